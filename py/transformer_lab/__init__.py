@@ -1,0 +1,1 @@
+"""The Micro Transformer Lab."""

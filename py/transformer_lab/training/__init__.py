@@ -1,0 +1,1 @@
+"""Adam, one step, and a run of many steps with its history."""
