@@ -1,0 +1,79 @@
+"""Drops the statements that no result needs, and gathers the rest into as few loops as it can."""
+
+from collections.abc import Iterable
+
+from .tape import REDUCTIONS, Access, Buffer, Statement
+
+
+class Kernel:
+    """One matrix product, or statements of one extent that share a loop and pass values in registers."""
+
+    def __init__(self, first: Statement) -> None:
+        self.extent = first.extent
+        self.is_matmul = first.operation == "matmul"
+        self.statements: list[Statement] = []
+        self.values: set[Access] = set()  # computed here, element by element
+        self.reads: list[Access] = []  # from memory
+        self.writes: list[Access] = []  # to memory
+
+    def add(self, statement: Statement) -> None:
+        self.statements.append(statement)
+        self.reads += [access for access in inputs(statement) if access not in self.values]
+        if not self.is_matmul and statement.operation not in REDUCTIONS:
+            self.values.add(statement.target)
+
+
+def inputs(statement: Statement) -> list[Access]:
+    accesses = [operand for operand in statement.operands if isinstance(operand, Access)]
+    if statement.operation == "add_at":
+        accesses.append(statement.target)
+    # An index is marked as picking itself, so that it never passes for a value in a register.
+    return accesses + [access.picks._replace(picks=access.picks) for access in accesses if access.picks]
+
+
+def needed(statements: list[Statement], results: Iterable[Buffer]) -> list[Statement]:
+    wanted, kept = set(results), []
+    for operation, extent, target, operands in reversed(statements):
+        settled = target.settled()
+        if settled.buffer in wanted:
+            sources = tuple([x.settled() if isinstance(x, Access) else x for x in operands])
+            kept.append(Statement(operation, extent, settled, sources))
+            wanted.update([access.buffer for access in inputs(kept[-1])])
+    return kept[::-1]
+
+
+def fuse(statements: list[Statement], results: set[Buffer]) -> list[Kernel]:
+    kernels: list[Kernel] = []
+    last_writer: dict[Buffer, int] = {}
+    last_matmul = -1
+
+    def loop_to_join(statement: Statement) -> int | None:
+        sources = inputs(statement)
+        ready = max([last_writer.get(access.buffer, 0) for access in sources], default=0)
+        # A reduction shrinks its operand, so it goes as early as it can. Anything else waits,
+        # or its result would only sit in memory for longer.
+        if statement.operation in REDUCTIONS:
+            candidates = range(ready, len(kernels))
+        else:
+            candidates = range(len(kernels) - 1, max(ready - 1, last_matmul), -1)
+        for at in candidates:
+            kernel = kernels[at]
+            if kernel.extent == statement.extent and all(
+                last_writer.get(access.buffer) != at or access in kernel.values for access in sources
+            ):
+                return at
+        return None
+
+    for statement in needed(statements, results):
+        at = None if statement.operation == "matmul" else loop_to_join(statement)
+        if at is None:
+            at = len(kernels)
+            kernels.append(Kernel(statement))
+            last_matmul = at if kernels[at].is_matmul else last_matmul
+        kernels[at].add(statement)
+        last_writer[statement.target.buffer] = max(at, last_writer.get(statement.target.buffer, 0))
+
+    in_memory = results | {access.buffer for kernel in kernels for access in kernel.reads}
+    for kernel in kernels:
+        kernel.writes = [statement.target for statement in kernel.statements if statement.target.buffer in in_memory]
+    return kernels

@@ -1,0 +1,134 @@
+"""Turns a function into a recording, and plays that back."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import host, wasm
+from .fusion import Kernel, fuse
+from .loops import loop_call
+from .matmul import matmul_calls, scratch_size
+from .memory import CACHE_LINE, Region, place_working_buffers
+from .tape import Access, Buffer, NotRecordableError, View, fresh
+from .tracer import FLOAT, INT, Tape, Tracer
+
+Result = TypeVar("Result")
+Signature = list[tuple[tuple[int, ...], np.dtype[Any]]]
+
+SHAPES_KEPT = 3
+
+
+def jit(function: Callable[..., Result], keep: int = 1) -> Callable[..., Result]:
+    """`function`, recorded on its first call with each set of shapes, and replayed from then on.
+
+    It takes float32 and int32 arrays, and returns an array, or a tuple or dict of arrays. Results
+    live in the recording's memory: only those of the last `keep` calls stay valid.
+    """
+    recordings: list[Recording] = []  # the most recently used first
+
+    def replay(*arrays: NDArray[Any]) -> Result:
+        signature = [(array.shape, array.dtype) for array in arrays]
+        if not recordings or recordings[0].signature != signature:
+            recordings.sort(key=lambda recording: recording.signature != signature)
+            if not recordings or recordings[0].signature != signature:
+                del recordings[SHAPES_KEPT - 1 :]
+                recordings.insert(0, Recording(function, signature, keep))
+        return cast("Result", recordings[0].play(arrays))
+
+    return replay
+
+
+def each(change: Callable[[Any], Any], result: Any) -> Any:
+    """Change every array of a result, and keep its form."""
+    if isinstance(result, dict):
+        return {name: change(value) for name, value in result.items()}
+    return tuple(map(change, result)) if isinstance(result, tuple) else change(result)
+
+
+def settle(value: Tracer) -> Tracer:
+    """A result as a view of the buffer that it finally lives in."""
+    view = value.copy().view if value.view.buffer.given else value.view
+    buffer, offset, *_ = view.access(view.shape).settled()
+    return value.seen_as(View(buffer, offset, view.shape, view.strides))
+
+
+def link(kernels: list[Kernel], work: Region, results: Region, arguments: list[Buffer]) -> bytes:
+    """A module whose `run` takes the addresses of the two regions and of every argument."""
+    products = [kernel.statements[0] for kernel in kernels if kernel.is_matmul]
+    scratch = Buffer(max(map(scratch_size, products), default=1))
+    work.offsets[scratch] = work.extend(scratch.size)
+    bases = [work.offsets, results.offsets, *({buffer: 0} for buffer in arguments)]
+    places = {buffer: (wasm.get(base), at) for base, offsets in enumerate(bases) for buffer, at in offsets.items()}
+
+    def address(access: Access) -> bytes:
+        base, start = places[access.buffer]
+        return base + wasm.integer(4 * (start + access.offset)) + wasm.ADD
+
+    calls = []
+    for kernel in kernels:
+        for code, accesses in matmul_calls(kernel.statements[0], scratch) if kernel.is_matmul else [loop_call(kernel)]:
+            calls.append((code, [address(access) for access in accesses]))
+    return wasm.module(calls, len(bases))
+
+
+class Recording:
+    """One function at one set of shapes. Its memory is a working region, then `keep` sets of results."""
+
+    def __init__(self, function: Callable[..., Any], signature: Signature, keep: int) -> None:
+        self.signature, self.turn = signature, 0
+        for _, dtype in signature:
+            if dtype not in (FLOAT, INT):
+                raise NotRecordableError(f"an argument of {dtype}")
+        tape = Tape()
+        arguments = [Tracer(tape, fresh(shape, given=True), dtype) for shape, dtype in signature]
+        result = each(lambda value: settle(tape.lift(value)), function(*arguments))
+        outputs: list[Tracer] = []
+        each(outputs.append, result)
+
+        given = [argument.view.buffer for argument in arguments]
+        work = Region([*given, *tape.constants.values()])
+        results = Region(dict.fromkeys(output.view.buffer for output in outputs))
+        kernels = fuse(tape.statements, set(results.offsets))
+        place_working_buffers(kernels, work, results.offsets)
+        module = link(kernels, work, results, given)
+
+        # One spare cache line is for alignment, and one for loads that run past the last element.
+        self.run, memory, base = host.start(module, 4 * (work.size + keep * results.size + 2 * CACHE_LINE))
+        skip = -base % (4 * CACHE_LINE)
+        memory, self.base = memory[skip:], base + skip
+        self.addresses: dict[int, tuple[int, int | None]] = {}  # of the arrays made here, with their turn
+
+        def array(value: Tracer, start: int, turn: int | None = None) -> NDArray[Any]:
+            strides = [4 * stride for stride in value.view.strides]
+            made = np.ndarray(value.shape, value.dtype, memory, 4 * (start + value.view.offset), strides)
+            if value.view.contiguous:
+                self.addresses[id(made)] = (self.base + 4 * (start + value.view.offset), turn)
+            return made
+
+        def result_set(turn: int) -> tuple[int, Any]:
+            start = work.size + turn * results.size
+            arrays = each(lambda value: array(value, start + results.offsets[value.view.buffer], turn), result)
+            return self.base + 4 * start, arrays
+
+        for data, buffer in tape.constants.items():
+            memory[4 * work.offsets[buffer] :][: len(data)] = np.frombuffer(data, np.uint8)
+        inboxes = [array(argument, work.offsets[argument.view.buffer]) for argument in arguments]
+        self.inboxes = [(inbox, self.addresses[id(inbox)][0]) for inbox in inboxes]
+        self.result_sets = [result_set(turn) for turn in range(keep)]
+
+    def play(self, arrays: Sequence[NDArray[Any]]) -> Any:
+        turn, addresses = self.turn, []
+        for array, (inbox, address) in zip(arrays, self.inboxes, strict=False):
+            own = self.addresses.get(id(array))
+            if own and own[1] != turn:  # an earlier result, and not one that this call overwrites
+                addresses.append(own[0])
+            else:
+                inbox[...] = array
+                addresses.append(address)
+        start, result = self.result_sets[turn]
+        if self.run(self.base, start, *addresses):
+            raise IndexError("an index is out of bounds")
+        self.turn = (turn + 1) % len(self.result_sets)
+        return dict(result) if isinstance(result, dict) else result

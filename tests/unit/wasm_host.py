@@ -1,0 +1,24 @@
+"""Stands in for the browser, so that the SIMD engine's modules run under native Python."""
+
+import ctypes
+from functools import partial
+
+import numpy as np
+import wasmtime
+
+PAGE = 65536
+ENGINE = wasmtime.Engine()
+
+
+def start(module, size):
+    """As `simd.host.start`. The bytes end where the memory ends, so that a stray access traps."""
+    store = wasmtime.Store(ENGINE)
+    pages = size // PAGE + 1
+    memory = wasmtime.Memory(store, wasmtime.MemoryType(wasmtime.Limits(pages, pages)))
+    instance = wasmtime.Instance(store, wasmtime.Module(ENGINE, module), [memory])
+    raw = (ctypes.c_uint8 * (pages * PAGE)).from_address(ctypes.addressof(memory.data_ptr(store).contents))
+    raw.owner = store
+    everything = np.frombuffer(raw, np.uint8)
+    everything[:] = 0xFF  # NaN, so that reading what was never written shows
+    address = pages * PAGE - size - 4  # not on a cache line, as with malloc
+    return partial(instance.exports(store)["run"], store), everything[address : address + size], address
