@@ -1,0 +1,68 @@
+"""Build index.html: the whole lab in one file that needs no network. The same sources give the same bytes."""
+
+import argparse
+import base64
+import json
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from string import Template
+
+from tools.licences import licence_text
+from tools.node import install_packages, run_script
+from tools.runtime import compress, runtime_folder
+from tools.sources import ROOT, sources_digest
+
+MAX_BYTES = 12_000_000
+PARTS = "<!-- parts -->"  # where the parts go in web/shell.html; web/runtime/shell.js fills it in the same way
+
+
+def payload(name: str, compressed: bytes) -> str:
+    """An inert element, which web/runtime/payload.js opens."""
+    return f'<script data-part="{name}" type="application/gzip">{base64.b64encode(compressed).decode()}</script>'
+
+
+def inline(script: str) -> str:
+    """esbuild escapes `</script`; `<!--` could also make the HTML parser miss the script's end."""
+    return script.replace("<!--", r"\x3C!--")
+
+
+def build_page() -> bytes:
+    install_packages()
+    digest = sources_digest()
+    with ThreadPoolExecutor() as pool:
+        bundling = pool.submit(run_script, "bundle.js", "page")
+        runtime = runtime_folder()
+        package = run_script("in_pyodide.js", "package", "", runtime)
+        bundles = json.loads(bundling.result())
+
+    template = Template((ROOT / "web" / "shell.html").read_text("utf-8"))
+    shell = template.substitute(digest=digest, guard=inline(bundles["guard"]))
+    parts = [
+        *(payload(name, (runtime / f"{name}.gz").read_bytes()) for name in ("wasm", "glue", "library")),
+        payload("package", compress(package)),
+        payload("licences", compress(licence_text(bundles["packages"]).encode())),
+        payload("shell", compress(shell.encode())),
+        f'<style data-part="style">{bundles["style"]}</style>',
+        # Last, so that it never runs in a file that was cut off.
+        f'<script data-part="app" type="module">{inline(bundles["app"])}</script>',
+    ]
+    return shell.replace(PARTS, "\n".join(parts)).encode()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=ROOT / "index.html", help="where to write (default: index.html)")
+    out: Path = parser.parse_args().out
+    try:
+        page = build_page()
+    except subprocess.CalledProcessError:
+        raise SystemExit("The build failed: see the message above.") from None
+    if len(page) > MAX_BYTES:
+        raise SystemExit(f"The page would be {len(page):,} bytes, and the limit is {MAX_BYTES:,}.")
+    out.write_bytes(page)
+    print(f"{out}: {len(page):,} bytes")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,17 @@
+"""The archive of files that the worker writes into Python's file system before Python starts.
+
+One line of JSON, {path: size}, then the contents end to end. web/runtime/archive.js reads it.
+"""
+
+import json
+from collections.abc import Mapping
+
+STANDARD_LIBRARY = "/lib/python3.14"
+SITE_PACKAGES = f"{STANDARD_LIBRARY}/site-packages"
+
+
+def pack(files: Mapping[str, bytes]) -> bytes:
+    # Files of one kind sit together, where they compress best.
+    paths = sorted(files, key=lambda path: (path.rpartition(".")[2], path))
+    index = json.dumps({path: len(files[path]) for path in paths}, separators=(",", ":"))
+    return b"".join([index.encode(), b"\n", *(files[path] for path in paths)])

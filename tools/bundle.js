@@ -1,0 +1,94 @@
+// Bundles the JavaScript. `node tools/bundle.js page` prints the page's scripts and styles as JSON;
+// `node tools/bundle.js glue` prints the script that Emscripten made for Pyodide's WebAssembly.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { build } from "esbuild";
+
+const SHARED = {
+  bundle: true,
+  minify: true,
+  write: false,
+  metafile: true,
+  outdir: "out",
+  charset: "utf8",
+  legalComments: "none", // tools/licences.py embeds the licences whole
+  ignoreAnnotations: true, // PyScript is marked free of side effects, yet starts through them
+  preserveSymlinks: true,
+  target: ["chrome112", "firefox114", "safari16.4"],
+  define: { "import.meta.url": '"lab:/"' },
+  logLevel: "error",
+};
+
+/** PyScript's prebuilt bundle cannot start a worker from file://. Its sources can, with these modules replaced. */
+const REPLACED = {
+  "polyscript/esm/worker/xworker.js": "xworker.js",
+  "@pyscript/core/src/plugins.js": "plugins.js",
+  "@pyscript/core/src/stdlib.js": "stdlib.js",
+  "@webreflection/idb-map/sync.js": "storage.js",
+};
+
+const offlinePyScript = {
+  name: "offline-pyscript",
+  setup(bundler) {
+    // What these packages load on demand (editors, TOML, Node's modules) is never asked for.
+    bundler.onResolve({ filter: /./ }, ({ kind, importer }) =>
+      kind === "dynamic-import" && importer.includes("node_modules") ? { external: true } : undefined,
+    );
+    for (const [theirs, ours] of Object.entries(REPLACED)) {
+      bundler.onLoad({ filter: new RegExp(`${theirs.replaceAll("/", "[/\\\\]")}$`) }, () => ({
+        contents: `export * from "./${ours}"; ${ours === "stdlib.js" ? "" : `export { default } from "./${ours}";`}`,
+        resolveDir: resolve("web/runtime/pyscript"),
+      }));
+    }
+  },
+};
+
+const packages = new Set();
+
+/** The bundle's text by extension. Notes which npm packages went into it. */
+async function bundle(entry, options) {
+  const result = await build({ ...SHARED, entryPoints: [entry], plugins: [offlinePyScript], ...options });
+  for (const input of Object.keys(result.metafile.inputs)) {
+    const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/);
+    if (folder) packages.add(folder[0]);
+  }
+  return Object.fromEntries(result.outputFiles.map(({ path, text }) => [path.split(".").at(-1), text]));
+}
+
+async function page() {
+  const { info } = JSON.parse(readFileSync("node_modules/pyodide/pyodide-lock.json", "utf8"));
+  const worker = await bundle("web/runtime/worker/main.js", {
+    format: "esm",
+    charset: "ascii",
+    // polyscript does not export these two files.
+    alias: {
+      "polyscript-worker": "./node_modules/polyscript/esm/worker/_template.js",
+      "polyscript-pyodide": "./node_modules/polyscript/esm/interpreter/pyodide.js",
+    },
+    define: { ...SHARED.define, PYODIDE_LOCK: JSON.stringify({ info, packages: {} }) },
+  });
+  const app = await bundle("web/main.jsx", {
+    format: "esm",
+    jsx: "automatic",
+    jsxImportSource: "preact",
+    loader: { ".woff2": "dataurl", ".svg": "dataurl", ".py": "text" },
+    define: { ...SHARED.define, WORKER_URL: JSON.stringify(`data:text/javascript;base64,${btoa(worker.js)}`) },
+  });
+  // The guard tells old browsers that they are too old, so even Internet Explorer 11 must be able to read it.
+  const guard = await bundle("web/runtime/guard.js", {
+    target: "es2015",
+    supported: { arrow: false, "template-literal": false, "object-extensions": false },
+  });
+  return JSON.stringify({ app: app.js, style: app.css, guard: guard.js, packages: [...packages].sort() });
+}
+
+async function glue() {
+  return (await bundle("node_modules/pyodide/pyodide.asm.mjs", { globalName: "glue", external: ["ws", "node:*"] })).js;
+}
+
+try {
+  process.stdout.write(await { page, glue }[process.argv[2]]());
+} catch (error) {
+  if (!error.errors) throw error;
+  process.exitCode = 1; // esbuild has printed what is wrong
+}

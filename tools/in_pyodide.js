@@ -1,0 +1,22 @@
+// Calls a function of tools/precompile.py inside Pyodide, since only the page's own Python can write its bytecode.
+// Usage: node tools/in_pyodide.js FUNCTION ARGUMENT [LIBRARY_FOLDER]. Prints the bytes that the function returns.
+import { readFileSync } from "node:fs";
+import { loadPyodide } from "pyodide";
+import { unpack } from "../web/runtime/archive.js";
+
+const [name, argument, library] = process.argv.slice(2);
+
+// Starting from the precompiled library saves more than a second.
+const precompiled = library && {
+  stdLibURL: `${library}/empty`,
+  fsInit: (FS) => unpack(FS, readFileSync(`${library}/library`)),
+};
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONPATH: "/lib/python3.14" }, ...precompiled });
+pyodide.mountNodeFS("/project", process.cwd());
+pyodide.runPython("import sys; sys.path.append('/project')");
+try {
+  process.stdout.write(pyodide.pyimport("tools.precompile")[name](argument).toJs());
+} catch (error) {
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -1,0 +1,39 @@
+"""The licences of everything that the page carries, as one text."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tools.runtime import NUMPY_VERSION, numpy_wheel
+from tools.sources import ROOT, files_under
+
+RULE = "=" * 78
+
+
+def npm_licence(folder: Path) -> tuple[str, str]:
+    manifest = json.loads((folder / "package.json").read_bytes())
+    title = f"{manifest['name']} {manifest['version']} ({manifest['license']})"
+    for file in sorted(folder.iterdir()):
+        if "licen" in file.name.lower():
+            return title, file.read_text("utf-8")
+    # A few packages name their licence and ship no copy of it.
+    terms = (ROOT / "licenses" / "terms" / f"{manifest['license']}.txt").read_text("utf-8")
+    return title, terms.replace("{author}", str(manifest.get("author")))
+
+
+def sections(npm_folders: list[str]) -> Iterator[tuple[str, str]]:
+    for file in files_under(ROOT / "licenses"):
+        if file.parent.name == "licenses":
+            yield file.stem, file.read_text("utf-8")
+    with zipfile.ZipFile(numpy_wheel()) as wheel:
+        for name in sorted(wheel.namelist()):
+            if path := name.partition(".dist-info/licenses/")[2]:
+                yield f"NumPy {NUMPY_VERSION}: {path}", wheel.read(name).decode()
+    for folder in npm_folders:
+        yield npm_licence(ROOT / folder)
+    yield "Lab Sans", (ROOT / "fonts" / "LICENSE.txt").read_text("utf-8")
+
+
+def licence_text(npm_folders: list[str]) -> str:
+    return "\n".join(f"{RULE}\n{title}\n{RULE}\n\n{text.strip()}\n" for title, text in sections(npm_folders))

@@ -1,0 +1,94 @@
+"""The part of the page that rarely changes: Pyodide, the standard library, NumPy and PyScript. Slow, so cached."""
+
+import ast
+import gzip
+import hashlib
+import json
+import tempfile
+import zipfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from tools.node import CACHE, MODULES, pip, run_script
+from tools.sources import ROOT, digest, package_files
+
+NUMPY_VERSION = "2.6.0"
+NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
+NUMPY_PLATFORM = ["--platform=pyemscripten_2026_0_wasm32", "--python-version=3.14"]
+RECIPE = [
+    "package-lock.json",
+    "tools/archive.py",
+    "tools/bundle.js",
+    "tools/in_pyodide.js",
+    "tools/precompile.py",
+    "tools/runtime.py",
+]
+
+
+def compress(content: bytes) -> bytes:
+    """gzip, with a header that names neither the time nor the operating system."""
+    packed = gzip.compress(content, mtime=0)
+    return packed[:9] + b"\xff" + packed[10:]
+
+
+def cached(name: str, fill: Callable[[Path], None]) -> Path:
+    """A folder of the cache. It appears whole or not at all, so builds can run side by side."""
+    folder = CACHE / name
+    if not folder.exists():
+        CACHE.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as scratch:
+            draft = Path(scratch, name)
+            draft.mkdir()
+            fill(draft)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.exists():
+                    raise
+    return folder
+
+
+def numpy_wheel() -> Path:
+    def download(folder: Path) -> None:
+        pip("download", f"numpy=={NUMPY_VERSION}", "--no-deps", "--only-binary=:all:", *NUMPY_PLATFORM, "-d", folder)
+        if hashlib.sha256(next(folder.iterdir()).read_bytes()).hexdigest() != NUMPY_SHA256:
+            raise SystemExit("The NumPy wheel that pip downloaded is not the pinned one: its SHA-256 differs.")
+
+    return next(cached(f"numpy-{NUMPY_VERSION}", download).iterdir())
+
+
+def imported_names(source: bytes) -> Iterator[str]:
+    """Every dotted name that an absolute import in `source` could load as a module, however deep it is nested."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            yield node.module
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def library_imports(wheel: Path) -> list[str]:
+    """The modules of the standard library and NumPy that our package imports."""
+    available: set[str] = set()
+    for archive in (MODULES / "pyodide/python_stdlib.zip", wheel):
+        with zipfile.ZipFile(archive) as opened:
+            available |= {name.removesuffix(".py").removesuffix("/__init__") for name in opened.namelist()}
+    names = {name for file in package_files() if file.suffix == ".py" for name in imported_names(file.read_bytes())}
+    return sorted(name for name in names if name.replace(".", "/") in available)
+
+
+def runtime_folder() -> Path:
+    """Holds each payload as NAME.gz, and the library once more, unpacked, to start Pyodide quickly at build time."""
+    wheel = numpy_wheel()
+    request = json.dumps([wheel.relative_to(ROOT).as_posix(), library_imports(wheel)])
+
+    def fill(folder: Path) -> None:
+        library = run_script("in_pyodide.js", "library", request)
+        (folder / "library").write_bytes(library)
+        (folder / "empty").touch()
+        (folder / "library.gz").write_bytes(compress(library))
+        (folder / "wasm.gz").write_bytes(compress((MODULES / "pyodide/pyodide.asm.wasm").read_bytes()))
+        (folder / "glue.gz").write_bytes(compress(run_script("bundle.js", "glue")))
+
+    key = hashlib.sha256((digest(ROOT / name for name in RECIPE) + request).encode()).hexdigest()
+    return cached(f"runtime-{key[:16]}", fill)

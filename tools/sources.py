@@ -1,0 +1,34 @@
+"""Where the page's sources are, and the digest that ties a built page to them."""
+
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PACKAGE = ROOT / "py" / "transformer_lab"
+
+
+def files_under(folder: Path) -> list[Path]:
+    """The files in a folder, in the same order on every system, without caches and hidden files."""
+    found = (path for path in folder.rglob("*") if path.is_file())
+    kept = (path for path in found if path.parent.name != "__pycache__" and not path.name.startswith("."))
+    return sorted(kept, key=Path.as_posix)
+
+
+def package_files() -> list[Path]:
+    """The part of the Python package that runs in the page: all but the command line."""
+    return [path for path in files_under(PACKAGE) if not path.is_relative_to(PACKAGE / "cli")]
+
+
+def digest(paths: Iterable[Path]) -> str:
+    result = hashlib.sha256()
+    for path in paths:
+        result.update(path.relative_to(ROOT).as_posix().encode())
+        result.update(hashlib.sha256(path.read_bytes()).digest())
+    return result.hexdigest()
+
+
+def sources_digest() -> str:
+    """Changes whenever anything that goes into the page does."""
+    folders = [path for name in ("fonts", "licenses", "tools", "web") for path in files_under(ROOT / name)]
+    return digest([ROOT / "build.py", ROOT / "package-lock.json", *package_files(), *folders])

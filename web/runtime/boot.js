@@ -1,0 +1,17 @@
+// The frame of web/shell.html, which covers the page while Python starts.
+import "./fonts.css";
+
+/** @param {number} fraction from 0 to 1 */
+export function showProgress(fraction) {
+  document.getElementById("boot-track")?.setAttribute("aria-valuenow", String(Math.round(100 * fraction)));
+  document.getElementById("boot-bar")?.style.setProperty("transform", `scaleX(${fraction})`);
+}
+
+export function bootFinished() {
+  document.getElementById("boot")?.remove();
+}
+
+/** Has guard.js say that the lab cannot start. @param {unknown} error */
+export function bootFailed(error) {
+  dispatchEvent(new CustomEvent("bootfailed", { detail: error }));
+}

@@ -1,0 +1,15 @@
+// What tools/bundle.js provides.
+declare const WORKER_URL: string;
+declare const PYODIDE_LOCK: import("pyodide").Lockfile;
+declare module "*.css";
+declare module "*.py" {
+  const source: string;
+  export default source;
+}
+declare module "polyscript-worker";
+declare module "polyscript-pyodide";
+
+// Sent by boot.js to guard.js.
+interface WindowEventMap {
+  bootfailed: CustomEvent<unknown>;
+}

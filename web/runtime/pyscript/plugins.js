@@ -1,0 +1,2 @@
+// Replaces PyScript's list of plugins: the lab uses none of its editors and terminals.
+export default {};

@@ -1,0 +1,88 @@
+// Python as the page sees it: started by PyScript in a worker, called in order, and watched.
+import { PyWorker } from "@pyscript/core";
+import { inflate, payload } from "./payload.js";
+import { watchPulse } from "./pulse.js";
+import { spawnWorker } from "./pyscript/xworker.js";
+import script from "./worker/serve.py";
+
+const START_LIMIT_MS = 120_000;
+const scriptURL = URL.createObjectURL(new Blob([script]));
+
+/**
+ * @typedef {[string, ...Uint8Array[]]} Reply
+ * @typedef {object} Python
+ * @property {(request: string, payload?: Uint8Array) => Promise<Reply>} call runs `bridge.handle`; the payload is
+ *   copied, so it stays the caller's
+ * @property {() => void} terminate ends this Python and rejects its pending calls
+ */
+
+/**
+ * Starts a fresh Python. `onDeath` fires once if a started Python ends other than by `terminate`.
+ * @param {{onProgress?: (fraction: number) => void, onDeath?: (cause: Error) => void}} [listeners]
+ * @returns {Promise<Python>}
+ */
+export function startPython({ onProgress, onDeath } = {}) {
+  return new Promise((resolveStart, rejectStart) => {
+    const { port1: port, port2: workerPort } = new MessageChannel();
+    const worker = spawnWorker();
+    worker.postMessage({ lab: { wasm: payload("wasm"), glue: payload("glue") } }, [workerPort]);
+
+    /** Python answers in order, so the oldest call owns each answer.
+     * @type {{resolve: (reply: Reply) => void, reject: (error: Error) => void}[]} */
+    const pending = [];
+    /** @type {Error | undefined} */
+    let ending;
+    let started = false;
+    let stopWatching = () => {};
+    const startLimit = setTimeout(() => die(new Error("Python did not start in time.")), START_LIMIT_MS);
+
+    /** @param {Error} cause */
+    function end(cause) {
+      ending ??= cause;
+      clearTimeout(startLimit);
+      stopWatching();
+      port.onmessage = null;
+      port.close();
+      worker.terminate();
+      for (const { reject } of pending.splice(0)) reject(cause);
+    }
+
+    /** @param {Error} cause */
+    function die(cause) {
+      if (ending) return;
+      end(cause);
+      if (started) onDeath?.(cause);
+      else rejectStart(cause);
+    }
+
+    /** @type {Python["call"]} */
+    function call(request, payload) {
+      return new Promise((resolve, reject) => {
+        if (ending) return reject(ending);
+        port.postMessage({ request, payload });
+        pending.push({ resolve, reject });
+      });
+    }
+
+    port.onmessage = ({ data, ports }) => {
+      if ("reply" in data) pending.shift()?.resolve(data.reply);
+      else if ("exception" in data) pending.shift()?.reject(new Error(data.exception));
+      else if ("fatal" in data) die(new Error(data.fatal));
+      else if ("progress" in data) onProgress?.(data.progress);
+      else stopWatching = watchPulse(ports[0], () => die(new Error("Python's worker was ended from outside.")));
+    };
+    worker.addEventListener("error", (event) => die(new Error(event.message || "Python's worker did not load.")));
+
+    // The worker opens the WebAssembly while this thread opens the files.
+    Promise.all(["library", "package"].map((name) => inflate(payload(name)).arrayBuffer()))
+      .then((archives) => port.postMessage({ archives }, archives))
+      .catch(die);
+
+    PyWorker(scriptURL, { config: { sync_main_only: true } }).then(() => {
+      clearTimeout(startLimit);
+      started = true;
+      onProgress?.(1);
+      resolveStart({ call, terminate: () => end(new Error("Python was stopped.")) });
+    }, die);
+  });
+}
