@@ -1,0 +1,1 @@
+"""Questions put to a model. Nothing here changes an experiment."""

@@ -1,0 +1,76 @@
+"""Reading a loss curve: what simpler models would score, and whether this one has begun to memorise."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.corpus import Corpus
+from ..experiment.experiment import Experiment
+from ..jobs import Job
+from ..model.config import Array
+from ..training.state import History
+
+PAIRS_AT_ONCE = 100_000
+SMOOTHING = (0.01, 0.1, 1, 10, 100)
+MEMORISING_MARGIN = 0.05  # nats; smaller rises of the held-out loss are noise
+RECENT_STEPS = 25
+
+
+class Curve(NamedTuple):
+    """Records gathered into stretches of equal length, few enough to draw."""
+
+    steps: Array  # the last step of each stretch
+    mean: Array
+    low: Array
+    high: Array
+
+
+def curve(records: Array, points: int) -> Curve:
+    stretch = max(1, math.ceil(len(records) / points))
+    starts = np.arange(0, len(records), stretch)
+    ends = np.minimum(starts + stretch, len(records))
+    mean = np.add.reduceat(records, starts) / (ends - starts)
+    return Curve(ends, mean, np.minimum.reduceat(records, starts), np.maximum.reduceat(records, starts))
+
+
+def recent_loss(history: History, step: int) -> float | None:
+    """The training loss around a step: one batch alone is too noisy to compare."""
+    recent = history.loss[max(0, step - RECENT_STEPS) : step]
+    return float(recent.mean()) if len(recent) else None
+
+
+def memorising_since(experiment: Experiment) -> int | None:
+    """The best step, if held-out loss has risen since while training loss has fallen."""
+    history = experiment.history
+    if not experiment.source.holds_out or history.best is None:
+        return None
+    best, latest = history.best, experiment.score or history.scores[-1]
+    then, now = recent_loss(history, max(best.step, 1)), recent_loss(history, latest.step)
+    if then is None or now is None or now >= then or latest.loss < best.loss + MEMORISING_MARGIN:
+        return None
+    return best.step
+
+
+def reference_losses(experiment: Experiment) -> Job[dict[str, float]]:
+    """Losses, on the same fixed windows as the model's, of guessing, of counting characters and of counting pairs."""
+    source, V = experiment.source, experiment.config.vocabulary
+    if not isinstance(source, Corpus):
+        return {"uniform": math.log(V)}
+    batch = source.fixed_windows(experiment.recipe.windows)
+    before, after = batch.inputs.reshape(-1), batch.targets.reshape(-1)
+    # Only the pairs in the windows are counted: a full table would have 64 million cells.
+    wanted, which = np.unique(before * V + after, return_inverse=True)
+    pair_counts, first_counts = np.zeros(len(wanted)), np.zeros(V)
+    training = source.tokens[: source.training_length]
+    for start in range(0, len(training) - 1, PAIRS_AT_ONCE):
+        stretch = training[start : start + PAIRS_AT_ONCE + 1].astype(np.int32)
+        pairs = stretch[:-1] * V + stretch[1:]
+        slots = np.searchsorted(wanted, pairs).clip(max=len(wanted) - 1)
+        pair_counts += np.bincount(slots[wanted[slots] == pairs], minlength=len(wanted))
+        first_counts += np.bincount(stretch[:-1], minlength=V)
+        yield start, len(training)
+    frequency = source.frequencies[after]
+    # A pair never seen falls back on the character's frequency; the baseline gets its best strength.
+    bigram = min(-np.log((pair_counts[which] + k * frequency) / (first_counts[before] + k)).mean() for k in SMOOTHING)
+    return {"uniform": math.log(V), "frequency": float(-np.log(frequency).mean()), "bigram": float(bigram)}

@@ -1,0 +1,74 @@
+"""Losses on text that the model is not being trained on at that moment."""
+
+import math
+import sys
+
+import numpy as np
+
+from ..data.puzzles import Puzzle
+from ..data.text import clean, label
+from ..errors import Refusal, Words
+from ..jobs import Job
+from ..limits import MAX_TEST_TEXT
+from ..model.config import Array
+from ..model.loss import Batch
+from .probe import NONE, Interventions, Probe, finite
+
+FEWEST_CHARACTERS_AT_ONCE = 256
+MOST_NAMED = 30
+
+
+def position_losses(probe: Probe, batch: Batch, interventions: Interventions = NONE) -> Job[tuple[Array, Array]]:
+    """For any number of windows: each position's loss and, for a puzzle, whether its top guess is right."""
+    count, length = batch.inputs.shape
+    at_once = max(1, max(probe.recipe.batch * probe.recipe.window, FEWEST_CHARACTERS_AT_ONCE) // length)
+    tampering = interventions.arrays(probe.config, length, length)
+    losses, right = np.zeros((count, length), np.float32), np.zeros((count, length), bool)
+    for start in range(0, count, at_once):
+        rows = np.arange(start, start + at_once)
+        if probe.engine.name == "numpy":
+            rows = rows[rows < count]
+        rows %= count  # a recording has one shape, so its last group wraps round
+        group = Batch(*(array[rows] for array in batch))
+        losses[rows], logits = probe.losses(group, tampering)
+        if isinstance(probe.source, Puzzle):
+            right[rows] = logits[..., 1:].argmax(axis=-1) + 1 == group.targets  # as in sampling, never UNK
+        yield min(start + at_once, count), count
+    return finite(losses), right
+
+
+def score(probe: Probe, batch: Batch, interventions: Interventions = NONE) -> Job[tuple[float, float | None]]:
+    """The mean loss and, for a puzzle, the share of exact answers."""
+    losses, right = yield from position_losses(probe, batch, interventions)
+    loss = float(np.average(losses.astype(np.float64), weights=batch.loss_weights))
+    if not isinstance(probe.source, Puzzle):
+        return loss, None
+    counted = batch.loss_weights > 0
+    # If every top guess is right given the true answer so far, greedy writing gives that same answer.
+    outcomes = right[counted] if probe.source.scored_per_character else (right | ~counted).all(axis=1)
+    return loss, float(outcomes.mean())
+
+
+def clean_test_text(text: str) -> str:
+    return clean(text, MAX_TEST_TEXT, Words("The test text", "测试文本"), trim=True)
+
+
+def text_losses(probe: Probe, text: str) -> Job[Array]:
+    """The loss of every character but the first, in non-overlapping windows of `context` characters."""
+    if unknown := probe.vocabulary.unknown_in(text):
+        named = " ".join(map(label, unknown[:MOST_NAMED])) + " …" * (len(unknown) > MOST_NAMED)
+        raise Refusal("unknown_characters", count=len(unknown), characters=named)
+    if len(text) < 2:
+        raise Refusal("test_too_short")
+    tokens, context = probe.vocabulary.encode(text), probe.config.context
+    padded = np.concatenate([tokens, np.zeros(-(len(tokens) - 1) % context, np.int32)])
+    inputs, targets = padded[:-1].reshape(-1, context), padded[1:].reshape(-1, context)
+    positions = np.broadcast_to(np.arange(context, dtype=np.int32), inputs.shape)
+    losses, _ = yield from position_losses(probe, Batch(inputs, targets, positions, np.ones_like(inputs, np.float32)))
+    return losses.reshape(-1)[: len(tokens) - 1]
+
+
+def summarise(losses: Array) -> tuple[float, float | None]:
+    """The mean loss, never clipped, and its perplexity, which is None when it is too large for a float."""
+    loss = float(losses.mean(dtype=np.float64))
+    return loss, math.exp(loss) if loss < math.log(sys.float_info.max) else None

@@ -1,0 +1,32 @@
+"""The gradient check, run on an experiment's own weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..jobs import Job
+from ..model.gradient_check import TOLERANCE, compare_gradients
+from ..model.loss import Batch
+from .probe import Probe, finite
+
+CHARACTERS = 16
+
+
+class GradientCheck(NamedTuple):
+    entries: int
+    tensors: int
+    largest_error: float
+    passed: bool
+
+
+def check_gradients(probe: Probe) -> Job[GradientCheck]:
+    window = Batch(*(array[:1, :CHARACTERS] for array in probe.source.fixed_windows(probe.recipe.windows)))
+    batch = window._replace(loss_weights=np.full(window.inputs.shape, 1 / window.inputs.size))
+    errors, tensors = [], set()
+    for comparison in compare_gradients(probe.config, probe.weights, batch):
+        errors.append(abs(comparison.by_backward - comparison.by_nudging))
+        tensors.add(comparison.tensor)
+        yield len(tensors), len(probe.config.shapes)
+    largest = float(finite(np.array(errors)).max(initial=0))
+    passed = largest <= TOLERANCE and len(tensors) == len(probe.config.shapes)
+    return GradientCheck(len(errors), len(tensors), largest, passed)

@@ -1,0 +1,1 @@
+"""Text, vocabularies, and the sources that batches are drawn from."""

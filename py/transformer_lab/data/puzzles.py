@@ -1,0 +1,174 @@
+"""Generated puzzles as sources of batches. One problem in ten is held out, and never trained on."""
+
+import re
+from abc import ABC, abstractmethod
+from functools import cached_property
+from string import ascii_lowercase, digits
+from typing import Any
+
+import numpy as np
+
+from ..errors import Refusal, Words
+from ..model.config import Array
+from ..model.loss import Batch
+from .vocabulary import Vocabulary
+from .windows import Windows, pick, uniform
+
+SCORED_PROBLEMS = 256
+SPARE_PROBLEMS = 12  # drawn beyond the batch, to stand in for those that are held out
+
+
+class Puzzle(ABC):
+    """A problem is a row of tokens: a question, then its answer."""
+
+    name: str
+    alphabet: str
+    length: int  # of a whole problem
+    draws: int  # random numbers that make one problem
+    form: Words  # what a user should type
+    example: str
+    holds_out = True
+    scored_per_character = False
+
+    @abstractmethod
+    def problems(self, draws: Array) -> tuple[Array, Array]:
+        """(…, draws) -> tokens (…, length), and which of them are the answer."""
+
+    @abstractmethod
+    def parse(self, typed: str) -> tuple[str, int] | None:
+        """The whole problem that a user means, and where its answer starts."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), ()
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.alphabet)
+
+    def is_held_out(self, tokens: Array) -> Array:
+        """Decided by a hash of the problem itself, so no seed or run can leak one into training."""
+        mixed = np.zeros(tokens.shape[:-1], np.uint32)
+        for column in np.moveaxis(tokens.astype(np.uint32), -1, 0):
+            mixed = (mixed ^ (mixed >> 15) ^ column) * np.uint32(0x9E3779B1)
+        held_out: Array = (mixed >> 8) % 10 == 0
+        return held_out
+
+    def check_window(self, length: int) -> None:
+        if length != self.length - 1:
+            raise Refusal("puzzle_window", window=self.length - 1)
+
+    def draws_per_step(self, windows: Windows) -> int:
+        return self._candidates(windows) * self.draws + windows.batch
+
+    def batches(self, windows: Windows, draws: Array) -> Batch:
+        offsets, rest = draws[:, : windows.batch], draws[:, windows.batch :]
+        tokens, is_answer = self.problems(rest.reshape(len(draws), -1, self.draws))
+        held_out = self.is_held_out(tokens)
+        chosen = np.arange(len(draws))[:, None], np.argsort(held_out, axis=1, kind="stable")[:, : windows.batch]
+        # Should the spares ever run out, a held-out problem gets no weight in the loss.
+        return self._batch(
+            tokens[chosen], is_answer[chosen] & ~held_out[chosen][..., None], pick(offsets, windows.offsets)
+        )
+
+    def fixed_windows(self, windows: Windows, count: int = SCORED_PROBLEMS) -> Batch:
+        tokens, is_answer = self.problems(uniform(0, 0, (count * 16, self.draws)))
+        chosen = np.flatnonzero(self.is_held_out(tokens))[:count]
+        return self._batch(tokens[chosen], is_answer[chosen], np.arange(len(chosen)) % windows.offsets)
+
+    def _candidates(self, windows: Windows) -> int:
+        return windows.batch + windows.batch // 4 + SPARE_PROBLEMS
+
+    def _batch(self, tokens: Array, is_answer: Array, offsets: Array) -> Batch:
+        counted = is_answer[..., 1:]
+        shares = counted / np.maximum(counted.sum(axis=(-2, -1), keepdims=True), 1)
+        positions = offsets[..., None] + np.arange(self.length - 1)
+        return Batch(tokens[..., :-1], tokens[..., 1:], positions.astype(np.int32), shares.astype(np.float32))
+
+
+class DigitPuzzle(Puzzle):
+    """A question made of `draws` digits, laid into `template` at each #, followed by its answer."""
+
+    template: str
+
+    @abstractmethod
+    def answer(self, question: Array) -> Array: ...
+
+    def problems(self, draws: Array) -> tuple[Array, Array]:
+        tokens = self._spell(pick(draws, 10))
+        return tokens, np.broadcast_to(np.arange(self.length) >= self.template.index("=") + 1, tokens.shape)
+
+    def parse(self, typed: str) -> tuple[str, int] | None:
+        question = self.template[: self.template.index("=")]
+        if not re.fullmatch(question.replace("+", r"\+").replace("#", "[0-9]") + "=?", typed):
+            return None
+        tokens = self._spell(np.array([int(digit) for digit in typed if digit in digits]))
+        return self.vocabulary.decode(tokens), len(question) + 1
+
+    def _spell(self, question: Array) -> Array:
+        tokens = np.empty((*question.shape[:-1], self.length), np.int32)
+        tokens[...] = self.vocabulary.encode(self.template)
+        slots = [index for index, mark in enumerate(self.template) if mark == "#"]
+        tokens[..., slots] = self.vocabulary.encode(digits)[np.concatenate([question, self.answer(question)], axis=-1)]
+        return tokens
+
+
+class Reverse(DigitPuzzle):
+    name, alphabet, draws = "reverse", digits + "=", 8
+    template = "########=########"
+    length = len(template)
+    form, example = Words("8 digits", " 8 位数字"), "31415926"
+
+    def answer(self, question: Array) -> Array:
+        return question[..., ::-1]
+
+
+class Sort(DigitPuzzle):
+    name, alphabet, draws = "sort", digits + "=", 6
+    template = "######=######"
+    length = len(template)
+    form, example = Words("6 digits", " 6 位数字"), "271828"
+
+    def answer(self, question: Array) -> Array:
+        return np.sort(question, axis=-1)
+
+
+class Add(DigitPuzzle):
+    """The sum is written units first, the order in which carries are worked out: 47+38=580."""
+
+    name, alphabet, draws = "add", digits + "+=", 4
+    template = "##+##=###"
+    length = len(template)
+    form, example = Words("a sum of two numbers below 100", "两个小于 100 的数相加"), "47+38"
+
+    def answer(self, question: Array) -> Array:
+        total = question @ np.array([10, 1, 10, 1])
+        return np.stack([total % 10, total // 10 % 10, total // 100], axis=-1)
+
+    def parse(self, typed: str) -> tuple[str, int] | None:
+        return super().parse(re.sub(r"(?<![0-9])(?=[0-9](?![0-9]))", "0", typed))  # 7+5 is 07+05
+
+
+class Repeat(Puzzle):
+    """Distinct letters, then the same again. The first repeat is the answer, from its second letter on:
+    nothing can tell where it begins."""
+
+    name, alphabet, draws = "repeat", ascii_lowercase, 27
+    shortest, longest = 5, 15
+    length = 2 * longest
+    form, example = Words("5 to 15 different letters a–z", " 5 到 15 个互不相同的字母 a–z"), "qwertyui"
+    scored_per_character = True
+
+    def problems(self, draws: Array) -> tuple[Array, Array]:
+        period = self.shortest + pick(draws[..., :1], self.longest - self.shortest + 1)
+        shuffled = np.argsort(draws[..., 1:], axis=-1).astype(np.int32) + 1
+        along = np.arange(self.length)
+        return np.take_along_axis(shuffled, along % period, axis=-1), (along > period) & (along < 2 * period)
+
+    def parse(self, typed: str) -> tuple[str, int] | None:
+        period = len(typed)
+        if not self.shortest <= period <= self.longest or len(set(typed) & set(self.alphabet)) != period:
+            return None
+        return typed * 2, period + 1
+
+
+PUZZLES: dict[str, Puzzle] = {puzzle.name: puzzle for puzzle in (Reverse(), Sort(), Add(), Repeat())}

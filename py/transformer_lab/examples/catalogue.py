@@ -1,0 +1,55 @@
+"""Each example's data and recipe."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from ..data.corpus import Corpus, clean_corpus
+from ..data.puzzles import PUZZLES
+from ..data.source import Source
+from ..limits import PRESETS
+
+TRAINED_STEPS = 1200
+
+
+class Example(NamedTuple):
+    source: Callable[[], Source]
+    settings: dict[str, Any]  # where the recipe differs from `micro`
+    prompt: str
+    steps: int = 200  # what the Train button offers
+    trained: bool = False  # ships as NAME.json, after TRAINED_STEPS steps
+
+
+def read_file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _trained(name: str, prompt: str) -> Example:
+    return Example(lambda: Corpus(clean_corpus(read_file(f"{name}.txt"))), {}, prompt, trained=True)
+
+
+def _stories(language: str, prompt: str) -> Example:
+    def source() -> Corpus:
+        from .stories import write_stories
+
+        return Corpus(clean_corpus(write_stories(language)), generated=True)
+
+    return Example(source, PRESETS["small"], prompt, steps=500)
+
+
+def _puzzle(name: str, prompt: str, steps: int, **settings: Any) -> Example:
+    window = PUZZLES[name].length - 1
+    return Example(lambda: PUZZLES[name], {"window": window, "context": window} | settings, prompt, steps)
+
+
+_COSINE = {"schedule": "cosine", "warmup": 100}
+EXAMPLES = {
+    "default": _trained("default", "风吹过海面，海面有"),
+    "english": _trained("english", "wind on the sea brings "),
+    "stories-zh": _stories("zh", "从前，"),
+    "stories-en": _stories("en", "One day, "),
+    "reverse": _puzzle("reverse", "31415926=6295141", 300, width=32, ff=64, batch=32),
+    "sort": _puzzle("sort", "271828=12278", 1500, layers=2, width=32, heads=4, ff=128, batch=32, **_COSINE),
+    "add": _puzzle("add", "47+38=58", 1500, layers=2, width=48, heads=4, ff=192, batch=64, **_COSINE),
+    "repeat": _puzzle("repeat", "qwertyuiqwert", 1500, layers=2, width=32, ff=64, batch=16, **_COSINE),
+}

@@ -1,0 +1,1 @@
+"""The saved state of the lab, its file format, and undo."""

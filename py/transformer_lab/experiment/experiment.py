@@ -1,0 +1,112 @@
+"""An experiment: one model, its data, and all that has happened to it. A change makes a new one."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.source import Source
+from ..limits import SAMPLING, VIEW, defaults
+from ..model.config import Array, ModelConfig, initial_weights
+from ..rules import Maybe, whole
+from ..training.recipe import Recipe
+from ..training.state import History, Score, TrainState, frozen
+
+
+class View(NamedTuple):
+    """The position of the controls; `limits.VIEW` describes each."""
+
+    prompt: str
+    query: int | None
+    layer: int
+    head: int
+    look_ahead: bool
+    no_positions: bool
+    zeroed_head: int | None
+    steps: int
+    next_seed: int
+    engine: str
+
+    def check(self, config: ModelConfig, prefix: str = "") -> None:
+        """Refuse a selection that this model does not have."""
+        heads = config.layers * config.heads
+        counts = {"query": config.context, "layer": config.layers, "head": config.heads, "zeroed_head": heads}
+        for name, count in counts.items():
+            Maybe(whole(0, count - 1))(getattr(self, name), prefix + name)
+
+
+class Sampling(NamedTuple):
+    length: int
+    temperature: float
+    top_k: int
+    top_p: float
+    seed: int
+
+
+class Snapshot(NamedTuple):
+    step: int
+    weights: Array
+
+
+class Generated(NamedTuple):
+    step: int
+    prompt: str
+    sampling: Sampling
+    text: str
+
+
+class Evaluation(NamedTuple):
+    step: int
+    text: str
+    losses: Array  # one for each character but the first
+
+
+class Edit(NamedTuple):
+    """A change made by the user's own code. The code is a record only, and is never run again."""
+
+    step: int
+    code: str
+
+
+DEFAULT_VIEW, DEFAULT_SAMPLING = View(**defaults(VIEW)), Sampling(**defaults(SAMPLING))
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    source: Source
+    recipe: Recipe
+    state: TrainState
+    history: History = field(default_factory=History)
+    score: Score | None = None  # of the present weights, if they have been scored
+    best: TrainState | None = None  # at the best held-out score
+    baseline: Snapshot | None = None
+    generated: tuple[Generated, ...] = ()
+    evaluation: Evaluation | None = None
+    edits: tuple[Edit, ...] = ()
+    view: View = DEFAULT_VIEW
+    sampling: Sampling = DEFAULT_SAMPLING
+    identity: str = field(default_factory=lambda: os.urandom(8).hex())  # new at each rebuild or open; not saved
+
+    @classmethod
+    def untrained(cls, source: Source, recipe: Recipe, view: View, sampling: Sampling) -> "Experiment":
+        recipe.check(source)
+        # A stream apart from the batches', so that models of different sizes see the same batches.
+        weights = frozen(initial_weights(recipe.model(source), np.random.default_rng([recipe.seed, 1])))
+        zeros = frozen(np.zeros_like(weights))
+        return cls(source, recipe, TrainState(weights, zeros, zeros, 0, 0), view=view, sampling=sampling)
+
+    @cached_property
+    def config(self) -> ModelConfig:
+        return self.recipe.model(self.source)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.state.step, self.state.weights)
+
+    @property
+    def trained_positions(self) -> int:
+        """Windows pinned to position 1 never reach the positions past their own length."""
+        pinned = [run.settings["pinned"] for run in self.history.runs] or [self.recipe.pinned]
+        return self.recipe.window if all(pinned) else self.recipe.context

@@ -1,0 +1,1 @@
+"""Files for other programs: spreadsheets, a report, and a Hugging Face model."""

@@ -1,0 +1,129 @@
+"""The TXT report: what the model is, what was done with it, and what the numbers can and cannot show."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import numpy as np
+
+from ..analysis.probe import Probe
+from ..analysis.prompt import read_prompt
+from ..analysis.scoring import summarise
+from ..data.corpus import Corpus
+from ..errors import Words
+from ..experiment.experiment import Experiment
+from ..experiment.worksheet import Worksheet
+from ..limits import RECIPE, SAMPLING, VIEW, Table
+from . import report_words as words
+
+TOP_CHARACTERS = 5
+
+
+def report(experiment: Experiment, worksheet: Worksheet, probe: Probe, step: int, language: str) -> bytes:
+    writer = _Writer(experiment, language)
+    sections = {
+        words.WORKSHEET: writer.worksheet(worksheet),
+        words.MODEL: writer.model(),
+        words.TRAINING: writer.training(),
+        words.INPUT: writer.prompt(probe, step),
+        words.SAMPLING: writer.generated(),
+        words.TEST: writer.evaluation(),
+        words.EDITS: writer.edits(),
+        words.LIMITS: (f"- {limit.say(language)}" for limit in words.LIMITS_OF_THE_SCIENCE),
+        words.SOURCES: (f"- {source.say(language)}" for source in words.PAPERS),
+    }
+    parts = [words.TITLE.say(language)]
+    for heading, lines in sections.items():
+        if body := "\n".join(lines):
+            parts.append(f"== {heading.say(language)} ==\n{body}")
+    return ("\n\n".join(parts) + "\n").encode("utf-8-sig")
+
+
+def _quoted(text: str) -> str:
+    """Marked on every line, so that a user's text cannot pass for the report's own."""
+    return "\n".join(f"  | {line}" for line in text.splitlines())
+
+
+class _Writer:
+    def __init__(self, experiment: Experiment, language: str) -> None:
+        self.experiment, self.language = experiment, language
+
+    def say(self, sentence: Words, **values: object) -> str:
+        return sentence.say(self.language, **values)
+
+    def settings(self, table: Table, values: dict[str, object]) -> str:
+        return "; ".join(f"{self.say(table[name].label)} = {value}" for name, value in values.items())
+
+    def worksheet(self, worksheet: Worksheet) -> Iterator[str]:
+        if worksheet.name:
+            yield self.say(words.NAME, name=worksheet.name)
+        for answer in worksheet.answers:
+            yield f"\n{answer.title}\n{answer.question}"
+            texts = {words.PREDICTION: answer.prediction, words.VERDICT: answer.verdict}
+            for heading, text in (texts | {words.EXPLANATION: answer.explanation}).items():
+                if text:
+                    yield f"{self.say(heading)}\n{_quoted(text)}"
+            if answer.confirmed is not None:
+                yield self.say(words.CONFIRMED if answer.confirmed else words.NOT_CONFIRMED)
+
+    def model(self) -> Iterator[str]:
+        config, source = self.experiment.config, self.experiment.source
+        yield self.say(words.ARCHITECTURE, parameters=config.parameter_count, vocabulary=config.vocabulary)
+        yield self.settings(RECIPE, asdict(self.experiment.recipe))
+        if isinstance(source, Corpus):
+            held_out = len(source.text) - source.training_length
+            yield self.say(words.CORPUS, length=len(source.text), held_out=held_out)
+            if source.generated:
+                yield self.say(words.GENERATED_CORPUS)
+        else:
+            yield self.say(words.PUZZLE, name=source.name)
+        if (trained := self.experiment.trained_positions) < config.context:
+            yield self.say(words.UNTRAINED_POSITIONS, first=trained + 1, last=config.context)
+
+    def training(self) -> Iterator[str]:
+        experiment, history = self.experiment, self.experiment.history
+        yield self.say(words.OPTIMISER, step=experiment.state.step)
+        for run in history.runs:
+            span = self.say(words.RUN, first=run.start + 1, last=run.start + run.steps, engine=run.engine)
+            yield f"{span} {self.settings(RECIPE, run.settings)}"
+        if len(history.loss):
+            yield self.say(words.BATCH_LOSS, first=history.loss[0], last=history.loss[-1])
+        scores = [*history.scores[:1], history.best if experiment.source.holds_out else None, experiment.score]
+        for score in dict.fromkeys(filter(None, scores)):
+            line = self.say(words.HELD_OUT if experiment.source.holds_out else words.FIT, **score._asdict())
+            yield line if score.accuracy is None else f"{line} {self.say(words.ACCURACY, accuracy=score.accuracy)}"
+        if experiment.baseline:
+            yield self.say(words.BASELINE, step=experiment.baseline.step)
+
+    def prompt(self, probe: Probe, step: int) -> Iterator[str]:
+        view = self.experiment.view
+        if not view.prompt:
+            return
+        reading = read_prompt(probe, view)
+        shares = reading.probabilities
+        ranked = np.argsort(-shares, kind="stable")[:TOP_CHARACTERS]
+        yield _quoted(view.prompt)
+        yield self.say(words.SEEN, seen=len(reading.tokens), position=reading.query + 1, step=step)
+        yield "  " + ", ".join(f"{probe.vocabulary.labels[token]} {shares[token]:.4f}" for token in ranked)
+        yield self.settings(VIEW, {"look_ahead": view.look_ahead, "no_positions": view.no_positions})
+        if view.zeroed_head is not None:
+            layer, head = divmod(view.zeroed_head, probe.config.heads)
+            yield self.say(words.ZEROED, layer=layer + 1, head=head + 1)
+
+    def generated(self) -> Iterator[str]:
+        yield self.say(words.SAMPLING_ORDER)
+        yield self.settings(SAMPLING, self.experiment.sampling._asdict())
+        for step, prompt, sampling, text in self.experiment.generated:
+            yield f"\n{self.say(words.GENERATED, step=step)} {self.settings(SAMPLING, sampling._asdict())}"
+            yield f"{_quoted(prompt)}\n  →\n{_quoted(text)}"
+
+    def evaluation(self) -> Iterator[str]:
+        if evaluation := self.experiment.evaluation:
+            loss, perplexity = summarise(evaluation.losses)
+            shown = words.OUT_OF_RANGE if perplexity is None else f"{perplexity:.4g}"
+            yield self.say(
+                words.SCORED, count=len(evaluation.losses), step=evaluation.step, loss=loss, perplexity=shown
+            )
+
+    def edits(self) -> Iterator[str]:
+        for step, code in self.experiment.edits:
+            yield f"{self.say(words.EDIT, step=step)}\n{_quoted(code)}"

@@ -1,0 +1,90 @@
+"""The report's sentences. The page's help shows the limits and the papers too."""
+
+from ..errors import Words
+
+TITLE = Words("Micro Transformer Lab: experiment report", "微型 Transformer 实验室：实验报告")
+WORKSHEET, MODEL, TRAINING = Words("Worksheet", "学习单"), Words("Model", "模型"), Words("Training", "训练")
+INPUT, SAMPLING, TEST = Words("Input", "输入"), Words("Sampling", "采样"), Words("Test text", "测试文本")
+EDITS = Words("Changes made by code", "用代码做的修改")
+LIMITS, SOURCES = Words("Assumptions and limits", "假设与局限"), Words("Sources", "来源")
+
+NAME = Words("Name: {name}", "姓名：{name}")
+PREDICTION, VERDICT = Words("Prediction:", "预测："), Words("Verdict:", "结论：")
+EXPLANATION = Words("Explanation:", "解释：")
+CONFIRMED = Words("The run bore the prediction out.", "实验结果与预测一致。")
+NOT_CONFIRMED = Words("The run came out otherwise.", "实验结果与预测不同。")
+
+ARCHITECTURE = Words(
+    "Decoder-only Transformer: pre-LN residual blocks, learned positions, ReLU feed-forward, final LayerNorm, "
+    "a separate output matrix, no dropout. {parameters} parameters; a vocabulary of {vocabulary}, UNK included.",
+    "仅含解码器的 Transformer：pre-LN 残差块、可学习的位置向量、ReLU 前馈、末端 LayerNorm、独立的输出矩阵，无 dropout。"
+    "共 {parameters} 个参数；词表大小 {vocabulary}（含 UNK）。",
+)
+CORPUS = Words(
+    "Corpus: {length} characters, {held_out} of them held out.", "语料：{length} 个字符，其中留出 {held_out} 个。"
+)
+GENERATED_CORPUS = Words("The corpus was generated from a grammar.", "语料由语法规则生成。")
+PUZZLE = Words("Puzzle: {name}. One problem in ten is held out.", "谜题：{name}。每十道题留出一道。")
+UNTRAINED_POSITIONS = Words("Positions {first}–{last} are untrained.", "位置 {first}–{last} 未经训练。")
+OPTIMISER = Words(
+    "{step} steps of Adam (β1 0.9, β2 0.999, ε 1e-8, bias correction, global L2 clipping at 1) in float32, "
+    "on mean next-character cross-entropy in nats.",
+    "已用 Adam 训练 {step} 步（β1 0.9，β2 0.999，ε 1e-8，偏差校正，全局 L2 裁剪至 1，float32），损失为下一字符的平均交叉熵，单位 nat。",
+)
+RUN = Words("Steps {first}–{last}, engine {engine}:", "第 {first}–{last} 步，引擎 {engine}：")
+BATCH_LOSS = Words("Batch loss: first {first:.4f}, last {last:.4f}.", "批次损失：最初 {first:.4f}，最近 {last:.4f}。")
+HELD_OUT = Words("Held-out loss at step {step}: {loss:.4f}.", "第 {step} 步的留出损失：{loss:.4f}。")
+FIT = Words(
+    "Loss on fixed corpus windows at step {step}: {loss:.4f}. This is a fit, not generalisation.",
+    "第 {step} 步在固定语料窗口上的损失：{loss:.4f}。这是拟合，不是泛化。",
+)
+ACCURACY = Words("Accuracy: {accuracy:.1%}.", "正确率：{accuracy:.1%}。")
+BASELINE = Words("The baseline is step {step}.", "对照为第 {step} 步。")
+SEEN = Words(
+    "The model sees the last {seen} characters. Likeliest after position {position}, at step {step}:",
+    "模型看到最后 {seen} 个字符。第 {step} 步时，位置 {position} 之后最可能的字符：",
+)
+ZEROED = Words("Layer {layer}, head {head} is zeroed.", "第 {layer} 层第 {head} 个头已清零。")
+SAMPLING_ORDER = Words(
+    "Temperature, then top-k, then top-p. Temperature 0 is greedy. UNK is never written.",
+    "依次应用温度、top-k、top-p。温度为 0 即贪心。不会生成 UNK。",
+)
+GENERATED = Words("Generated at step {step}:", "第 {step} 步生成：")
+SCORED = Words(
+    "{count} characters scored at step {step}: mean loss {loss:.4f} nats, perplexity {perplexity}.",
+    "第 {step} 步评估了 {count} 个字符：平均损失 {loss:.4f} nat，困惑度 {perplexity}。",
+)
+OUT_OF_RANGE = Words("out of range", "超出范围")
+EDIT = Words("At step {step}:", "第 {step} 步：")
+
+LIMITS_OF_THE_SCIENCE = (
+    Words(
+        "Tokens are Unicode code points, not BPE word pieces as in large models.",
+        "词元是 Unicode 码点，而不是大模型所用的 BPE 子词。",
+    ),
+    Words(
+        "This is a reduced pre-LN decoder, not the encoder–decoder model of the original paper.",
+        "这是缩小的 pre-LN 解码器，不是原论文的编码器–解码器模型。",
+    ),
+    Words(
+        "Context resets at each test window, so scores do not compare with other tokenisers or benchmarks.",
+        "每个测试窗口都会重置上下文，因此分数不能与其他分词方式或标准基准比较。",
+    ),
+    Words(
+        "A low loss on the training text is a fit. Only held-out text measures generalisation.",
+        "训练文本上的低损失只是拟合；只有留出的文本才能衡量泛化。",
+    ),
+    Words(
+        "Attention weights are not a causal explanation, and this model has no general knowledge.",
+        "注意力权重不是因果解释，这个模型也不具备通用知识。",
+    ),
+    Words(
+        "Interventions change the diagnostic figures only, never training, generation or evaluation.",
+        "干预只改变诊断图，不影响训练、生成和评估。",
+    ),
+)
+PAPERS = (
+    Words("arXiv 1706.03762: attention, the mask and the feed-forward layer", "arXiv 1706.03762：注意力、掩码与前馈层"),
+    Words("arXiv 1412.6980: Adam and its bias correction", "arXiv 1412.6980：Adam 及其偏差校正"),
+    Words("arXiv 1607.06450: layer normalisation", "arXiv 1607.06450：层归一化"),
+)

@@ -1,0 +1,40 @@
+"""Long work is written as a generator that yields often, so that it can show progress and be stopped."""
+
+from collections.abc import Callable, Generator
+from typing import TypeVar
+
+Result = TypeVar("Result")
+Progress = tuple[int, int]  # done, total
+Job = Generator[Progress, None, Result]
+
+
+class Stop(Exception):  # noqa: N818
+    """Thrown into a job to end it early. A job that has something to keep catches it and returns."""
+
+
+def finish(job: Job[Result], progress: Callable[[int, int], object] | None = None) -> Result:
+    """Run a job to its end. `progress(done, total)` may raise `Stop` to end it early."""
+    try:
+        while True:
+            done, total = next(job)
+            try:
+                if progress:
+                    progress(done, total)
+            except Stop as stop:
+                job.throw(stop)
+    except StopIteration as end:
+        result: Result = end.value
+        return result
+    finally:
+        job.close()
+
+
+def within_progress(job: Job[Result], progress: Progress) -> Job[Result]:
+    """Run a job as a part of a larger one, which reports its own progress."""
+    while True:
+        try:
+            next(job)
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        yield progress

@@ -1,0 +1,1 @@
+"""The commands: the one API that the page, the console and the command line all call."""

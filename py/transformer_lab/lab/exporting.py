@@ -1,0 +1,23 @@
+"""The exports by name. Those about the prompt describe the model that the figures show."""
+
+from collections.abc import Callable
+
+from ..errors import Words
+from ..exports import tables
+from ..exports.report import report
+from ..rules import Choice
+from .bench import Bench
+
+EXPORTS: dict[str, Callable[[Bench, str], bytes]] = {
+    "probabilities.csv": lambda bench, _: tables.probabilities_csv(bench.experiment, bench.probe(), bench.shown.step),
+    "attention.csv": lambda bench, _: tables.attention_csv(bench.experiment, bench.probe(), bench.shown.step),
+    "training.csv": lambda bench, _: tables.training_csv(bench.experiment),
+    "evaluation.csv": lambda bench, _: tables.evaluation_csv(bench.experiment),
+    "report.txt": lambda bench, language: report(
+        bench.experiment, bench.worksheet, bench.probe(), bench.shown.step, language
+    ),
+}
+
+
+def export(bench: Bench, name: str, language: str) -> bytes:
+    return EXPORTS[Choice(tuple(EXPORTS))(name, Words("The export", "导出项"))](bench, language)

@@ -1,0 +1,106 @@
+"""Every limit, and every setting's default and range. The controls and the file check both read this."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from .errors import Refusal, Words
+from .rules import Choice, Maybe, Number, Rule, Text, flag, shown, whole
+
+MIB = 2**20
+MIN_CORPUS, MAX_CORPUS = 32, 5_000_000
+MAX_DISTINCT = 8_000
+HELD_OUT_FROM = 10_000  # a corpus this long keeps its last tenth out of training
+MAX_PROMPT, MAX_LENGTH, MAX_TEST_TEXT = 10_000, 2_000, 200_000
+MAX_TOTAL_STEPS = 1_000_000
+MAX_PARAMETERS = 3_000_000
+MAX_WORKING_MEMORY = 1024 * MIB
+MAX_EXPERIMENT_BYTES = 128 * MIB
+MAX_TEXT_BYTES = 48 * MIB  # room for the longest corpus with decomposed accents and two-character line ends
+MAX_LESSON_BYTES = 1 * MIB
+MAX_SNAPSHOT_BYTES = 40 * MIB
+UNDO_DEPTH = 12
+
+# These keep an experiment that is at every limit at once inside MAX_EXPERIMENT_BYTES.
+MAX_PARAMETERS_WITH_SAVED_BEST = 2_000_000
+MAX_RUNS, MAX_SCORES = 1_000, 40_001
+MAX_GENERATED = 20
+MAX_EDITS, MAX_EDIT_CODE = 500, 2_000
+MAX_ANSWERS, MAX_ANSWER_TEXT, MAX_EXPLANATION = 50, 1_500, 4_000
+
+
+class Setting(NamedTuple):
+    label: Words
+    default: Any
+    rule: Rule
+
+
+SEED = whole(0, 2**32 - 1)
+
+# What a rebuild is given. The defaults are the `micro` preset.
+RECIPE = {
+    "layers": Setting(Words("Layers", "层数"), 1, whole(1, 6)),
+    "width": Setting(Words("Width", "宽度"), 24, whole(8, 256)),
+    "heads": Setting(Words("Heads", "注意力头数"), 2, whole(1, 32)),
+    "ff": Setting(Words("Feed-forward", "前馈宽度"), 48, whole(1, 4096)),
+    "context": Setting(Words("Context", "上下文"), 24, whole(4, 256)),
+    "window": Setting(Words("Window", "训练窗口"), 16, whole(1, 256)),
+    "batch": Setting(Words("Batch", "批大小"), 8, whole(1, 1024)),
+    "learning_rate": Setting(Words("Learning rate", "学习率"), 0.003, Number(1e-7, 100)),
+    "schedule": Setting(Words("Schedule", "学习率计划"), "constant", Choice(("constant", "cosine"))),
+    "warmup": Setting(Words("Warm-up steps", "预热步数"), 0, whole(0, MAX_TOTAL_STEPS)),
+    "horizon": Setting(Words("Horizon", "衰减终点"), 1500, whole(1, MAX_TOTAL_STEPS)),
+    "floor": Setting(Words("Floor", "衰减下限"), 0.1, Number(0.001, 1)),
+    "pinned": Setting(Words("Pin windows to position 1", "窗口固定从位置 1 开始"), False, flag),
+    "seed": Setting(Words("Seed", "种子"), 0, SEED),
+}
+TUNABLE = {name: RECIPE[name] for name in ("learning_rate", "schedule", "warmup", "horizon", "floor", "pinned")}
+
+_COSINE = {"schedule": "cosine", "warmup": 100}
+PRESETS: dict[str, dict[str, Any]] = {
+    "micro": {},
+    "small": {"layers": 2, "width": 64, "heads": 4, "ff": 256, "context": 64, "window": 64, "batch": 16}
+    | {"learning_rate": 0.006, **_COSINE},
+    "large": {"layers": 4, "width": 128, "heads": 4, "ff": 512, "context": 64, "window": 64, "batch": 12}
+    | {"learning_rate": 0.002, "horizon": 3000, **_COSINE},
+}
+SUGGESTED_FROM = {"micro": 0, "small": HELD_OUT_FROM, "large": 2_000_000}  # corpus lengths
+
+SAMPLING = {
+    "length": Setting(Words("Length", "生成长度"), 60, whole(1, MAX_LENGTH)),
+    "temperature": Setting(Words("Temperature", "温度"), 0.8, Number(0, 100)),
+    "top_k": Setting(Words("Top-k", "Top-k"), 0, whole(0, MAX_DISTINCT + 1)),  # 0 keeps every character
+    "top_p": Setting(Words("Top-p", "Top-p"), 1.0, Number(0, 1)),
+    "seed": Setting(Words("Sampling seed", "采样种子"), 0, SEED),
+}
+
+# What the controls show. Changing these is no undo entry and never touches the weights.
+VIEW = {
+    "prompt": Setting(Words("The prompt", "输入"), "", Text(MAX_PROMPT)),
+    "query": Setting(Words("Query position", "查询位置"), None, Maybe(whole(0, 255))),  # None: the last character
+    "layer": Setting(Words("Layer", "层"), 0, whole(0, 5)),
+    "head": Setting(Words("Head", "注意力头"), 0, whole(0, 31)),
+    "look_ahead": Setting(Words("Allow looking ahead", "允许看未来"), False, flag),
+    "no_positions": Setting(Words("Remove position vectors", "去掉位置向量"), False, flag),
+    "zeroed_head": Setting(Words("Zero one head", "清零一个头"), None, Maybe(whole(0, 191))),  # layer × heads + head
+    "steps": Setting(Words("Steps", "步数"), 200, whole(1, 100_000)),
+    "next_seed": Setting(Words("Seed for the next rebuild", "下次重建的种子"), 0, SEED),
+    "engine": Setting(Words("Engine", "计算引擎"), "simd", Choice(("simd", "numpy"))),
+}
+
+Table = Mapping[str, Setting]
+
+
+def defaults(table: Table) -> dict[str, Any]:
+    return {name: setting.default for name, setting in table.items()}
+
+
+def rules(table: Table) -> dict[str, Rule]:
+    return {name: setting.rule for name, setting in table.items()}
+
+
+def checked(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The given settings, each within its range; a refusal names the setting as its control does."""
+    for name in given:
+        if name not in table:
+            raise Refusal("unknown_field", field=shown(name), known=", ".join(table))
+    return {name: table[name].rule(value, table[name].label) for name, value in given.items()}
