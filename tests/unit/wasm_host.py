@@ -2,9 +2,12 @@
 
 import ctypes
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import wasmtime
+
+from transformer_lab import simd
 
 PAGE = 65536
 ENGINE = wasmtime.Engine()
@@ -22,3 +25,14 @@ def start(module, size):
     everything[:] = 0xFF  # NaN, so that reading what was never written shows
     address = pages * PAGE - size - 4  # not on a cache line, as with malloc
     return partial(instance.exports(store)["run"], store), everything[address : address + size], address
+
+
+def jit(function, keep=1):
+    """`simd.jit`, on this host."""
+    replay = simd.jit(function, keep)
+
+    def call(*arrays):
+        with patch("transformer_lab.simd.host.start", start):
+            return replay(*arrays)
+
+    return call

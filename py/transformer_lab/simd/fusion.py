@@ -75,5 +75,6 @@ def fuse(statements: list[Statement], results: set[Buffer]) -> list[Kernel]:
 
     in_memory = results | {access.buffer for kernel in kernels for access in kernel.reads}
     for kernel in kernels:
-        kernel.writes = [statement.target for statement in kernel.statements if statement.target.buffer in in_memory]
+        targets = [statement.target for statement in kernel.statements]
+        kernel.writes = [target for target in targets if target.buffer in in_memory or target not in kernel.values]
     return kernels

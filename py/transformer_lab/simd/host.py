@@ -1,7 +1,6 @@
 """The only part that needs a browser: memory that NumPy and a WebAssembly module can both reach."""
 
 from collections.abc import Callable
-from importlib import import_module
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +11,11 @@ def start(module: bytes, size: int) -> tuple[Callable[..., int], NDArray[np.uint
 
     The module shares Pyodide's own memory, so those bytes are an ordinary array and are freed like one.
     """
-    js, to_js = import_module("js"), import_module("pyodide.ffi").to_js
-    imports = {"host": {"memory": import_module("pyodide_js")._module.memory}}
+    import js
+    import pyodide_js
+    from pyodide.ffi import to_js
+
+    imports = {"host": {"memory": pyodide_js._module.memory}}
     compiled = js.WebAssembly.Module.new(to_js(module))
     instance = js.WebAssembly.Instance.new(compiled, to_js(imports, dict_converter=js.Object.fromEntries))
     memory = np.empty(size, np.uint8)

@@ -4,16 +4,17 @@ A small tile of C stays in registers while a few rows of A meet a narrow panel o
 copied panel by panel, so that the innermost loop reads memory in order whatever B's strides are.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 
 from .arithmetic import ADD, MULTIPLY
-from .tape import Access, Buffer, Statement, Walk
+from .tape import CACHE_LINE, Access, Buffer, Shape, Statement, Walk
 from .wasm import I32, LANES, Function, advance, load, locate, put, store
 
-TILE_ROWS, TILE_COLUMNS = 4, 8  # a larger tile would not fit in x86's sixteen vector registers
+TILE_ROWS, PANEL = 3, 12  # a larger tile would not fit in x86's sixteen vector registers
 BLOCK = 65536  # elements of B to copy at a time: they should stay in the second-level cache
-MIN_DEPTH, MAX_DEPTH = 64, 256
+MIN_DEPTH, MAX_DEPTH = 32, 256
+NEAR = 4096  # elements that stay in the first-level cache however they are read
 UNROLL = 4
 
 
@@ -23,13 +24,13 @@ def block_depth(n: int, k: int) -> int:
 
 
 def panel_size(depth: int) -> int:
-    return depth * TILE_COLUMNS + 16  # the spare cache line keeps panels out of each other's cache sets
+    return depth * PANEL + CACHE_LINE  # the spare line keeps panels out of each other's cache sets
 
 
 def scratch_size(product: Statement) -> int:
+    """Room for one panel of A, and then all the panels of a block of B."""
     _, _, n, k = product.extent
-    depth = block_depth(n, k)
-    return -(-n // TILE_COLUMNS) * panel_size(depth) + depth * LANES
+    return (1 + -(-n // PANEL)) * panel_size(block_depth(n, k))
 
 
 def matmul_calls(product: Statement, scratch: Buffer) -> Iterator[tuple[bytes, list[Access]]]:
@@ -45,7 +46,7 @@ def matmul_calls(product: Statement, scratch: Buffer) -> Iterator[tuple[bytes, l
 
 
 @lru_cache(64)
-def matmul_code(extent: tuple[int, ...], walks: tuple[Walk, ...], *, adding: bool) -> bytes:
+def matmul_code(extent: Shape, walks: tuple[Walk, ...], *, adding: bool) -> bytes:
     return MatmulWriter(extent, walks, adding=adding).code()
 
 
@@ -55,84 +56,82 @@ def vectors(columns: int) -> list[tuple[int, int]]:
 
 
 class MatmulWriter:
-    def __init__(self, extent: tuple[int, ...], walks: tuple[Walk, ...], *, adding: bool) -> None:
+    def __init__(self, extent: Shape, walks: tuple[Walk, ...], *, adding: bool) -> None:
         self.count, self.m, self.n, self.k = extent
         self.walks, self.adding = walks, adding
-        (self.c_row, _), (self.a_row, self.a_column), (self.b_row, self.b_column) = (walk.inner for walk in walks)
+        (self.c_row, _), self.a_strides, self.b_strides = (walk.inner for walk in walks)
         self.f = f = Function(4)
         self.scratch = f.parameters[3]
-        self.c, self.a, self.b, self.panel, self.source, self.copy, self.out = (f.local(I32) for _ in range(7))
-        self.panels, self.last_columns = divmod(self.n, TILE_COLUMNS)
-        self.panel_size = panel_size(self.k)
-        self.pack_a = self.a_row == 1 and self.a_column * self.k > 4096
-        self.b_start = self.k * LANES
+        self.c, self.a, self.b = (f.local(I32) for _ in range(3))
+        self.tile_c, self.tile_a, self.panel = (f.local(I32) for _ in range(3))
+        self.cursors = f.local(I32), f.local(I32)
+        self.first_panel = put(self.panel, self.scratch) + advance(self.panel, panel_size(self.k))
 
     def code(self) -> bytes:
         f, matrix = self.f, self.f.local(I32)
         starts = zip((self.c, self.a, self.b), f.parameters, self.walks, strict=False)
         code = b"".join(put(pointer, locate(start, walk.outer, matrix)) for pointer, start, walk in starts)
-        strips, last_rows = divmod(self.m, TILE_ROWS)
-        moves = (self.a, TILE_ROWS * self.a_row), (self.c, TILE_ROWS * self.c_row)
-        code += self.pack_b() + (f.repeat(strips, self.strip(TILE_ROWS), *moves) if strips else b"")
-        code += self.strip(last_rows) if last_rows else b""
+        code += self.first_panel + self.pieces(
+            self.n,
+            PANEL,
+            lambda columns: self.pack(self.b, self.b_strides, columns, self.panel),
+            (self.b, PANEL * self.b_strides[1]),
+            (self.panel, panel_size(self.k)),
+        )
+        if self.a_strides[0] == 1 and self.a_strides[1] * self.k > NEAR:
+            code += self.pieces(self.m, PANEL, self.rows_through_copy, (self.a, PANEL))
+        else:
+            code += self.rows(self.m, self.a, self.a_strides)
         return f.finish(f.repeat(self.count, code, counter=matrix))
 
-    def pack_b(self) -> bytes:
-        f, source, copy = self.f, self.source, self.copy
+    def pieces(self, length: int, size: int, piece: Callable[[int], bytes], *moves: tuple[bytes, int]) -> bytes:
+        """Cover a length with a loop over whole pieces, and then a smaller one for what is left."""
+        whole, left = divmod(length, size)
+        return (self.f.repeat(whole, piece(size), *moves) if whole else b"") + (piece(left) if left else b"")
 
-        def row(columns: int) -> bytes:
-            return b"".join(
-                store(load(source, start * self.b_column, self.b_column, lanes), copy, start)
-                for start, lanes in vectors(columns)
-            )
+    def pack(self, origin: bytes, strides: Shape, columns: int, panel: bytes) -> bytes:
+        """Copy a few columns of a matrix with k rows into a panel."""
+        (source, copy), (down, across) = self.cursors, strides
+        row = b"".join(store(load(source, at * across, across, lanes), copy, at) for at, lanes in vectors(columns))
+        return put(source, origin) + put(copy, panel) + self.f.repeat(self.k, row, (source, down), (copy, PANEL))
 
-        aim = put(source, self.b) + put(copy, self.panel)
-        down = (self.b_row, TILE_COLUMNS)
-        across = (TILE_COLUMNS * self.b_column, self.panel_size)
-        code = put(self.panel, self.scratch) + advance(self.panel, self.b_start)
-        if self.b_column == 1 and ROWWISE:
-            line = aim + f.repeat(self.panels, row(TILE_COLUMNS), (source, across[0]), (copy, across[1]))
-            return code + f.repeat(self.k, line + row(self.last_columns), (self.b, down[0]), (self.panel, down[1]))
+    def rows_through_copy(self, count: int) -> bytes:
+        """A large transposed A would cost a cache line for every number, so it too goes through a panel."""
+        return self.pack(self.a, self.a_strides[::-1], count, self.scratch) + self.rows(count, self.scratch, (1, PANEL))
 
-        def panel(columns: int) -> bytes:
-            return aim + f.repeat(self.k, row(columns), (source, down[0]), (copy, down[1])) if columns else b""
+    def rows(self, count: int, a: bytes, a_strides: Shape) -> bytes:
+        """The next `count` rows of C."""
 
-        code += f.repeat(self.panels, panel(TILE_COLUMNS), (self.b, across[0]), (self.panel, across[1]))
-        return code + panel(self.last_columns)
+        def strip(height: int) -> bytes:
+            tile = partial(self.tile, a_strides, height)
+            tiles = self.pieces(self.n, PANEL, tile, (self.panel, panel_size(self.k)), (self.tile_c, PANEL))
+            return self.first_panel + put(self.tile_c, self.c) + tiles
 
-    def strip(self, rows: int) -> bytes:
-        """A few whole rows of C."""
-        f, code = self.f, b""
-        if self.pack_a:
-            code = put(self.source, self.a) + put(self.copy, self.scratch)
-            code += f.repeat(self.k, store(load(self.source), self.copy), (self.source, self.a_column), (self.copy, LANES))
-        code += put(self.panel, self.scratch) + advance(self.panel, self.b_start) + put(self.out, self.c)
-        code += f.repeat(self.panels, self.tile(rows, TILE_COLUMNS), (self.panel, self.panel_size), (self.out, TILE_COLUMNS))
-        return code + (self.tile(rows, self.last_columns) if self.last_columns else b"")
+        moves = (self.tile_a, TILE_ROWS * a_strides[0]), (self.c, TILE_ROWS * self.c_row)
+        return put(self.tile_a, a) + self.pieces(count, TILE_ROWS, strip, *moves)
 
-    def tile(self, rows: int, columns: int) -> bytes:
-        f, a, b = self.f, self.source, self.copy
-        a_start, a_row, a_column = (self.scratch, 1, LANES) if self.pack_a else (self.a, self.a_row, self.a_column)
-        across = vectors(columns)
-        totals = [[f.local() for _ in across] for _ in range(rows)]
+    def tile(self, a_strides: Shape, height: int, width: int) -> bytes:
+        f, (a, b), (a_row, a_column), across = self.f, self.cursors, a_strides, vectors(width)
+        totals = [[f.local() for _ in across] for _ in range(height)]
         a_value, b_values = f.local(), [f.local() for _ in across]
-        products = [b"".join(put(t, t + a_value + v + MULTIPLY + ADD) for t, v in zip(row, b_values, strict=True)) for row in totals]
+        multiply_add = [
+            b"".join(put(total, total + a_value + b_values[j] + MULTIPLY + ADD) for j, total in enumerate(row))
+            for row in totals
+        ]
 
         def step(k: int) -> bytes:
-            code = [put(value, load(b, k * TILE_COLUMNS + LANES * j)) for j, value in enumerate(b_values)]
-            code += [put(a_value, load(a, i * a_row + k * a_column, 0)) + products[i] for i in range(rows)]
+            code = [put(value, load(b, k * PANEL + j * LANES)) for j, value in enumerate(b_values)]
+            code += [put(a_value, load(a, i * a_row + k * a_column, 0)) + multiply_add[i] for i in range(height)]
             return b"".join(code)
 
         steps = [step(k) for k in range(UNROLL)]
-        code = put(a, a_start) + put(b, self.panel) + b"".join(put(t, f.constant(0.0)) for row in totals for t in row)
-        code += f.repeat(self.k // UNROLL, b"".join(steps), (a, UNROLL * a_column), (b, UNROLL * TILE_COLUMNS))
+        code = b"".join(put(total, f.constant(0.0)) for row in totals for total in row)
+        code += put(a, self.tile_a) + put(b, self.panel)
+        code += f.repeat(self.k // UNROLL, b"".join(steps), (a, UNROLL * a_column), (b, UNROLL * PANEL))
         code += b"".join(steps[: self.k % UNROLL])
         for i, row in enumerate(totals):
-            for total, (start, lanes) in zip(row, across, strict=True):
+            for total, (at, lanes) in zip(row, across, strict=True):
                 if self.adding:
-                    code += put(total, total + load(self.out, i * self.c_row + start) + ADD)
-                code += store(total, self.out, i * self.c_row + start, 1, lanes)
+                    code += put(total, total + load(self.tile_c, i * self.c_row + at) + ADD)
+                code += store(total, self.tile_c, i * self.c_row + at, 1, lanes)
         return code
-
-
-ROWWISE = True

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 
 from .fusion import Kernel
-from .tape import Access, Buffer
-
-CACHE_LINE = 16  # elements
+from .tape import CACHE_LINE, Access, Buffer
 
 
 class Region:

@@ -1,7 +1,7 @@
 """Turns a function into a recording, and plays that back."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,8 @@ from . import host, wasm
 from .fusion import Kernel, fuse
 from .loops import loop_call
 from .matmul import matmul_calls, scratch_size
-from .memory import CACHE_LINE, Region, place_working_buffers
-from .tape import Access, Buffer, NotRecordableError, View, fresh
+from .memory import Region, place_working_buffers
+from .tape import CACHE_LINE, Access, Buffer, NotRecordableError, View, fresh
 from .tracer import FLOAT, INT, Tape, Tracer
 
 Result = TypeVar("Result")
@@ -35,7 +35,8 @@ def jit(function: Callable[..., Result], keep: int = 1) -> Callable[..., Result]
             if not recordings or recordings[0].signature != signature:
                 del recordings[SHAPES_KEPT - 1 :]
                 recordings.insert(0, Recording(function, signature, keep))
-        return cast("Result", recordings[0].play(arrays))
+        result: Result = recordings[0].play(arrays)
+        return result
 
     return replay
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 Shape = tuple[int, ...]
 Runs = tuple[tuple[int, int], ...]  # (length, stride) of each axis, the fastest first
 
+CACHE_LINE = 16  # 64 bytes
 REDUCTIONS = ("sum", "max", "add_at")  # these combine with their target; the rest overwrite it
 
 
@@ -50,7 +51,8 @@ class Access(NamedTuple):
         if not buffer.home and not picks:
             return self
         while buffer.home:
-            buffer, offset = buffer.home[0], offset + buffer.home[1]
+            buffer, start = buffer.home
+            offset += start
         return Access(buffer, offset, walk, picks and picks.settled())
 
 

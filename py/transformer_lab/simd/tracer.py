@@ -140,7 +140,8 @@ class Tracer(NDArrayOperatorsMixin):
         if method != "__call__" or options:
             raise NotRecordableError(f"{ufunc.__name__}.{method}({', '.join(options)})")
         values = [x if type(x) in (int, float) else self.tape.lift(x) for x in inputs]
-        name, working, result = signature(ufunc, tuple([getattr(x, "dtype", type(x)) for x in values]))
+        kinds: list[Any] = [x.dtype if isinstance(x, Tracer) else type(x) for x in values]
+        name, working, result = signature(ufunc, tuple(kinds))
         operands: list[Any] = [
             x.astype(working).view if isinstance(x, Tracer) else working.type(x).tobytes() for x in values
         ]

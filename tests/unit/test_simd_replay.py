@@ -1,0 +1,166 @@
+"""What `jit` promises its callers: which results stay valid, what is freed, and what is refused."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+
+from tests.unit.wasm_host import jit
+from transformer_lab.simd import NotRecordableError
+
+X = np.arange(12, dtype=np.float32).reshape(3, 4)
+
+
+def test_results_keep_their_form():
+    def named(x):
+        doubled = x * 2
+        return {"doubled": doubled, "again": doubled, "turned": doubled.T, "same": x, "fixed": X, "total": x.sum()}
+
+    got, expected = jit(named)(X + 1), named(X + 1)
+    assert list(got) == list(expected)
+    for name, value in expected.items():
+        np.testing.assert_array_equal(got[name], value, strict=True)
+
+
+def test_arguments_may_be_read_only_strided_or_without_axes():
+    x = np.broadcast_to(X[::-1, ::2], (2, 3, 2))
+    np.testing.assert_array_equal(jit(np.multiply)(x, np.array(3, np.float32)), x * 3)
+
+
+@pytest.mark.parametrize("keep", [1, 2, 3])
+def test_the_last_results_stay_valid_when_fed_back(keep):
+    def advance(a, b):
+        return a @ a.T @ b / 500 + 1, a
+
+    replay, ours, theirs = jit(advance, keep), [(X / 8, X)], [(X / 8, X)]
+    for call in range(8):
+        back = 1 + call % keep  # go on from any result that is still valid
+        ours.append(replay(*ours[-back]))
+        theirs.append(advance(*theirs[-back]))
+        np.testing.assert_allclose(ours[-keep:], theirs[-keep:], rtol=1e-5)
+
+
+def test_a_recent_result_is_read_where_it_is():
+    replay = jit(lambda x: x + 1, keep=2)
+    first = replay(np.full((3, 4), 77, np.float32))
+    second = replay(first)
+    everything = first.base.view(np.uint8)
+    assert everything.tobytes().count(first.tobytes()) == 1
+    np.testing.assert_array_equal(second, np.full((3, 4), 79))
+
+
+def test_the_three_latest_shapes_are_kept():
+    recorded = []
+
+    def negate(x):
+        recorded.append(len(x))
+        return -x
+
+    replay = jit(negate)
+    for length in [1, 1, 2, 3, 1, 4, 1, 3, 2]:
+        assert replay(np.ones(length, np.float32)).tolist() == [-1] * length
+    assert recorded == [1, 2, 3, 4, 2]
+
+
+def test_memory_lives_exactly_as_long_as_a_result_or_its_recording():
+    gc.disable()
+    try:
+        replay = jit(lambda x: x + 1)
+        result = replay(X)
+        memory = weakref.ref(result.base)
+        del replay
+        np.testing.assert_array_equal(result, X + 1)
+        del result
+        assert memory() is None
+    finally:
+        gc.enable()
+
+
+def scatter(table, index):
+    totals = np.zeros_like(table)
+    np.add.at(totals, index, table[:2])
+    return totals
+
+
+@pytest.mark.parametrize("function", [lambda table, index: table[index], scatter])
+@pytest.mark.parametrize("bad", [3, -4, 2**30, 2**31 - 1, -(2**31)])
+def test_an_index_out_of_range_is_an_error_that_spoils_nothing(function, bad):
+    replay, good = jit(function, keep=2), np.array([2, -3], np.int32)
+    before = replay(X, good)
+    with pytest.raises(IndexError):
+        replay(X + 1, np.array([0, bad], np.int32))
+    np.testing.assert_array_equal(before, function(X, good))
+    np.testing.assert_array_equal(replay(X + 2, good), function(X + 2, good))
+
+
+def add_in_place(x):
+    x += 1
+    return x
+
+
+def scatter_after_reading(x):
+    totals = np.zeros_like(x)
+    earlier = totals + x
+    np.add.at(totals, np.arange(3), x)
+    return earlier
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        np.tanh,
+        np.sort,
+        np.add.accumulate,
+        np.asarray,
+        add_in_place,
+        scatter_after_reading,
+        lambda x: np.add.at(x, np.arange(3), x),
+        lambda x: x**2,
+        lambda x: x.argmax(),
+        lambda x: x if x.sum() > 0 else -x,
+        lambda x: x * float(x[0, 0]),
+        lambda x: x * np.float64(2),
+        lambda x: x + np.arange(4),
+        lambda x: x + np.arange(4, dtype=np.int32),  # NumPy would answer in float64
+        lambda x: x.astype(np.int32),
+        lambda x: (x > 0).sum(),
+        lambda x: x[x > 0],
+        lambda x: x[:, np.arange(2)],
+        lambda x: x[True],
+        lambda x: x[:0],
+        lambda x: x @ x[0],
+    ],
+)
+def test_what_cannot_be_recorded_is_refused(function):
+    with pytest.raises(NotRecordableError):
+        jit(function)(X)
+
+
+@pytest.mark.parametrize("argument", [X.astype(np.float64), X.astype(np.int64), X.astype(">f4"), X[:0]])
+def test_other_arguments_are_refused(argument):
+    replay = jit(lambda x: x + x)
+    replay(X)
+    with pytest.raises(NotRecordableError):
+        replay(argument)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: x + x.T,
+        lambda x: x @ x,
+        lambda x: x[3],
+        lambda x: x[0, 0, 0],
+        lambda x: x[np.array([3])],
+        lambda x: x.reshape(5, -1),
+        lambda x: x.transpose(0),
+        lambda x: x.sum(axis=2),
+        lambda x: np.concatenate([x, x.T]),
+    ],
+)
+def test_a_mistake_fails_as_it_does_in_numpy(function):
+    with pytest.raises((ValueError, IndexError)) as expected:
+        function(X)
+    with pytest.raises(expected.type):
+        jit(function)(X)
