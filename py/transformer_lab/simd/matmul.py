@@ -65,6 +65,8 @@ class MatmulWriter:
         self.c, self.a, self.b = (f.local(I32) for _ in range(3))
         self.tile_c, self.tile_a, self.panel = (f.local(I32) for _ in range(3))
         self.cursors = f.local(I32), f.local(I32)
+        self.a_value, self.b_values = f.local(), [f.local() for _ in vectors(PANEL)]
+        self.totals = [[f.local() for _ in vectors(PANEL)] for _ in range(TILE_ROWS)]
         self.first_panel = put(self.panel, self.scratch) + advance(self.panel, panel_size(self.k))
 
     def code(self) -> bytes:
@@ -112,8 +114,8 @@ class MatmulWriter:
 
     def tile(self, a_strides: Shape, height: int, width: int) -> bytes:
         f, (a, b), (a_row, a_column), across = self.f, self.cursors, a_strides, vectors(width)
-        totals = [[f.local() for _ in across] for _ in range(height)]
-        a_value, b_values = f.local(), [f.local() for _ in across]
+        totals = [row[: len(across)] for row in self.totals[:height]]
+        a_value, b_values = self.a_value, self.b_values[: len(across)]
         multiply_add = [
             b"".join(put(total, total + a_value + b_values[j] + MULTIPLY + ADD) for j, total in enumerate(row))
             for row in totals

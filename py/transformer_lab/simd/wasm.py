@@ -12,17 +12,17 @@ from .tape import Runs
 LANES = 4
 I32, V128 = b"\x7f", b"\x7b"
 ADD, MULTIPLY, DIVIDE, REMAINDER = b"\x6a", b"\x6c", b"\x6e", b"\x70"
-BELOW_ZERO, NOT_BELOW, LOAD_INT = b"\x41\x00\x48", b"\x4f", b"\x28\x02\x00"
+BELOW_ZERO, NOT_BELOW, DIFFERS, LOAD_INT = b"\x41\x00\x48", b"\x4f", b"\x47", b"\x28\x02\x00"
 IF, LOOP, REPEAT_IF, END, RETURN, CALL = b"\x04\x40", b"\x03\x40", b"\x0d\x00", b"\x0b", b"\x0f", b"\x10"
 GET_FAULT, SET_FAULT = b"\x23\x00", b"\x24\x00"  # the module's one global: an index was out of range
 
 
 @lru_cache(1024)
-def number(value: int) -> bytes:
-    """Signed LEB128: seven bits to a byte. It also reads as unsigned, where the value is not negative."""
-    if -64 <= value < 64:
+def number(value: int, *, signed: bool = False) -> bytes:
+    """LEB128: seven bits to a byte, with the eighth set while more follow."""
+    if (value + 64 * signed) >> 7 == 0:
         return bytes([value & 127])
-    return bytes([value & 127 | 128]) + number(value >> 7)
+    return bytes([value & 127 | 128]) + number(value >> 7, signed=signed)
 
 
 def simd(opcode: int) -> bytes:
@@ -34,7 +34,7 @@ LOAD_LANE, STORE_LANE, LOAD_FIRST = simd(0x56), simd(0x5A), simd(0x5C)
 
 
 def integer(value: int) -> bytes:
-    return b"\x41" + number(value)
+    return b"\x41" + number(value, signed=True)
 
 
 def get(local: int) -> bytes:
@@ -46,6 +46,7 @@ def put(local: bytes, value: bytes) -> bytes:
     return value + b"\x21" + local[1:]
 
 
+@lru_cache(1024)
 def advance(pointer: bytes, elements: int) -> bytes:
     return put(pointer, pointer + integer(4 * elements) + ADD) if elements else b""
 
@@ -62,6 +63,7 @@ def touch(instruction: bytes, pointer: bytes, offset: int, vector: bytes = b"") 
     return pointer + vector + instruction + b"\x02" + number(4 * offset)
 
 
+@lru_cache(1024)
 def load(pointer: bytes, offset: int = 0, stride: int = 1, lanes: int = LANES) -> bytes:
     """Spare lanes hold anything: this may read up to three elements past the last one wanted."""
     if stride in (0, 1):
@@ -72,6 +74,7 @@ def load(pointer: bytes, offset: int = 0, stride: int = 1, lanes: int = LANES) -
     return vector
 
 
+@lru_cache(1024)
 def store(vector: bytes, pointer: bytes, offset: int = 0, stride: int = 1, lanes: int = LANES) -> bytes:
     if stride == 1 and lanes == LANES:
         return touch(STORE, pointer, offset, vector)
@@ -122,7 +125,7 @@ class Function:
         if times <= 1:
             return body * times
         counter = counter or self.local(I32)
-        again = put(counter, counter + integer(1) + ADD) + counter + integer(times) + b"\x47" + REPEAT_IF
+        again = put(counter, counter + integer(1) + ADD) + counter + integer(times) + DIFFERS + REPEAT_IF
         return put(counter, integer(0)) + LOOP + body + again + END
 
     def finish(self, body: bytes) -> bytes:
@@ -141,11 +144,11 @@ def module(calls: Sequence[tuple[bytes, Sequence[bytes]]], parameters: int) -> b
     run = Function(parameters).finish(integer(0) + SET_FAULT + body + GET_FAULT)
     types = [b"\x60" + listed([I32] * count) + listed([]) for count in kernels.values()]
     sections = {
-        1: [*types, b"\x60" + listed([I32] * parameters) + listed([I32])],
+        1: [*types, b"\x60" + listed([I32] * parameters) + listed([I32])],  # types
         2: [sized(b"host") + sized(b"memory") + b"\x02\x00\x00"],  # imports
         3: [*numbers.values(), number(len(kernels))],  # each function's type
         6: [I32 + b"\x01" + integer(0) + END],  # globals
         7: [sized(b"run") + b"\x00" + number(len(kernels))],  # exports
-        10: [*kernels, run],
+        10: [*kernels, run],  # code
     }
     return b"\0asm\1\0\0\0" + b"".join(bytes([code]) + sized(listed(items)) for code, items in sections.items())
