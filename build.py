@@ -11,7 +11,7 @@ from string import Template
 from tools.licences import licence_text
 from tools.node import install_packages, run_script
 from tools.runtime import compress, runtime_folder
-from tools.sources import ROOT, sources_digest
+from tools.sources import ROOT, digest, source_files
 
 MAX_BYTES = 12_000_000
 PARTS = "<!-- parts -->"  # where the parts go in web/shell.html; web/runtime/shell.js fills it in the same way
@@ -29,7 +29,7 @@ def inline(script: str) -> str:
 
 def build_page() -> bytes:
     install_packages()
-    digest = sources_digest()
+    sources = digest(source_files())
     with ThreadPoolExecutor() as pool:
         bundling = pool.submit(run_script, "bundle.js", "page")
         runtime = runtime_folder()
@@ -37,7 +37,7 @@ def build_page() -> bytes:
         bundles = json.loads(bundling.result())
 
     template = Template((ROOT / "web" / "shell.html").read_text("utf-8"))
-    shell = template.substitute(digest=digest, guard=inline(bundles["guard"]))
+    shell = template.substitute(digest=sources, guard=inline(bundles["guard"]))
     parts = [
         *(payload(name, (runtime / f"{name}.gz").read_bytes()) for name in ("wasm", "glue", "library")),
         payload("package", compress(package)),

@@ -17,8 +17,14 @@ from pathlib import Path
 from tools.archive import SITE_PACKAGES, STANDARD_LIBRARY, pack
 from tools.sources import PACKAGE, ROOT, package_files
 
-# Imported from inside Pyodide, PyScript or NumPy, where no scan of our own source finds them.
-INDIRECT_IMPORTS = ["pyodide.ffi", "html", "numpy.random", "numpy.linalg", "encodings.ascii", "encodings.latin_1"]
+# Imported from inside the libraries, where no scan of our own source finds them.
+INDIRECT_IMPORTS = [
+    "html",  # PyScript
+    "importlib.readers",  # importlib.resources.files
+    "importlib.resources._adapters",
+    "numpy.ma",  # np.unique and np.median
+    "numpy.random",
+]
 
 # Of no use in a page with no network, processes or terminal. Anything here that the lab imports goes in all the same.
 LEFT_OUT = re.compile(
@@ -27,17 +33,21 @@ LEFT_OUT = re.compile(
     | compileall | concurrent/(interpreters|futures/(process|interpreter)) | ctypes/macholib | curses | dbm | doctest
     | email | ftplib | http | imaplib | mailbox | modulefinder | multiprocessing | netrc | optparse | pdb | pickletools
     | plistlib | poplib | profile | pstats | pty | pyclbr | pydoc | smtplib | socketserver | tabnanny | trace | unittest
-    | urllib/(request|robotparser) | venv | wave | webbrowser | wsgiref | xml | xmlrpc | zipapp | logging/(config|handlers)
-    | asyncio/(windows_\w+|proactor_events|tools) | .*/__main__
-    | encodings/(?!utf_|gb|big5|cp950|cp1252|cp437|(raw_)?unicode_escape|charmap|idna|punycode)\w+
-    | numpy/(_configtool|_pyinstaller|conftest|core|doc|f2py|testing|linalg/lapack_lite|_core/(_simd|\w+_tests))
-    | numpy/(.*/)?tests
+    | urllib/(request|robotparser) | venv | wave | webbrowser | wsgiref | xml | xmlrpc | zipapp
+    | logging/(config|handlers) | asyncio/(windows_\w+|proactor_events|tools) | importlib/metadata | .*/__main__
+    | encodings/(?!utf_|ascii|latin_1|gb|big5|cp950|cp1252|cp437|(raw_)?unicode_escape|charmap|idna|punycode)\w+
+    | numpy/(_configtool|_pyinstaller|conftest|doc|linalg/lapack_lite|_core/(_simd|cversions|\w+_tests))
+    | numpy/(f2py|testing)/(?!__init__)\w+ | numpy/(.*/)?(tests|testutils|_examples)
     )[./]""",
     re.VERBOSE,
 )
 
-# These only attach docstrings to NumPy's compiled functions.
-EMPTIED = ["numpy/_core/_add_newdocs.py", "numpy/_core/_add_newdocs_scalars.py"]
+EMPTIED = [
+    "numpy/_core/_add_newdocs.py",  # these two only attach docstrings
+    "numpy/_core/_add_newdocs_scalars.py",
+    "numpy/f2py/__init__.py",  # these two are left out, but `from numpy import *` must find them
+    "numpy/testing/__init__.py",
+]
 
 
 def bytecode(source: bytes, path: str, optimize: int) -> bytes:
@@ -47,13 +57,19 @@ def bytecode(source: bytes, path: str, optimize: int) -> bytes:
     return importlib.util.MAGIC_NUMBER + unchecked_hash + marshal.dumps(code)
 
 
-def without_prose(source: bytes) -> bytes:
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        documented = isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef)
-        if documented and ast.get_docstring(node) is not None:
-            node.body[0] = ast.Pass()
-    return ast.unparse(tree).encode()
+class Strip(ast.NodeTransformer):
+    """Removes what `python -OO` does: docstrings, and asserts, some of which check the docstrings."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.stmt:
+        return ast.Pass() if isinstance(node.value, ast.Constant) else node
+
+    def visit_Assert(self, node: ast.Assert) -> ast.stmt:
+        return ast.Pass()
+
+
+def stripped(source: bytes) -> bytes:
+    # Nothing may stand before a `from __future__` import, not even the `pass` left by the module's docstring.
+    return ast.unparse(Strip().visit(ast.parse(source))).removeprefix("pass\n").encode()
 
 
 def code_in(archive: Path) -> dict[str, bytes]:
@@ -64,14 +80,17 @@ def code_in(archive: Path) -> dict[str, bytes]:
 def library(request: str) -> bytes:
     """The archive of the standard library, NumPy and PyScript. `request` names NumPy's wheel and the lab's imports."""
     wheel, imports = json.loads(request)
-    with zipfile.ZipFile(ROOT / wheel) as opened:
-        opened.extractall(SITE_PACKAGES, [name for name in opened.namelist() if "/tests/" not in name])
+    numpy = code_in(ROOT / wheel) | dict.fromkeys(EMPTIED, b"")
+    numpy["numpy/random/_complete.py"] = numpy["numpy/random/__init__.py"]
+    numpy["numpy/random/__init__.py"] = (ROOT / "tools/numpy_random.py").read_bytes()
+    for name, content in numpy.items():
+        Path(SITE_PACKAGES, name).parent.mkdir(parents=True, exist_ok=True)
+        Path(SITE_PACKAGES, name).write_bytes(content)
     for name in [*INDIRECT_IMPORTS, *imports]:
         importlib.import_module(name)
     imported = {getattr(getattr(module, "__spec__", None), "origin", None) for module in sys.modules.values()}
 
     standard_zip = "/lib/python314.zip"
-    numpy = code_in(ROOT / wheel) | dict.fromkeys(EMPTIED, b"")
     files = {}
     for found_in, folder, code in [
         (standard_zip, STANDARD_LIBRARY, code_in(Path(standard_zip))),
@@ -86,7 +105,7 @@ def library(request: str) -> bytes:
             elif needed:
                 files[f"{path}c"] = bytecode(content, path, optimize=2)
             else:
-                files[path] = without_prose(content)
+                files[path] = stripped(content)
 
     for file in (ROOT / "node_modules/@pyscript/core/src/stdlib/pyscript").glob("*.py"):
         path = f"{SITE_PACKAGES}/pyscript/{file.name}"

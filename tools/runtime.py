@@ -20,6 +20,7 @@ RECIPE = [
     "tools/archive.py",
     "tools/bundle.js",
     "tools/in_pyodide.js",
+    "tools/numpy_random.py",
     "tools/precompile.py",
     "tools/runtime.py",
 ]

@@ -28,7 +28,7 @@ def digest(paths: Iterable[Path]) -> str:
     return result.hexdigest()
 
 
-def sources_digest() -> str:
-    """Changes whenever anything that goes into the page does."""
+def source_files() -> list[Path]:
+    """Everything that decides the page's bytes."""
     folders = [path for name in ("fonts", "licenses", "tools", "web") for path in files_under(ROOT / name)]
-    return digest([ROOT / "build.py", ROOT / "package-lock.json", *package_files(), *folders])
+    return [ROOT / "build.py", ROOT / "package.json", ROOT / "package-lock.json", *package_files(), *folders]

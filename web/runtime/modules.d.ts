@@ -6,6 +6,7 @@ declare module "*.py" {
   const source: string;
   export default source;
 }
+declare module "coincident/window/main";
 declare module "polyscript-worker";
 declare module "polyscript-pyodide";
 

@@ -36,6 +36,9 @@ async function start(port, payloads) {
     }),
   });
   port.postMessage({ progress: 0.7 });
+  // WebKit can end a worker only while it runs JavaScript. Polling this buffer makes an endless loop run some, but
+  // slows Python's loops by a third, so the other engines are spared.
+  if (!/Chrome\/|Firefox\//.test(navigator.userAgent)) pyodide.setInterruptBuffer(new Int32Array(1));
   pyodide.registerJsModule("_page", { serve: (/** @type {Answer} */ answer) => serve(port, answer) });
   await pulse;
   return pyodide;

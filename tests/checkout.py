@@ -1,0 +1,16 @@
+"""A second checkout, for tests that build a page of their own."""
+
+import shutil
+
+from tools.runtime import numpy_wheel
+from tools.sources import ROOT, source_files
+
+
+def copy_checkout(target, *cached_files):
+    """Copies the sources and what the build would otherwise download."""
+    for file in [*source_files(), numpy_wheel(), *cached_files]:
+        copy = target / file.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(file, copy)
+    checkers = shutil.ignore_patterns("@biomejs", "@typescript", ".bin")
+    shutil.copytree(ROOT / "node_modules", target / "node_modules", ignore=checkers)
