@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from ..errors import Words
 from ..exports import tables
+from ..exports.huggingface import huggingface_zip
 from ..exports.report import report
 from ..rules import Choice
 from .bench import Bench
@@ -15,6 +16,9 @@ EXPORTS: dict[str, Callable[[Bench, str], bytes]] = {
     "evaluation.csv": lambda bench, _: tables.evaluation_csv(bench.experiment),
     "report.txt": lambda bench, language: report(
         bench.experiment, bench.worksheet, bench.probe(), bench.shown.step, language
+    ),
+    "huggingface.zip": lambda bench, _: huggingface_zip(
+        bench.experiment.config, bench.shown.weights, bench.experiment.source.vocabulary
     ),
 }
 

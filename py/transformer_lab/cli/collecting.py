@@ -1,0 +1,63 @@
+"""`collect`: find the files that a class handed in, and read each one into a row."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import Refusal, Words
+from ..experiment.reading import read_experiment
+from ..exports.classroom import Row, class_csv, problem_row, work_row
+from ..limits import MAX_EXPERIMENT_BYTES
+from . import terminal
+from .files import as_refusal, read_bytes
+from .options import Force, Language
+from .output import file_or_standard_output
+
+SUMMARY = Words("Files: {files}. With a problem: {problems}.", "共 {files} 个文件，其中 {problems} 个有问题。")
+
+
+def collect(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Experiment files, or folders of them.")],
+    out: Annotated[str | None, typer.Option(help="The CSV file to write. [default: print]")] = None,
+    force: Force = False,
+    language: Language = "en",
+) -> None:
+    """Turn a class's experiments into one table."""
+    output = file_or_standard_output(out, force)
+    found = dict.fromkeys(path for name in files for path in _files_at(Path(name)))
+    table = out and os.path.realpath(out)  # an earlier table may lie in the folder
+    paths = [path for path in found if os.path.realpath(path) != table]
+    if not paths:
+        raise Refusal("nothing_to_collect")
+    rows = []
+    with terminal.progress() as show:
+        for path in paths:
+            rows.append(_row(path, language))
+            show(len(rows), len(paths))
+    output.write(class_csv(rows))
+    terminal.tell(SUMMARY.say(language, files=len(rows), problems=sum("problem" in row for row in rows)))
+
+
+def _files_at(path: Path) -> Iterator[Path]:
+    """Whatever its name ends in, a file gets a row: a student who handed in the wrong thing must not go unseen."""
+    try:
+        entries = sorted(os.scandir(path), key=lambda entry: entry.name)
+    except OSError:  # a file, or else something whose row will say why it cannot be read
+        yield path
+        return
+    for entry in entries:
+        if not entry.name.startswith("."):
+            yield from _files_at(Path(entry)) if entry.is_dir(follow_symlinks=False) else [Path(entry)]
+
+
+def _row(path: Path, language: str) -> Row:
+    name = terminal.readable(path)
+    try:
+        if path.exists() and not (path.is_file() or path.is_dir()):  # a pipe would wait for ever
+            raise Refusal("not_a_file")
+        return work_row(name, *read_experiment(read_bytes(path, MAX_EXPERIMENT_BYTES)))
+    except (Refusal, OSError) as error:
+        return problem_row(name, as_refusal(error).message(language))

@@ -1,0 +1,102 @@
+"""`open`, `generate`, `evaluate` and `export`. None of them changes the experiment's file."""
+
+import io
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import Refusal, Words
+from ..lab.commands import EvaluationResult, Lab
+from ..lab.exporting import EXPORTS
+from ..limits import SAMPLING
+from ..rules import Choice
+from . import terminal
+from .files import about, read_lab, read_text
+from .options import Encoding, ExperimentFile, Force, Language, given, with_settings
+from .output import file_or_standard_output, write_folder
+
+PACKAGE = Path(__file__).resolve().parent.parent
+PAGES = (PACKAGE / "index.html", PACKAGE.parent.parent / "index.html")  # in an installed wheel; in a checkout
+EXPORT_NAMES = Choice((*EXPORTS, "huggingface"))
+
+Prompt = Annotated[str | None, typer.Option(help="The text that the model reads. [default: the experiment's]")]
+
+
+def open_page(language: Language = "en") -> None:
+    """Open the lab's page in the browser, and print its path."""
+    import webbrowser
+
+    page = next(filter(Path.is_file, PAGES), None)
+    if page is None:
+        raise Refusal("no_page")
+    terminal.result(os.fsencode(page) + b"\n")
+    if not webbrowser.open(page.as_uri()):
+        raise Refusal("no_browser", file=terminal.readable(page))
+
+
+@with_settings(SAMPLING, "default")
+def generate(experiment: ExperimentFile, prompt: Prompt = None, language: Language = "en", **settings: Any) -> None:
+    """Continue a prompt, and print the new text only."""
+    lab = read_lab(experiment, language)
+    with terminal.progress() as show:
+        text = lab.generate(prompt and terminal.as_typed(prompt), show, **given(settings))
+    terminal.result(text.encode())
+
+
+def evaluate(
+    experiment: ExperimentFile,
+    test: Annotated[str, typer.Argument(metavar="TEST", help="A text file to score.")],
+    encoding: Encoding = "utf-8",
+    language: Language = "en",
+) -> None:
+    """Print the loss and the perplexity of a text."""
+    terminal.result_as_json(_score(read_lab(experiment, language), test, encoding)._asdict())
+
+
+def export(
+    experiment: ExperimentFile,
+    name: Annotated[str, typer.Argument(metavar="NAME", help=f"One of {', '.join(EXPORT_NAMES.choices)}.")],
+    test: Annotated[
+        str | None,
+        typer.Argument(metavar="TEST", help="A text file to score first, for evaluation.csv or the report."),
+    ] = None,
+    out: Annotated[str | None, typer.Option(help="A file, or a folder to write into. [default: print]")] = None,
+    prompt: Prompt = None,
+    encoding: Encoding = "utf-8",
+    force: Force = False,
+    language: Language = "en",
+) -> None:
+    """Write a Hugging Face model, a CSV table or the report."""
+    EXPORT_NAMES(name, Words("The export", "导出项"))
+    if test is not None and name not in ("evaluation.csv", "report.txt"):
+        raise Refusal("test_not_used", name=name)
+    if out is None and name.startswith("huggingface"):
+        raise Refusal("needs_out")
+    into_folder = out is not None and (name == "huggingface" or out.endswith(("/", os.sep)) or Path(out).is_dir())
+    output = None if into_folder else file_or_standard_output(out, force)
+
+    lab = read_lab(experiment, language)
+    if prompt is not None:
+        lab.show(prompt=terminal.as_typed(prompt))
+    if test is not None:
+        _score(lab, test, encoding)
+    if output:
+        output.write(lab.export(name))
+    elif out is not None:
+        files = _unzipped(lab.export("huggingface.zip")) if name == "huggingface" else {name: lab.export(name)}
+        write_folder(out, files, force)
+
+
+def _score(lab: Lab, path: str, encoding: str) -> EvaluationResult:
+    text = read_text(path, encoding)
+    with about(path), terminal.progress() as show:
+        return lab.evaluate(text, show)
+
+
+def _unzipped(data: bytes) -> dict[str, bytes]:
+    import zipfile
+
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

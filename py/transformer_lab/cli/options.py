@@ -1,0 +1,58 @@
+"""Options that several commands share, and options made from the tables in `limits`."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal
+
+import typer
+
+from ..limits import Setting, Table
+from ..rules import Choice, Number
+
+Command = Callable[..., None]
+
+
+def _remember(context: typer.Context, language: str) -> str:
+    context.obj["language"] = language  # for wording an error, once the command has ended
+    return language
+
+
+Language = Annotated[
+    Literal["en", "zh"],
+    typer.Option(help="The language of messages and the report.", callback=_remember, is_eager=True),
+]
+ExperimentFile = Annotated[str, typer.Argument(metavar="EXPERIMENT", help="A file saved by the page or by train.")]
+Encoding = Annotated[str, typer.Option(help="The text file's encoding, such as gb18030, big5 or utf-16.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
+
+
+def option_name(setting: str) -> str:
+    return "--" + setting.replace("_", "-")
+
+
+def describe(setting: Setting) -> str:
+    rule, label = setting.rule, setting.label.en
+    if isinstance(rule, Number):
+        return f"{label}: {rule.low:,} to {rule.high:,}."
+    return f"{label}: {' or '.join(rule.choices)}." if isinstance(rule, Choice) else f"{label}."
+
+
+def with_settings(table: Table, default_note: str) -> Callable[[Command], Command]:
+    """Give a command one option for each setting. They reach its `**settings`, as None when left out."""
+
+    def option(name: str, setting: Setting) -> inspect.Parameter:
+        described = typer.Option(help=f"{describe(setting)} [{default_note}: {setting.default}]")
+        annotation = Annotated[type(setting.default) | None, described]  # type: ignore[valid-type]
+        return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+    def decorate(command: Command) -> Command:
+        *named, _ = inspect.signature(command).parameters.values()
+        signature = inspect.Signature([*named, *(option(name, setting) for name, setting in table.items())])
+        command.__signature__ = signature  # type: ignore[attr-defined]
+        return command
+
+    return decorate
+
+
+def given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

@@ -1,0 +1,124 @@
+"""`train`: start or resume an experiment, and keep its finished steps however the run ends."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import numpy as np
+import typer
+
+from ..errors import Refusal, Words
+from ..examples.catalogue import EXAMPLES
+from ..jobs import Stop
+from ..lab.commands import Lab
+from ..lab.run import TrainResult
+from ..limits import MIB, PRESETS, RECIPE, TUNABLE, VIEW, checked
+from . import terminal
+from .files import read_lab, read_text
+from .options import Encoding, Force, Language, describe, given, option_name, with_settings
+from .output import OutputFile
+
+STARTING = Words(
+    "Training {parameters} parameters from step {start} to step {end}. Ctrl-C keeps the finished steps.",
+    "正在训练 {parameters} 个参数，从第 {start} 步到第 {end} 步。按 Ctrl-C 会保留已完成的步数。",
+)
+LOSS = Words("loss {loss:.4f}", "损失 {loss:.4f}")
+
+
+@with_settings(RECIPE, "micro")
+def train(
+    corpus: Annotated[str | None, typer.Argument(metavar="CORPUS", help="A text file to learn from.")] = None,
+    example: Annotated[str | None, typer.Option(help=f"Learn from built-in data: {', '.join(EXAMPLES)}.")] = None,
+    resume: Annotated[str | None, typer.Option(help="Go on with this experiment file.")] = None,
+    out: Annotated[str | None, typer.Option(help="The experiment file to write. [default: the resumed one]")] = None,
+    steps: Annotated[int | None, typer.Option(help=describe(VIEW["steps"]))] = None,
+    preset: Annotated[str | None, typer.Option(help=f"Sets whatever is not given: {', '.join(PRESETS)}.")] = None,
+    encoding: Encoding = "utf-8",
+    force: Force = False,
+    language: Language = "en",
+    **settings: Any,
+) -> None:
+    """Train a new model, or go on with a saved one."""
+    if [corpus, example, resume].count(None) != 2:
+        raise Refusal("one_source")
+    if (out := out or resume) is None:
+        raise Refusal("needs_out")
+    settings = checked(RECIPE, given(settings))
+    output = OutputFile(out, force, resume)
+    if resume is not None:
+        lab = _resumed(resume, language, given({"preset": preset}) | settings)
+    elif example is not None:
+        lab = Lab(example, language)
+        lab.rebuild(preset=preset, **(settings if preset else EXAMPLES[example].settings | settings))
+    elif corpus is not None:
+        lab = Lab(language=language)
+        lab.rebuild(read_text(corpus, encoding), preset=preset, **settings)
+    steps = lab.bench.experiment.view.steps if steps is None else steps
+
+    with _stop_requests() as requests:  # until the file is written, so that a second Ctrl-C loses nothing
+        result = _run_and_save(lab, steps, output, requests)
+    if result.remaining:
+        raise Refusal("stopped", step=result.step, left=result.remaining, file=terminal.readable(out))
+    terminal.result_as_json({name: value for name, value in result._asdict().items() if name != "remaining"})
+
+
+def _resumed(path: str, language: str, settings: dict[str, Any]) -> Lab:
+    for name in settings:
+        if name not in TUNABLE:
+            raise Refusal("fixed_on_resume", option=option_name(name), tunable=", ".join(map(option_name, TUNABLE)))
+    lab = read_lab(path, language)
+    lab.tune(**settings)
+    return lab
+
+
+def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[int]) -> TrainResult:
+    keep_freed_memory()
+    start, begun = lab.step, False
+
+    def latest_loss() -> str:
+        return LOSS.say(lab.language, loss=lab.losses[-1]) if lab.step else ""
+
+    def on_progress(done: int, total: int) -> None:
+        nonlocal begun
+        if not begun:
+            begun = True
+            parameters = lab.config.parameter_count
+            terminal.tell(STARTING.say(lab.language, parameters=parameters, start=start, end=start + total))
+        if stop_requests:
+            raise Stop
+        show(done, total)
+
+    try:
+        with terminal.progress(latest_loss) as show:
+            result = lab.train(steps, on_progress)
+    except BaseException as error:  # divergence, or the terminal going away
+        if lab.step == start:
+            raise
+        output.write(lab.save().encode())
+        if isinstance(error, Refusal):
+            raise Refusal("steps_kept", reason=error.words) from None
+        raise
+    output.write(lab.save().encode())
+    return result
+
+
+def keep_freed_memory() -> None:
+    """glibc hands a step's arrays back to the system, then pays to get them again: a third of the step's time.
+
+    Once it has seen a block this large freed, it keeps twice as much for reuse.
+    """
+    np.empty(31 * MIB, np.uint8)
+
+
+@contextmanager
+def _stop_requests() -> Iterator[list[int]]:
+    """Ctrl-C, or a job scheduler's SIGTERM, is only noted. The run then stops between two steps."""
+    requests: list[int] = []
+    numbers = signal.SIGINT, signal.SIGTERM
+    handlers = [signal.signal(number, lambda number, _: requests.append(number)) for number in numbers]
+    try:
+        yield requests
+    finally:
+        for number, handler in zip(numbers, handlers, strict=True):
+            signal.signal(number, handler)

@@ -1,0 +1,57 @@
+"""One table of a class's work, with a row for each file that was handed in."""
+
+from collections.abc import Sequence
+
+from ..experiment.experiment import Experiment
+from ..experiment.worksheet import Worksheet
+from .spreadsheet import as_text, write_csv
+
+Row = dict[str, object]
+COLUMNS = (
+    "file",
+    "name",
+    "problem",
+    "steps",
+    "first_batch_loss",
+    "last_batch_loss",
+    "held_out_loss",
+    "best_held_out_loss",
+    "held_out_accuracy",
+)
+
+
+def work_row(file: str, experiment: Experiment, worksheet: Worksheet) -> Row:
+    history = experiment.history
+    row: Row = {"file": file, "name": worksheet.name, "steps": experiment.state.step}
+    if len(history.loss):
+        row |= {"first_batch_loss": float(history.loss[0]), "last_batch_loss": float(history.loss[-1])}
+    if experiment.source.holds_out:
+        if score := experiment.score:
+            row |= {"held_out_loss": score.loss, "held_out_accuracy": score.accuracy}
+        row["best_held_out_loss"] = min((each.loss for each in (history.best, score) if each), default=None)
+    # Columns go by a lesson's id, which is the same in both languages.
+    for answer in worksheet.answers:
+        row |= {
+            f"{answer.lesson}: prediction": answer.prediction,
+            f"{answer.lesson}: explanation": answer.explanation,
+            f"{answer.lesson}: verdict": answer.verdict,
+            f"{answer.lesson}: confirmed": None if answer.confirmed is None else int(answer.confirmed),
+        }
+    return row
+
+
+def problem_row(file: str, problem: str) -> Row:
+    return {"file": file, "problem": problem}
+
+
+def class_csv(rows: Sequence[Row]) -> bytes:
+    """Lessons come in the order in which the files first mention them."""
+    columns = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
+    cells = ([_cell(row.get(column)) for column in columns] for row in rows)
+    return write_csv([as_text(column) for column in columns], cells)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return as_text(value) if isinstance(value, str) else value

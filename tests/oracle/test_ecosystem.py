@@ -1,0 +1,75 @@
+"""The tokenizer, `generate` and the docs' example, through stock Transformers."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from transformers import AutoTokenizer
+
+from tests.unit.cli_helpers import examples_in, opened, run_in_shell
+from transformer_lab import Lab
+from transformer_lab.data.text import clean
+
+CORPUS = "it 's <unk> , UNK . do n't !\n\n\t海面有光 🌊 👩‍🔬 café ▁Ġ ##a \\ \" 한"
+
+
+@pytest.fixture
+def lab():
+    lab = Lab()
+    lab.rebuild(CORPUS)
+    return lab
+
+
+def test_the_tokenizer_cleans_and_numbers_as_we_do(lab, exported):
+    _, tokenizer = exported(lab)
+    vocabulary = lab.bench.experiment.source.vocabulary
+    awkward = ["<unk>", "\r\n", "e\u0301", "\u1112\u1161\u11ab", *"\ufeff\r\x85\u2028\u2029\xa0\u2007\u202f\u0301\0Ω𝄞"]
+
+    @settings(derandomize=True, database=None, deadline=None, max_examples=500)
+    @given(st.lists(st.sampled_from([*CORPUS, *awkward]) | st.characters(codec="utf-8")).map("".join))
+    def check(text):
+        assert tokenizer(text).input_ids == vocabulary.encode(clean(text, 10_000, "text")).tolist()
+
+    check()
+
+
+def test_decoding_gives_the_text_back_even_after_saving_again(lab, exported, tmp_path):
+    _, tokenizer = exported(lab)
+    tokenizer.save_pretrained(tmp_path / "again")
+    for each in (tokenizer, AutoTokenizer.from_pretrained(tmp_path / "again")):
+        tokens = each(CORPUS).input_ids
+        assert len(each) == len(lab.vocabulary)
+        assert (len(tokens), each.unk_token_id, each("Ω").input_ids) == (len(CORPUS), 0, [0])
+        assert each.decode(tokens) == CORPUS
+
+
+def test_a_batch_can_be_padded(lab, exported):
+    _, tokenizer = exported(lab)
+    assert tokenizer(["it", "Ω"], padding=True).attention_mask == [[1, 1], [1, 0]]
+
+
+@pytest.mark.parametrize(("example", "prompt"), [("default", "风吹过"), ("english", "wind Ωn the ")])
+def test_stock_generate_writes_what_we_write(exported, example, prompt):
+    lab = Lab(example)
+    model, tokenizer = exported(lab)
+    tokens = model.generate(tokenizer(prompt, return_tensors="pt").input_ids, max_new_tokens=12)[0, len(prompt) :]
+    assert tokenizer.decode(tokens) == lab.generate(prompt, length=12, temperature=0)
+
+
+def test_stock_generate_never_writes_unk(lab, exported):
+    lab.weights["ln_final.bias"][:] = lab.weights["unembed"][:, 0] = 1
+    model, tokenizer = exported(lab)
+    assert lab.probabilities("it")["UNK"] > 0.99
+    assert 0 not in model.generate(**tokenizer("it", return_tensors="pt"), do_sample=True, max_new_tokens=20)
+
+
+def test_the_example_in_the_docs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_in_shell(examples_in("huggingface.md", "sh"), tmp_path)
+    made = {}
+    exec(examples_in("huggingface.md", "python"), made)
+    lab, prompt = opened("run.json"), "wind on the "
+    assert made["text"] == prompt + lab.generate(prompt, length=10, temperature=0)
+    assert made["probabilities"].tolist() == pytest.approx(list(lab.probabilities(prompt).values()), abs=1e-4)
+    assert made["attention"].shape == lab.attention(prompt).shape
+    assert made["loss"] < 0.5
+    assert (tmp_path / "tuned" / "model.safetensors").exists()

@@ -1,0 +1,106 @@
+"""Our forward pass, gradients and optimiser against GPT-2, autograd and torch.optim.Adam."""
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose
+
+from transformer_lab import Lab
+from transformer_lab.exports.huggingface import gpt2_tensors
+from transformer_lab.model.loss import Batch, loss_and_gradients
+from transformer_lab.training.trainer import upcoming
+
+CORPUS = "the sea is bright,\n海面有光 🌊 and\tthe wind is cold.\n\n风吹过 <unk> 👩‍🔬 café\n" * 6
+RECIPES = {
+    "micro": {"corpus": CORPUS, "batch": 1},
+    "small": {"corpus": CORPUS, "preset": "small", "batch": 4, "warmup": 5, "horizon": 15, "learning_rate": 0.002},
+    "large": {"corpus": CORPUS, "preset": "large", "batch": 2},
+    "odd": {"corpus": CORPUS, "layers": 3, "width": 15, "heads": 5, "ff": 7, "context": 11, "window": 5, "batch": 3},
+    "one head": {"corpus": CORPUS, "width": 8, "heads": 1, "ff": 1, "context": 4, "window": 4, "batch": 2},
+    "puzzle": {"puzzle": "add", "batch": 8},
+}
+PROMPTS = ["t", "\n", " the  sea \n\n", "海面🌊👩‍🔬", "Ω未知 𝄞", "<unk>", "cafe\u0301\r\n\xa0", "47+38=5", CORPUS]
+
+
+@pytest.fixture(params=RECIPES)
+def lab(request):
+    lab = Lab()
+    lab.rebuild(**RECIPES[request.param])
+    return lab
+
+
+def roughen(lab):
+    """Away from gains of 1, biases of 0 and flat attention, any of which could hide a mistake."""
+    random = np.random.default_rng(0)
+    for tensor in lab.weights.values():
+        tensor[...] += random.normal(0, 0.3 if tensor.ndim == 1 else tensor.shape[0] ** -0.5, tensor.shape)
+
+
+def next_batches(lab, count):
+    experiment = lab.bench.experiment
+    _, batches = upcoming(experiment.source, experiment.recipe, experiment.state, count)
+    return [Batch(*arrays) for arrays in zip(*batches, strict=True)]
+
+
+def their_loss(model, batch):
+    inputs, targets, positions = (torch.tensor(array, dtype=torch.long) for array in batch[:3])
+    logits = model(inputs, position_ids=positions, attention_mask=torch.ones_like(inputs)).logits
+    losses = torch.nn.functional.cross_entropy(logits.transpose(1, 2), targets, reduction="none")
+    return (losses * torch.tensor(batch.loss_weights)).sum()
+
+
+def shared_parameters(model):
+    """All but the attention biases, which our model does not have."""
+    return {name: value for name, value in model.named_parameters() if not (".attn." in name and name.endswith("bias"))}
+
+
+def test_probabilities_and_attention(lab, exported):
+    roughen(lab)
+    model, tokenizer = exported(lab)
+    for prompt in PROMPTS:
+        with torch.no_grad():
+            output = model(**tokenizer(prompt, truncation=True, return_tensors="pt"), output_attentions=True)
+        assert_allclose(list(lab.probabilities(prompt).values()), output.logits[0, -1].softmax(-1), rtol=0, atol=1e-4)
+        assert_allclose(lab.attention(prompt), torch.cat(output.attentions), rtol=0, atol=1e-4)
+        assert_allclose(lab.activations(prompt)["logits"], output.logits[0], rtol=0, atol=1e-4)
+
+
+def test_gradients(lab, exported):
+    """In float64, where a small mistake cannot hide behind rounding."""
+    roughen(lab)
+    model, (batch,) = exported(lab)[0].double(), next_batches(lab, 1)
+    weights = {name: tensor.astype(np.float64) for name, tensor in lab.weights.items()}
+    loss, gradients = loss_and_gradients(lab.config, weights, batch)
+    expected = their_loss(model, batch)
+    expected.backward()
+    assert loss == pytest.approx(expected.item(), rel=1e-10)
+    ours = gpt2_tensors(lab.config, gradients)
+    for name, parameter in shared_parameters(model).items():
+        assert_allclose(ours[name], parameter.grad, rtol=1e-7, atol=1e-10, err_msg=name)
+
+
+def test_twenty_adam_steps_with_clipping(lab, exported):
+    """`lab.train` as users run it, in float32."""
+    model, recipe = exported(lab)[0].train(), lab.bench.experiment.recipe
+    parameters = shared_parameters(model)
+    before = {name: parameter.detach().clone() for name, parameter in parameters.items()}
+    optimiser = torch.optim.Adam(parameters.values())
+    losses, norms = [], []
+    for step, batch in enumerate(next_batches(lab, 20), 1):
+        optimiser.param_groups[0]["lr"] = float(recipe.rate_at(np.array(step)))
+        optimiser.zero_grad()
+        loss = their_loss(model, batch)
+        loss.backward()
+        losses.append(loss.item())
+        norms.append(torch.nn.utils.clip_grad_norm_(parameters.values(), 1.0).item())
+        optimiser.step()
+
+    lab.train(20)
+    assert max(norms) > 1  # so clipping took part
+    assert_allclose(lab.losses, losses, rtol=0, atol=1e-4)
+    assert_allclose(lab.bench.experiment.history.gradient_norm, norms, rtol=1e-3)
+    ours = gpt2_tensors(lab.config, dict(lab.weights))
+    for name, parameter in parameters.items():
+        theirs = parameter.detach()
+        error, travelled = np.linalg.norm(ours[name] - theirs.numpy()), (theirs - before[name]).norm().item()
+        assert error <= 1e-3 * travelled, name

@@ -1,0 +1,68 @@
+"""The export's files, read without Hugging Face. tests/oracle loads them with it."""
+
+import io
+import json
+import time
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+from tests.unit.cli_helpers import cli_fixture, opened  # noqa: F401
+from transformer_lab import Lab
+
+
+def files_of(lab):
+    with zipfile.ZipFile(io.BytesIO(lab.export("huggingface.zip"))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def tensors_of(lab):
+    data = files_of(lab)["model.safetensors"]
+    start = 8 + int.from_bytes(data[:8], "little")
+    header = json.loads(data[8:start])
+    assert start % 8 == 0
+    assert header.pop("__metadata__") == {"format": "pt"}
+    return {
+        name: np.frombuffer(data[start:][slice(*entry["data_offsets"])], "<f4").reshape(entry["shape"])
+        for name, entry in header.items()
+    }
+
+
+def test_the_command_writes_the_files_at_the_root_of_the_zip(cli):
+    cli("export run.json huggingface --out model")
+    written = {path.name: path.read_bytes() for path in Path("model").iterdir()}
+    assert written == files_of(opened("run.json"))
+    assert {"config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"} <= set(written)
+
+
+def test_every_weight_is_there_and_the_added_biases_are_zero():
+    lab = Lab()
+    tensors, width = tensors_of(lab), lab.config.width
+    assert np.array_equal(tensors["lm_head.weight"], lab.weights["unembed"].T)
+    assert np.array_equal(
+        tensors["transformer.h.0.attn.c_attn.weight"][:, width:-width], lab.weights["blocks.0.attn.key"]
+    )
+    ours = np.concatenate([*(tensor.ravel() for tensor in lab.weights.values()), np.zeros(4 * width)])
+    assert np.array_equal(np.sort(np.concatenate([tensor.ravel() for tensor in tensors.values()])), np.sort(ours))
+
+
+def test_tokens_are_numbered_as_in_the_lab():
+    lab = Lab()
+    tokens = json.loads(files_of(lab)["tokenizer.json"])["model"]["vocab"]
+    assert sorted(tokens, key=tokens.get) == ["<unk>", *lab.vocabulary[1:]]
+
+
+def test_the_zip_does_not_depend_on_the_clock(monkeypatch):
+    first = Lab().export("huggingface.zip")
+    monkeypatch.setattr(time, "time", lambda: 1e9)
+    assert Lab().export("huggingface.zip") == first
+
+
+def test_it_is_the_model_that_the_figures_show():
+    lab = Lab("reverse")
+    untrained = lab.export("huggingface.zip")
+    lab.train(2)
+    assert lab.export("huggingface.zip") != untrained
+    lab.scrub(0)
+    assert lab.export("huggingface.zip") == untrained
