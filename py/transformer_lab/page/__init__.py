@@ -1,0 +1,1 @@
+"""The Python half of the page. A request named `files.save` calls `save(page, …)` in `files.py`."""

@@ -1,0 +1,78 @@
+"""The Code tab: our source as it runs, and a console on the live experiment."""
+
+import ast
+import io
+import linecache
+import traceback
+from contextlib import redirect_stderr, redirect_stdout
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from ..errors import Refusal, Words
+from ..rules import Text
+from .state import Page
+
+CHAPTERS = (
+    *(f"model/{name}.py" for name in ("__init__", "config", "layers", "attention", "network", "loss", "gradient_check")),
+    "training/adam.py",
+    "training/step.py",
+    "analysis/sampling.py",
+)
+MAX_CODE, MAX_OUTPUT = 100_000, 20_000
+FILENAME = "<console>"
+_variables: dict[str, Any] = {"__name__": "__console__"}
+
+
+class _Output(io.StringIO):
+    """Stops growing, so that an endless `print` loop does not use up the memory."""
+
+    def write(self, text: str) -> int:
+        room = MAX_OUTPUT - self.tell()
+        if room > 0:
+            super().write(text if len(text) < room else text[:room] + "…")
+        return len(text)
+
+
+def sources(_page: Page) -> dict[str, str]:
+    return {path: files("transformer_lab").joinpath(path).read_text(encoding="utf-8") for path in CHAPTERS}
+
+
+def edits(page: Page) -> list[dict[str, Any]]:
+    return [edit._asdict() for edit in page.lab.bench.experiment.edits]
+
+
+def run(page: Page, code: str, language: str) -> dict[str, Any]:
+    Text(MAX_CODE)(code, Words("The code", "代码"))
+    _variables.update(lab=page.lab, np=np)
+    page.lab.language = language
+    output, error = _Output(), ""
+    try:
+        with redirect_stdout(output), redirect_stderr(output), page.lab.bench.one_change(code):
+            _execute(code)
+    except Refusal as refusal:
+        error = refusal.message(language)
+    except BaseException as crash:  # noqa: BLE001 (whatever the user's code raises is theirs to read)
+        frames = crash.__traceback__
+        while frames and frames.tb_frame.f_code.co_filename != FILENAME:
+            frames = frames.tb_next
+        error = "".join(traceback.format_exception(type(crash), crash, frames))[-MAX_OUTPUT:]
+    return {"output": _printable(output.getvalue()), "error": _printable(error)}
+
+
+def _execute(code: str) -> None:
+    """As in a notebook, the value of a final expression is shown."""
+    linecache.cache[FILENAME] = (len(code), None, code.splitlines(keepends=True), FILENAME)
+    *statements, last = ast.parse(code, FILENAME).body or [ast.Pass(lineno=1, col_offset=0)]
+    if not isinstance(last, ast.Expr):
+        statements.append(last)
+    exec(compile(ast.Module(statements, []), FILENAME, "exec"), _variables)  # noqa: S102
+    if isinstance(last, ast.Expr):
+        value = eval(compile(ast.Expression(last.value), FILENAME, "eval"), _variables)  # noqa: S307
+        if value is not None:
+            print(repr(value))  # noqa: T201
+
+
+def _printable(text: str) -> str:
+    return text.encode(errors="replace").decode()

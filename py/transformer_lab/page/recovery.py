@@ -1,0 +1,28 @@
+"""Checkpoints, from which a restarted Python carries on. They also move undo entries out of Python's memory."""
+
+from typing import Any
+
+from .shelf import SHELF, Shelved
+from .state import Page
+
+KEPT = ("workspace", "parked", "worksheet", "saved_worksheet")
+
+
+def checkpoint(page: Page) -> dict[str, Any]:
+    bench = page.lab.bench
+    _ = bench.experiment  # takes in a running job's finished steps
+    tickets = []
+    for workspace in filter(None, (bench.workspace, bench.parked)):
+        for index, change in enumerate(workspace.changes):
+            ticket = change.before if isinstance(change.before, Shelved) else SHELF.put(change.before())
+            workspace.changes[index] = change._replace(before=ticket)
+            tickets.append(ticket)
+    root = SHELF.put({name: getattr(bench, name) for name in KEPT})
+    keep = {key for ticket in (root, *tickets) for key in (ticket.key, *ticket.parts)}
+    return {"root": root, "keep": list(keep), "parcels": SHELF.hand_over(keep)}
+
+
+def restore(page: Page, root: tuple[str, list[str]]) -> None:
+    key, parts = root
+    for name, value in Shelved(key, tuple(parts))().items():
+        setattr(page.lab.bench, name, value)

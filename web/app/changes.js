@@ -1,0 +1,86 @@
+// Changes wait their turn, one at a time. Questions are answered between a change's slices.
+import { signal } from "@preact/signals";
+import { ask, checkpoint, restart, restarted } from "./link.js";
+import { activity, duringTraining, screen, show } from "./store.js";
+
+const PROGRESS_EVERY = 100;
+const LIVE_FIGURES = { share: 0.01, rest: 100 };
+const LIVE_CHECKPOINTS = { share: 0.002, rest: 2000 };
+
+/** Counts finished changes. */
+export const changesMade = signal(0);
+/** Called with a change's name just before it starts. @type {Set<(name: string) => void>} */
+export const beforeChange = new Set();
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+const inJob = signal(false);
+
+/**
+ * Run a command that may alter the experiment. The page shows its result before the promise settles.
+ * @param {string} name such as "commands.train" @param {object} [args] @param {Uint8Array} [data] @returns {Promise<any>}
+ */
+export function change(name, args, data) {
+  const done = queue.then(() => perform(name, args, data));
+  queue = done.catch(() => {});
+  return done;
+}
+
+/** A question from a script sees the changes asked for before it, but does not wait for a long job. */
+export async function earlierChanges() {
+  let unsubscribe = () => {};
+  const jobRuns = new Promise((resolve) => {
+    unsubscribe = inJob.subscribe((running) => running && resolve(0));
+  });
+  await Promise.race([queue, jobRuns]);
+  unsubscribe();
+}
+
+/** @param {string} name @param {object | undefined} args @param {Uint8Array | undefined} data */
+async function perform(name, args, data) {
+  const kind = name.split(".")[1];
+  for (const listener of beforeChange) listener(kind);
+  activity.value = { name: kind, done: 0, total: 0 };
+  const start = performance.now();
+  let reported = start;
+
+  /** @param {[number, number]} progress */
+  function between([done, total]) {
+    const now = performance.now();
+    const present = activity.peek();
+    inJob.value = true;
+    if (now - reported > PROGRESS_EVERY) {
+      reported = now;
+      const secondsLeft = done ? ((now - start) / done) * (total - done) * 0.001 : undefined;
+      activity.value = { ...present, name: kind, done, total, secondsLeft };
+    }
+    return !present?.stopping && !(kind === "train" && document.hidden);
+  }
+
+  try {
+    return await ask(name, args, { data, between });
+  } finally {
+    inJob.value = false;
+    try {
+      await Promise.all([checkpoint(), show()]);
+    } finally {
+      activity.value = null;
+      changesMade.value++;
+    }
+  }
+}
+
+/** End the running job after its present slice. */
+export function stop() {
+  const present = activity.peek();
+  if (present) activity.value = { ...present, stopping: true };
+}
+
+/** For code that never yields: the only way to stop it is to replace the worker. */
+export const kill = () => restart("killed");
+
+duringTraining(show, LIVE_FIGURES.share, LIVE_FIGURES.rest);
+duringTraining(checkpoint, LIVE_CHECKPOINTS.share, LIVE_CHECKPOINTS.rest);
+document.addEventListener("visibilitychange", () => document.hidden && activity.peek()?.name === "train" && stop());
+// The controls have moved since the checkpoint; put them back where the user sees them.
+restarted.subscribe((event) => event && show(screen.peek().view).catch(() => show()));

@@ -1,0 +1,66 @@
+// What the user has typed into the controls, which Python may not have accepted yet.
+import { computed, effect, signal } from "@preact/signals";
+import { ask } from "./link.js";
+import { attempt, shown } from "./refusals.js";
+import { screen, show } from "./store.js";
+
+/**
+ * A value that follows the screen, except while the user's own edits are on their way to Python.
+ * Edits made faster than Python answers are skipped, all but the last.
+ * @template T @param {string} place @param {(screen: import("./types").Screen) => T} select @param {(value: T) => Promise<unknown>} [send]
+ */
+export function linked(place, select, send) {
+  const typed = /** @type {import("@preact/signals").Signal<T>} */ (signal());
+  const confirmed = computed(() => screen.value && JSON.stringify([screen.value.identity, select(screen.value)]));
+  let sending = false;
+  effect(() => {
+    if (confirmed.value && !sending) typed.value = select(screen.peek());
+  });
+
+  async function sendLatest() {
+    sending = true;
+    for (let sent; send && sent !== typed.peek(); ) {
+      const value = typed.peek();
+      sent = value;
+      await attempt(place, () => send(value)).catch(() => {});
+    }
+    sending = false;
+  }
+
+  /** @param {T} value */
+  function set(value) {
+    typed.value = value;
+    if (!sending) shown(sendLatest());
+  }
+  return { typed, set };
+}
+
+/** @param {string} place @param {string} name */
+export const viewSetting = (place, name) =>
+  linked(
+    place,
+    ({ view }) => view[name],
+    (value) => show({ [name]: value }),
+  );
+
+export const prompt = viewSetting("prompt", "prompt");
+export const steps = viewSetting("train", "steps");
+export const nextSeed = viewSetting("rebuild", "next_seed");
+export const recipe = linked("rebuild", (now) => now.recipe);
+export const sampling = linked(
+  "generate",
+  (now) => now.sampling,
+  (options) => ask("commands.set_sampling", { options }).then(() => show()),
+);
+export const timeline = linked(
+  "train",
+  (now) => now.shown_step,
+  (step) => ask("commands.scrub", { step }).then(() => show()),
+);
+
+/** The corpus box, once it differs from the applied corpus. @type {import("@preact/signals").Signal<string | null>} */
+export const draft = signal(null);
+export const testText = signal("");
+
+/** Move a control that needs no typing. @param {object} settings */
+export const select = (settings) => shown(attempt("prompt", () => show(settings)));

@@ -1,0 +1,60 @@
+// `window.lab`: the page's commands for scripts. docs/scripting.md describes them.
+import * as actions from "./actions.js";
+import { earlierChanges, stop } from "./changes.js";
+import { ask } from "./link.js";
+import { show } from "./store.js";
+
+/** Python's names for the options: topK is top_k. @param {any} options */
+const inSnakeCase = (options) =>
+  options?.constructor === Object
+    ? Object.fromEntries(
+        Object.entries(options).map(([key, value]) => [key.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`), value]),
+      )
+    : options;
+
+/** @param {string} name @param {object} [args] */
+async function question(name, args) {
+  await earlierChanges();
+  const answer = await ask(name, args);
+  await show();
+  return answer;
+}
+
+/** @param {Float32Array} flat @param {number[]} shape @returns {unknown[]} */
+function nested(flat, [count, ...rest]) {
+  const size = flat.length / count;
+  if (!rest.length) return Array.from(flat);
+  return Array.from({ length: count }, (_, index) => nested(flat.subarray(index * size, (index + 1) * size), rest));
+}
+
+/** @type {Record<string, (argument?: any) => Promise<unknown>>} */
+const COMMANDS = {
+  open: actions.openExample,
+  rebuild: (options) => actions.rebuild(inSnakeCase(options)),
+  tune: (options) => actions.tune(inSnakeCase(options ?? {})),
+  async train(steps) {
+    const { step, loss, held_out_loss: heldOutLoss, accuracy } = await actions.train(steps);
+    return { step, loss, ...(heldOutLoss !== null && { heldOutLoss }), ...(accuracy !== null && { accuracy }) };
+  },
+  stop: async () => stop(),
+  keepBaseline: actions.keepBaseline,
+  returnToBest: actions.returnToBest,
+  probabilities: (prompt) => question("commands.probabilities", { prompt }),
+  attention: (prompt) =>
+    question("commands.attention", { prompt }).then(({ weights, shape }) => nested(weights, shape)),
+  generate: (options) => actions.generate(inSnakeCase(options)),
+  evaluate: actions.evaluate,
+  undo: actions.undo,
+  save: async () => new TextDecoder().decode(await question("files.document")),
+  load: actions.load,
+  export: (name) => earlierChanges().then(() => actions.exported(name)),
+};
+
+/** @param {Promise<unknown>} ready */
+export function offerScripting(ready) {
+  const commands = Object.entries(COMMANDS).map(([name, command]) => [
+    name,
+    (/** @type {unknown} */ argument) => ready.then(() => command(argument)).then((result) => result ?? undefined),
+  ]);
+  Object.assign(window, { lab: Object.freeze({ ready, ...Object.fromEntries(commands) }) });
+}

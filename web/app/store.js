@@ -1,0 +1,52 @@
+// What the page knows: the latest screen from Python, and what the lab is busy with.
+import { computed, signal } from "@preact/signals";
+import { timed } from "./link.js";
+
+/** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
+
+export const constants = /** @type {Signal<import("./types").Constants>} */ (signal());
+export const screen = /** @type {Signal<import("./types").Screen>} */ (signal());
+export const tab = signal("lab");
+
+/** The change that is under way. @type {Signal<{name: string, done: number, total: number, secondsLeft?: number, stopping?: boolean} | null>} */
+export const activity = signal(null);
+export const busy = computed(() => activity.value !== null);
+export const training = computed(() => activity.value?.name === "train");
+export const identity = computed(() => screen.value?.identity);
+
+/** Fetch the screen, after moving any controls given. @param {object} [settings] @returns {Promise<number>} milliseconds spent */
+export async function show(settings = {}) {
+  const { result, spent } = await timed("screen.show", settings);
+  screen.value = result;
+  return spent;
+}
+
+/** Wait this long, or until training ends. @param {number} milliseconds @returns {Promise<void>} */
+export function restWhileTraining(milliseconds) {
+  return new Promise((resume) => {
+    if (!training.peek()) return resume();
+    const wake = () => {
+      clearTimeout(timer);
+      unsubscribe();
+      resume();
+    };
+    const timer = setTimeout(wake, milliseconds);
+    const unsubscribe = training.subscribe((still) => still || wake());
+  });
+}
+
+/**
+ * Repeat a task while training lasts, so seldom that it takes only its share of the worker's time.
+ * @param {() => Promise<number>} task gives the milliseconds it spent @param {number} share @param {number} shortestRest
+ */
+export function duringTraining(task, share, shortestRest) {
+  let runs = 0;
+  training.subscribe(async (started) => {
+    const run = ++runs;
+    for (let spent = 0; started; ) {
+      await restWhileTraining(Math.max(shortestRest, spent / share));
+      if (run !== runs) return;
+      spent = await task().catch(() => 0); // the run itself reports what went wrong
+    }
+  });
+}

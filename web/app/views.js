@@ -1,0 +1,68 @@
+// Views beyond the first screen: fetched when they are needed, and sparingly while training.
+import { useEffect, useRef, useState } from "preact/hooks";
+import { restarted, timed } from "./link.js";
+import { identity, restWhileTraining, training } from "./store.js";
+
+/**
+ * The result of a read-only Python function, fetched again when `args` or `deps` change.
+ * A result never outlives its experiment; `stale` marks one that is being replaced.
+ * @param {string | null} name null fetches nothing @param {object} [args] @param {unknown[]} [deps]
+ * @param {number} [share] of the worker's time that it may take from a training run
+ * @returns {{data?: any, error?: Error, stale: boolean}}
+ */
+export function useView(name, args = {}, deps = [], share = 0.05) {
+  const owner = identity.value;
+  const wanted = [name, owner, restarted.value, ...Object.values(args).map(comparable), ...deps];
+  const latest = useRef({ name, args, owner, wanted, running: false, spent: 0 }).current;
+  if (wanted.some((value, index) => value !== latest.wanted[index]))
+    Object.assign(latest, { name, args, owner, wanted });
+  const [answer, setAnswer] = useState(/** @type {any} */ ({}));
+
+  async function fetchUntilCurrent() {
+    latest.running = true;
+    for (let fetched; fetched !== latest.wanted; ) {
+      await restWhileTraining(latest.spent / share);
+      const asked = { ...latest };
+      fetched = asked.wanted;
+      if (!asked.name) break;
+      let abandoned = false;
+      /** In training every result is soon out of date, so there it is finished all the same. @type {import("./link.js").AskOptions["between"]} */
+      const between = async (_, spent) => {
+        await restWhileTraining(spent / share);
+        abandoned ||= !latest.name || (asked.wanted !== latest.wanted && !training.peek());
+        return !abandoned;
+      };
+      const outcome = await timed(asked.name, asked.args, { between }).then(
+        ({ result, spent }) => {
+          latest.spent = spent;
+          return { data: result };
+        },
+        (error) => ({ error }),
+      );
+      if (!abandoned) setAnswer({ ...outcome, name: asked.name, owner: asked.owner, wanted: asked.wanted });
+    }
+    latest.running = false;
+  }
+
+  useEffect(() => void (latest.running || fetchUntilCurrent()), [latest.wanted]);
+  useEffect(() => () => void Object.assign(latest, { name: null, wanted: [] }), []);
+  if (answer.owner !== owner || answer.name !== name) return { stale: true };
+  return { data: answer.data, error: answer.error, stale: answer.wanted !== latest.wanted && !training.value };
+}
+
+/** @param {unknown} value */
+const comparable = (value) => (typeof value === "object" ? JSON.stringify(value) : value);
+
+/** Whether an element has come into view yet, so that work for it can wait until then. */
+export function useSeen() {
+  const ref = useRef(/** @type {any} */ (null));
+  const [seen, setSeen] = useState(false);
+  useEffect(() => {
+    const observer = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && setSeen(true),
+    );
+    observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return { ref, seen };
+}

@@ -1,0 +1,12 @@
+/** @param {{title: string, id?: string, class?: string, tools?: import("preact").ComponentChildren, children: import("preact").ComponentChildren}} props */
+export function Card({ title, id, class: kind = "", tools, children }) {
+  return (
+    <section class={`card ${kind}`} id={id}>
+      <div class="card-head">
+        <h2>{title}</h2>
+        {tools}
+      </div>
+      {children}
+    </section>
+  );
+}

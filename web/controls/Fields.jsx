@@ -1,0 +1,106 @@
+import { useId } from "preact/hooks";
+import { say, t } from "../text/language.js";
+
+/**
+ * The control for one row of Python's table of settings. It passes on what was typed; Python judges it.
+ * @param {{control: import("../app/types").Control, value: any, onChange: (value: any) => void, label?: string}} props
+ */
+export function Setting({ control, value, onChange, label = say(control.label) }) {
+  if (control.choices) {
+    const options = control.choices.map((choice) => /** @type {[string, string]} */ ([choice, t(`choice.${choice}`)]));
+    return <Select label={label} options={options} value={value} onChange={onChange} />;
+  }
+  if (control.high === undefined) return <Check label={label} checked={value} onChange={onChange} />;
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input
+        type="number"
+        min={control.low}
+        max={control.high}
+        step={control.whole ? 1 : "any"}
+        // Writing the value back would disturb a number that is half typed, such as "0.0" or "1e-".
+        ref={(input) => {
+          if (input && typedInto(input) !== value) input.value = String(value);
+        }}
+        onInput={(event) => onChange(typedInto(event.currentTarget))}
+      />
+    </label>
+  );
+}
+
+/** @param {HTMLInputElement} input */
+const typedInto = (input) => (input.value === "" ? "" : input.valueAsNumber);
+
+/** The controls for several rows. @param {{controls: Record<string, import("../app/types").Control>, form: {typed: {value: any}, set: (value: any) => void}, names?: string[]}} props */
+export function Settings({ controls, form, names = Object.keys(controls) }) {
+  const values = form.typed.value;
+  return (
+    <div class="fields">
+      {names.map((name) => (
+        <Setting
+          key={name}
+          control={controls[name]}
+          value={values[name]}
+          onChange={(value) => form.set({ ...form.typed.value, [name]: value })}
+        />
+      ))}
+    </div>
+  );
+}
+
+/** @param {{label: string, checked: boolean, onChange: (checked: boolean) => void}} props */
+export function Check({ label, checked, onChange }) {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={checked} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+/** @template T @typedef {{label: string, options: [T, string][], value: T, onChange: (value: T) => void}} Choosing */
+
+/** @template T @param {Choosing<T>} props */
+export function Select({ label, options, value, onChange }) {
+  const id = useId();
+  return (
+    <span class="field">
+      <label for={id}>{label}</label>
+      <select
+        id={id}
+        value={String(value)}
+        onChange={(event) => onChange(options[event.currentTarget.selectedIndex][0])}
+      >
+        {options.map(([option, text]) => (
+          <option value={String(option)}>{text}</option>
+        ))}
+      </select>
+    </span>
+  );
+}
+
+/** A few choices side by side. @template T @param {Choosing<T>} props */
+export function Segments({ label, options, value, onChange }) {
+  const group = useId();
+  return (
+    <span class="segments" role="radiogroup" aria-labelledby={group}>
+      <span id={group}>{label}</span>
+      {options.map(([option, text]) => (
+        <label>
+          <input type="radio" name={group} checked={option === value} onChange={() => onChange(option)} />
+          <span>{text}</span>
+        </label>
+      ))}
+    </span>
+  );
+}
+
+/** Handlers for a text box that leave an input method alone until it has finished composing. @param {(text: string) => void} onText @param {(text: string) => void} onComposing */
+export function typing(onText, onComposing) {
+  return {
+    onInput: (/** @type {any} */ event) => (event.isComposing ? onComposing : onText)(event.currentTarget.value),
+    // In lower case, since Preact would not otherwise know the event's name.
+    oncompositionend: (/** @type {any} */ event) => onText(event.currentTarget.value),
+  };
+}

@@ -1,0 +1,60 @@
+// The figures' colours. styles/base.css gives the controls the same ones.
+import { signal } from "@preact/signals";
+import { scaleLinear } from "d3-scale";
+
+const FAMILY = '"Lab Sans", system-ui, "PingFang SC", "Microsoft YaHei", sans-serif';
+const SHADES = 128;
+
+/** Looked up rather than mixed: a matrix asks for 65,536 colours. @param {string[]} stops */
+function ramp(stops) {
+  const scale = scaleLinear(
+    stops.map((_, index) => index / (stops.length - 1)),
+    stops,
+  );
+  const shades = Array.from({ length: SHADES + 1 }, (_, index) => scale(index / SHADES));
+  return (/** @type {number} */ value) => shades[Math.round(Math.min(Math.max(value, 0), 1) * SHADES)];
+}
+
+/** @param {Omit<import("./types").Theme, "weight" | "signed" | "font">} colours @param {string[]} blues @returns {import("./types").Theme} */
+function withScales(colours, blues) {
+  const signed = ramp([colours.blue, colours.faint, colours.red]);
+  return {
+    ...colours,
+    weight: ramp(blues),
+    signed: (value) => signed((value + 1) / 2),
+    font: (size, bold) => `${bold ? 700 : 400} ${size}px ${FAMILY}`,
+  };
+}
+
+export const LIGHT = withScales(
+  {
+    paper: "#ffffff",
+    ink: "#1c2128",
+    muted: "#5b6470",
+    line: "#d5d8dc",
+    faint: "#f1f2f3",
+    blue: "#1f5fbf",
+    red: "#cf3f34",
+    amber: "#8f5a00",
+  },
+  ["#f1f6fd", "#9cc2f0", "#4f8ddb", "#1f5fbf", "#0d3578"],
+);
+const DARK = withScales(
+  {
+    paper: "#1c2027",
+    ink: "#e6e9ee",
+    muted: "#9aa4b2",
+    line: "#3b434f",
+    faint: "#272c35",
+    blue: "#7ab0ff",
+    red: "#f2796d",
+    amber: "#e8b45a",
+  },
+  ["#212a38", "#274c85", "#3a76cf", "#74abf7", "#cfe3ff"],
+);
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+export const theme = signal(prefersDark.matches ? DARK : LIGHT);
+prefersDark.addEventListener("change", () => {
+  theme.value = prefersDark.matches ? DARK : LIGHT;
+});

@@ -1,0 +1,44 @@
+import { useEffect } from "preact/hooks";
+import { openFile } from "../app/actions.js";
+import { shown } from "../app/refusals.js";
+import { tab } from "../app/store.js";
+import { CodeTab } from "./code/CodeTab.jsx";
+import { Notices } from "./frame/Notices.jsx";
+import { TopBar } from "./frame/TopBar.jsx";
+import { importCorpus } from "./lab/Corpus.jsx";
+import { LabTab } from "./lab/LabTab.jsx";
+
+/** @type {Record<string, import("preact").FunctionComponent>} */
+const TABS = {
+  lab: LabTab,
+  code: CodeTab,
+};
+
+/** Left alone, a browser would leave the page to show a dropped file. @param {DragEvent} event */
+function catchFile(event) {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  const [file] = event.dataTransfer.files;
+  if (event.type !== "drop" || !file) return;
+  if (file.name.toLowerCase().endsWith(".json")) shown(openFile(file));
+  else importCorpus(file);
+}
+
+export function App() {
+  useEffect(() => {
+    addEventListener("dragover", catchFile);
+    addEventListener("drop", catchFile);
+  }, []);
+  const Tab = TABS[tab.value];
+  return (
+    <>
+      <TopBar tabs={Object.keys(TABS)} />
+      <main>
+        <Notices />
+        <div id="panel" role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
+          <Tab />
+        </div>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { signal } from "@preact/signals";
+import { change, kill } from "../../app/changes.js";
+import { attempt, shown } from "../../app/refusals.js";
+import { activity, busy, screen } from "../../app/store.js";
+import { useView } from "../../app/views.js";
+import { Action, RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { Python } from "../../controls/Python.jsx";
+import { Scrollable } from "../../controls/Table.jsx";
+import { language, t } from "../../text/language.js";
+import { SNIPPETS } from "./snippets.js";
+
+const code = signal(SNIPPETS.read);
+/** @type {import("@preact/signals").Signal<{output: string, error: string} | null>} */
+const result = signal(null);
+
+async function run() {
+  result.value = null;
+  result.value = await attempt("console", () => change("code.run", { code: code.peek(), language: language.peek() }));
+}
+
+/** Goes through the box's own editing, so that Ctrl+Z brings back what the user had typed. @param {string} snippet */
+function insert(snippet) {
+  /** @type {HTMLTextAreaElement} */ (document.getElementById("console-code")).select();
+  document.getElementById("console-code")?.focus();
+  document.execCommand("insertText", false, snippet);
+}
+
+/** @param {KeyboardEvent} event */
+function onKeyDown(event) {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  if (!busy.peek()) shown(run());
+}
+
+export function Console() {
+  return (
+    <Card title={t("console")} class="console">
+      <p class="note">
+        {t("consoleAbout")
+          .split("`")
+          .map((part, index) => (index % 2 ? <code>{part}</code> : part))}
+      </p>
+      <div class="row">
+        {Object.entries(SNIPPETS).map(([name, snippet]) => (
+          <button type="button" onClick={() => insert(snippet)}>
+            {t(`snippet.${name}`)}
+          </button>
+        ))}
+      </div>
+      <textarea
+        id="console-code"
+        aria-label={t("pythonCode")}
+        rows={8}
+        spellcheck={false}
+        autocapitalize="off"
+        value={code.value}
+        onInput={(event) => {
+          code.value = event.currentTarget.value;
+        }}
+        onKeyDown={onKeyDown}
+      />
+      <div class="row">
+        <Action kind="primary" run={run}>
+          {t("run")}
+        </Action>
+        {activity.value?.name === "run" && (
+          <button type="button" onClick={kill}>
+            {t("stop")}
+          </button>
+        )}
+      </div>
+      <RefusalAt place="console" />
+      <div aria-live="polite">
+        {result.value && (
+          <Scrollable label={t("output")} class="python output">
+            <pre>
+              {result.value.output || (result.value.error ? "" : t("noOutput"))}
+              <span class="crash">{result.value.error}</span>
+            </pre>
+          </Scrollable>
+        )}
+      </div>
+      {screen.value.edits > 0 && <Edits />}
+    </Card>
+  );
+}
+
+function Edits() {
+  const { edits: count, model_stamp: model } = screen.value;
+  const edits = useView("code.edits", {}, [count, model]).data ?? [];
+  const listing = edits
+    .map((/** @type {{step: number, code: string}} */ edit) => `# ${t("atStep", edit)}\n${edit.code}`)
+    .join("\n\n");
+  return (
+    <details>
+      <summary>{t("edits", { count })}</summary>
+      <p class="note">{t("editsNote")}</p>
+      <Python code={listing} label={t("edits", { count })} />
+    </details>
+  );
+}

@@ -1,0 +1,39 @@
+import { useState } from "preact/hooks";
+import { constants } from "../../app/store.js";
+import { Dialog } from "../../controls/Dialog.jsx";
+import { Scrollable } from "../../controls/Table.jsx";
+import { licenceText } from "../../runtime/shell.js";
+import { say, t } from "../../text/language.js";
+
+/** @param {{onClose: () => void}} props */
+export function Help({ onClose }) {
+  const [licences, setLicences] = useState("");
+  const { science, papers } = constants.value;
+  return (
+    <Dialog title={t("help")} onClose={onClose}>
+      <p>{t("helpAbout")}</p>
+      <h3>{t("helpFirst")}</h3>
+      <ol>
+        {[1, 2, 3, 4].map((step) => (
+          <li>{t(`helpStep.${step}`)}</li>
+        ))}
+      </ol>
+      {Object.entries({ helpLimits: science, helpSources: papers }).map(([heading, items]) => (
+        <>
+          <h3>{t(heading)}</h3>
+          <ul>
+            {items.map((item) => (
+              <li>{say(item)}</li>
+            ))}
+          </ul>
+        </>
+      ))}
+      <details onToggle={() => licenceText().then(setLicences)}>
+        <summary>{t("licences")}</summary>
+        <Scrollable label={t("licences")} class="python">
+          <pre>{licences}</pre>
+        </Scrollable>
+      </details>
+    </Dialog>
+  );
+}

@@ -1,0 +1,31 @@
+import { useState } from "preact/hooks";
+import { checkGradients } from "../../app/actions.js";
+import { screen } from "../../app/store.js";
+import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { t } from "../../text/language.js";
+
+export function GradientCheck() {
+  const [result, setResult] = useState(/** @type {any} */ (null));
+  const check = async () => setResult({ ...(await checkGradients()), model: screen.peek().model_stamp });
+  return (
+    <Card title={t("gradients")} id="gradients">
+      <p class="note">{t("gradientsAbout")}</p>
+      <div class="row">
+        <Action run={check}>{t("checkGradients")}</Action>
+        <Progress of="check_gradients" />
+        <span role="status">
+          {result?.model === screen.value.model_stamp && (
+            <>
+              {t("gradientsResult", { ...result, error: result.largest_error.toExponential(1) })}{" "}
+              <span class={`badge ${result.passed ? "good" : "warm"}`}>
+                {t(result.passed ? "gradientsPassed" : "gradientsFailed")}
+              </span>
+            </>
+          )}
+        </span>
+      </div>
+      <RefusalAt place="gradients" />
+    </Card>
+  );
+}

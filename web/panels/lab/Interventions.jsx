@@ -1,0 +1,35 @@
+import { linked } from "../../app/forms.js";
+import { constants, screen, show } from "../../app/store.js";
+import { Select, Setting } from "../../controls/Fields.jsx";
+import { headName } from "../../figures/png.js";
+import { say, t } from "../../text/language.js";
+
+const interventions = linked(
+  "prompt",
+  ({ view: { look_ahead, no_positions, zeroed_head } }) =>
+    /** @type {Record<string, any>} */ ({ look_ahead, no_positions, zeroed_head }),
+  show,
+);
+
+export function Interventions() {
+  const { layers, heads } = screen.value.recipe;
+  const controls = constants.value.view;
+  const values = interventions.typed.value;
+  /** @param {string} name */
+  const bound = (name) => ({
+    value: values[name],
+    onChange: (/** @type {unknown} */ value) => interventions.set({ ...values, [name]: value }),
+  });
+  /** @type {[number | null, string][]} */
+  const options = [[null, t("noHead")]];
+  for (let index = 0; index < layers * heads; index++) options.push([index, headName(index, heads)]);
+  return (
+    <section class="interventions inline">
+      <h2>{t("whatIf")}</h2>
+      <Setting control={controls.look_ahead} {...bound("look_ahead")} />
+      <Setting control={controls.no_positions} {...bound("no_positions")} />
+      <Select label={say(controls.zeroed_head.label)} options={options} {...bound("zeroed_head")} />
+      <p class="note">{t("whatIfNote")}</p>
+    </section>
+  );
+}

@@ -1,0 +1,30 @@
+import { screen } from "../../app/store.js";
+import { Attention } from "./Attention.jsx";
+import { Corpus } from "./Corpus.jsx";
+import { Generate } from "./Generate.jsx";
+import { GradientCheck } from "./GradientCheck.jsx";
+import { Interventions } from "./Interventions.jsx";
+import { NextCharacter } from "./NextCharacter.jsx";
+import { OwnProblem } from "./OwnProblem.jsx";
+import { Prompt } from "./Prompt.jsx";
+import { TestText } from "./TestText.jsx";
+import { Training } from "./Training.jsx";
+
+export function LabTab() {
+  const { puzzle } = screen.value.source;
+  return (
+    <div class="stack">
+      <div class="first-screen">
+        <Prompt />
+        <Attention />
+        <NextCharacter />
+        <Training />
+        <Interventions />
+      </div>
+      {puzzle ? <OwnProblem key={puzzle} /> : <Generate />}
+      <Corpus />
+      <TestText />
+      <GradientCheck />
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import { useEffect, useMemo } from "preact/hooks";
+import { evaluate } from "../../app/actions.js";
+import { testText } from "../../app/forms.js";
+import { ask, Refusal } from "../../app/link.js";
+import { attempt, refusals, report } from "../../app/refusals.js";
+import { screen } from "../../app/store.js";
+import { useView } from "../../app/views.js";
+import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { Figure } from "../../controls/Figure.jsx";
+import { TextBox } from "../../controls/TextBox.jsx";
+import { scoredHeight, scoredText } from "../../figures/scored.js";
+import { count, fixed, t } from "../../text/language.js";
+
+/** @param {string} text */
+function onText(text) {
+  testText.value = text;
+  report("test");
+}
+
+const removeUnknown = () =>
+  attempt("test", async () => onText(await ask("texts.without_unknown", { text: testText.peek() })));
+
+export function TestText() {
+  const { evaluation, recipe } = screen.value;
+  const refusal = refusals.value.test;
+  return (
+    <Card title={t("test")} id="test">
+      <div class="halves">
+        <div class="stack tight">
+          <p class="note">{t("testAbout", { context: recipe.context })}</p>
+          <TextBox
+            id="test-text"
+            fileId="test-file"
+            label={t("test")}
+            text={testText.value}
+            reader="texts.read_test_text"
+            onText={onText}
+          >
+            <Action kind="primary" run={() => evaluate(testText.value)}>
+              {t("evaluate")}
+            </Action>
+            <Progress of="evaluate" />
+          </TextBox>
+          <RefusalAt place="test">
+            {refusal instanceof Refusal && refusal.code === "unknown_characters" && (
+              <Action run={removeUnknown}>{t("removeUnknown")}</Action>
+            )}
+          </RefusalAt>
+        </div>
+        {evaluation ? <Scores {...evaluation} /> : <p class="empty">{t("nothingScored")}</p>}
+      </div>
+    </Card>
+  );
+}
+
+/** @param {NonNullable<import("../../app/types").Screen["evaluation"]>} props */
+function Scores({ loss, perplexity, step, count: scored, stamp }) {
+  const view = useView("texts.scored", {}, [stamp]);
+  const { uniform } = screen.value.learning;
+  const data = useMemo(() => view.data && { ...view.data, uniform }, [view.data, uniform]);
+  useEffect(() => {
+    if (data && !testText.peek()) testText.value = data.text; // an opened experiment brings its test text
+  }, [data]);
+  const shownPerplexity =
+    perplexity === null ? t("outOfRange") : perplexity < 1e5 ? fixed(perplexity, 2) : perplexity.toExponential(2);
+  const numbers = [
+    [fixed(loss, 4), t("meanLoss")],
+    [shownPerplexity, t("perplexity")],
+    [count(scored), t("scoredAt", { step })],
+  ];
+  return (
+    <div class="stack tight">
+      <div class="numbers" role="status">
+        {numbers.map(([value, label]) => (
+          <span>
+            <b>{value}</b> <small>{label}</small>
+          </span>
+        ))}
+      </div>
+      {data && (
+        <Figure
+          name="test-text"
+          title={t("lossPerCharacter")}
+          caption={`${t("scoredHow")} ${data.losses.length < scored ? t("scoredPart", { shown: data.losses.length }) : ""}`}
+          drawing={scoredText}
+          data={data}
+          stale={view.stale}
+          height={(width) => scoredHeight(data, width)}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,113 @@
+import { useMemo } from "preact/hooks";
+import { returnToBest, train, unfinished } from "../../app/actions.js";
+import { steps, timeline } from "../../app/forms.js";
+import { busy, constants, screen, training } from "../../app/store.js";
+import { useView } from "../../app/views.js";
+import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { Setting } from "../../controls/Fields.jsx";
+import { Figure } from "../../controls/Figure.jsx";
+import { lossChart, lossData } from "../../figures/loss.js";
+import { fixed, percent, t } from "../../text/language.js";
+import { CopiedKey, Passages } from "./Generate.jsx";
+import { Solution } from "./OwnProblem.jsx";
+
+const SAMPLE_SHARE = 0.015;
+
+export function Training() {
+  const { step, identity } = screen.value;
+  const rest = unfinished.value;
+  const tools = (
+    <span class="row inline train-controls">
+      <Setting control={constants.value.view.steps} value={steps.typed.value} onChange={steps.set} />
+      <Action kind="primary" run={() => train(steps.typed.value)}>
+        {t("train")}
+      </Action>
+    </span>
+  );
+  return (
+    <Card title={t("training")} id="training" class="training" tools={tools}>
+      <RefusalAt place="train" />
+      <LossFigure />
+      <div class="row run-line">
+        <Progress of="train" />
+        {!training.value && rest?.from === step && rest.identity === identity && (
+          <Action run={() => train(rest.steps)}>{t("continueRun", { steps: rest.steps })}</Action>
+        )}
+        {!training.value && <Timeline />}
+      </div>
+      <Sample />
+    </Card>
+  );
+}
+
+export function LossFigure() {
+  const now = screen.value;
+  const { learning, source } = now;
+  const references = useView(source.holds_out ? "texts.references" : null).data;
+  const data = useMemo(
+    () => lossData(now, references),
+    [now.identity, now.model_stamp, now.step, learning.scores.at(-1)?.loss, references],
+  );
+  const caption = (
+    <>
+      {summary(now)}{" "}
+      {learning.can_return && learning.best && !training.value && (
+        <Action kind="link" run={returnToBest}>
+          {t("returnToBest", { step: learning.best.step })}
+        </Action>
+      )}
+    </>
+  );
+  return <Figure name="loss" title={t("lossCurve")} caption={caption} drawing={lossChart} data={data} />;
+}
+
+/** @param {import("../../app/types").Screen} screen */
+function summary({ learning: { scores, loss, uniform, memorising_since: since }, source }) {
+  const latest = scores.at(-1);
+  if (loss === null || !latest) return t("untrainedLoss", { uniform: fixed(uniform, 2) });
+  if (since !== null) return t("memorising", { step: since });
+  if (latest.accuracy !== null) return t("puzzleScore", { accuracy: percent(latest.accuracy), step: latest.step });
+  if (source.holds_out) return t("heldOutLoss", { loss: fixed(latest.loss, 3), step: latest.step });
+  if (!latest.step || training.value) return t("fitPending", { loss: fixed(loss, 3) });
+  return t("fit", { first: fixed(scores[0].loss, 2), last: fixed(latest.loss, 3), step: latest.step });
+}
+
+function Timeline() {
+  const { timeline: snapshots, step } = screen.value;
+  const stops = [...snapshots.filter((snapshot) => snapshot < step), step];
+  if (stops.length < 2) return null;
+  const at = t("atStep", { step: timeline.typed.value });
+  return (
+    <label class="timeline">
+      <span>{t("timeline")}</span>
+      <input
+        type="range"
+        min={0}
+        max={stops.length - 1}
+        value={stops.indexOf(timeline.typed.value)}
+        aria-valuetext={at}
+        disabled={busy.value}
+        onInput={(event) => timeline.set(stops[event.currentTarget.valueAsNumber])}
+      />
+      <span aria-hidden="true">{at}</span>
+    </label>
+  );
+}
+
+function Sample() {
+  const { data } = useView("texts.sample", {}, [screen.value.model_stamp], SAMPLE_SHARE);
+  return (
+    <div class="sample">
+      {data && (
+        <>
+          <small class="row spread">
+            {t("sample", { step: data.step })}
+            {data.passages && <CopiedKey passages={data.passages} />}
+          </small>
+          <p>{data.solution ? <Solution {...data.solution} /> : <Passages {...data} oneLine />}</p>
+        </>
+      )}
+    </div>
+  );
+}

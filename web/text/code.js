@@ -1,0 +1,19 @@
+// The Code tab.
+export const CODE = {
+  source: ["The source, as it runs", "正在运行的源代码"],
+  sourceFile: ["File", "文件"],
+  console: ["Python console", "Python 控制台"],
+  consoleAbout: [
+    "`lab` is this experiment and `np` is NumPy. Whatever one run changes is one undo entry. Ctrl+Enter runs.",
+    "`lab` 就是当前实验，`np` 是 NumPy。一次运行所做的更改算一条撤销记录。按 Ctrl+Enter 运行。",
+  ],
+  "snippet.read": ["Read a weight", "读取权重"],
+  "snippet.attend": ["An attention row by hand", "手算一行注意力"],
+  "snippet.edit": ["Edit a weight", "修改权重"],
+  pythonCode: ["Python code", "Python 代码"],
+  run: ["Run", "运行"],
+  output: ["Output", "输出"],
+  noOutput: ["Done, with no output.", "运行完毕，没有输出。"],
+  edits: ["Changes made by code: {count}", "用代码做过的修改：{count} 次"],
+  editsNote: ["These are a record. The lab never runs code from a file.", "这些只是记录，实验室从不运行文件里的代码。"],
+};

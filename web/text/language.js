@@ -1,0 +1,48 @@
+// The page's language. Every string is a pair, English then Chinese, so neither can be forgotten.
+import { effect, signal } from "@preact/signals";
+import { CODE } from "./code.js";
+import { FRAME } from "./frame.js";
+import { LAB } from "./lab.js";
+
+/** @typedef {import("../app/types").Words} Words */
+
+/** @type {Record<string, string[]>} */
+const STRINGS = { ...FRAME, ...LAB, ...CODE };
+
+export const language = signal(navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en");
+
+/** @param {string} key */
+export const words = (key) => /** @type {Words} */ (STRINGS[key]);
+
+/** @param {Words} both */
+export const say = (both) => both[language.value === "zh" ? 1 : 0];
+
+/** A string by its key, with each {name} filled in. Numbers get their thousands separators. @param {string} key @param {Record<string, unknown>} [values] */
+export const t = (key, values = {}) =>
+  say(words(key)).replace(/\{(\w+)\}/g, (_, name) => {
+    const value = values[name];
+    return typeof value === "number" ? count(value) : String(value);
+  });
+
+const COUNT = new Intl.NumberFormat("en-US");
+/** @param {number} value */
+export const count = (value) => COUNT.format(value);
+
+/** With a real minus sign. @param {number} value @param {number} digits */
+export const fixed = (value, digits) => value.toFixed(digits).replace("-", "−");
+
+/** @param {number} share */
+export const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(share * 100).toFixed(1)}%`);
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds < 90) return t("seconds", { n: Number(seconds.toPrecision(seconds < 10 ? 1 : 2)) });
+  return seconds < 5400
+    ? t("minutes", { n: Math.round(seconds / 60) })
+    : t("hours", { n: Math.round(seconds / 360) / 10 });
+}
+
+effect(() => {
+  document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
+  document.title = t("title");
+});
