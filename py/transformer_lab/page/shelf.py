@@ -74,7 +74,7 @@ class Shelf:
 
     def hand_over(self, keep: set[str]) -> dict[str, bytes]:
         """The parcels that the page does not have yet. It will drop all but those in `keep`."""
-        for key in self._alive.keys() - keep:
+        for key in set(self._alive) - keep:
             del self._alive[key]
         outgoing, self._outgoing = self._outgoing, {}
         return outgoing
