@@ -4,11 +4,14 @@ A rule is called with a value and the name to blame. It returns the value or rai
 """
 
 import json
+import math
 import numbers
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from .errors import Refusal, Words
 
@@ -19,10 +22,14 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 def shown(value: object) -> str:
     """A value short enough to quote in a message."""
-    if isinstance(value, dict | list):
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, dict | list | tuple):
         return "{…}" if isinstance(value, dict) else "[…]"
-    text = json.dumps(value[:40] if isinstance(value, str) else value, ensure_ascii=False, default=str)
-    return SURROGATE.sub("?", text[:42])
+    if isinstance(value, int) and abs(value) > 10**40:  # Python will not spell thousands of digits
+        return f"{'-' * (value < 0)}10^{math.log10(abs(value)):.0f}"
+    if not isinstance(value, str | int | float | None):
+        return f"<{type(value).__name__}>"
+    return SURROGATE.sub("?", json.dumps(value[:40] if isinstance(value, str) else value, ensure_ascii=False)[:42])
 
 
 @dataclass(frozen=True)
@@ -44,9 +51,9 @@ def whole(low: int, high: int) -> Number:
 
 
 def flag(value: Any, name: Name) -> bool:
-    if not isinstance(value, bool):
+    if not isinstance(value, bool | np.bool_):
         raise Refusal("flag", field=name, value=shown(value))
-    return value
+    return bool(value)
 
 
 @dataclass(frozen=True)

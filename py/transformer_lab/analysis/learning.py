@@ -30,14 +30,14 @@ def curve(records: Array, points: int) -> Curve:
     stretch = max(1, math.ceil(len(records) / points))
     starts = np.arange(0, len(records), stretch)
     ends = np.minimum(starts + stretch, len(records))
-    mean = np.add.reduceat(records, starts) / (ends - starts)
+    mean = np.add.reduceat(records, starts, dtype=np.float64) / (ends - starts)
     return Curve(ends, mean, np.minimum.reduceat(records, starts), np.maximum.reduceat(records, starts))
 
 
 def recent_loss(history: History, step: int) -> float | None:
     """The training loss around a step: one batch alone is too noisy to compare."""
     recent = history.loss[max(0, step - RECENT_STEPS) : step]
-    return float(recent.mean()) if len(recent) else None
+    return float(recent.mean(dtype=np.float64)) if len(recent) else None
 
 
 def memorising_since(experiment: Experiment) -> int | None:

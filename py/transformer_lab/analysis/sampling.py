@@ -20,7 +20,7 @@ def with_temperature(logits: Array, temperature: float) -> Array:
     logits = logits.astype(np.float64)
     logits[UNK_TOKEN] = -np.inf  # UNK stands for no character in particular, so it is never written
     if temperature == 0:
-        return np.eye(1, len(logits), int(logits.argmax()))[0]
+        return np.where(np.arange(len(logits)) == logits.argmax(), 1.0, 0.0)
     # Subtract first: the largest logit becomes 0, which even a temperature of 1e-300 leaves at 0.
     with np.errstate(over="ignore"):
         return softmax((logits - logits.max()) / temperature)

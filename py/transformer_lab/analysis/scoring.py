@@ -14,14 +14,16 @@ from ..model.config import Array
 from ..model.loss import Batch
 from .probe import NONE, Interventions, Probe, finite
 
-FEWEST_CHARACTERS_AT_ONCE = 256
+FEWEST_CHARACTERS_AT_ONCE, MOST_CHARACTERS_AT_ONCE = 256, 2048
 MOST_NAMED = 30
 
 
 def position_losses(probe: Probe, batch: Batch, interventions: Interventions = NONE) -> Job[tuple[Array, Array]]:
     """For any number of windows: each position's loss and, for a puzzle, whether its top guess is right."""
     count, length = batch.inputs.shape
-    at_once = max(1, max(probe.recipe.batch * probe.recipe.window, FEWEST_CHARACTERS_AT_ONCE) // length)
+    # Attention grows with the square of the length, and must fit in the memory that a training step takes.
+    as_in_training = probe.recipe.batch * probe.recipe.window**2 // max(length, probe.recipe.window)
+    at_once = max(1, min(max(as_in_training, FEWEST_CHARACTERS_AT_ONCE), MOST_CHARACTERS_AT_ONCE) // length)
     tampering = interventions.arrays(probe.config, length, length)
     losses, right = np.zeros((count, length), np.float32), np.zeros((count, length), bool)
     for start in range(0, count, at_once):

@@ -1,10 +1,11 @@
 """Text is cleaned one way, wherever it comes from."""
 
+import re
 import unicodedata
 
 from ..errors import Refusal, Words
 from ..limits import MAX_TEXT_BYTES, MIB
-from ..rules import Text
+from ..rules import Text, shown
 
 _REPLACEMENTS = (
     ("\ufeff", ""),  # byte-order mark
@@ -15,6 +16,7 @@ _REPLACEMENTS = (
 _DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _LABELS = {" ": "␣", "\n": "↵", "\t": "⇥"}
 _MOST_SHRINKAGE = 4  # cleaning may join this many code points into one
+_LONG_RUN_OF_MARKS = 32
 
 
 def clean(text: str, longest: int, name: Words, trim: bool = False) -> str:
@@ -24,12 +26,24 @@ def clean(text: str, longest: int, name: Words, trim: bool = False) -> str:
     Text(longest * _MOST_SHRINKAGE)(text, name)
     for old, new in _REPLACEMENTS:
         text = text.replace(old, new)
-    text = unicodedata.normalize("NFC", text)
+    text = _composed(text)
     if trim:
         text = "\n".join([line.rstrip(" \t\u3000") for line in text.split("\n")]).rstrip("\n")
     if len(text) > longest:
         raise Refusal("too_long", field=name, limit=longest)
     return text
+
+
+def _composed(text: str) -> str:
+    """NFC. Python orders a run of combining marks in quadratic time, so long runs are sorted beforehand."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    decomposed = {character: unicodedata.normalize("NFD", character) for character in set(text)}
+    marks = {ord(character): parts for character, parts in decomposed.items() if unicodedata.combining(parts[0])}
+    if marks:
+        long_run = f"[{''.join(map(chr, marks))}]{{{_LONG_RUN_OF_MARKS},}}"
+        text = re.sub(long_run, lambda run: "".join(sorted(run[0].translate(marks), key=unicodedata.combining)), text)
+    return unicodedata.normalize("NFC", text)
 
 
 def decode(data: bytes, encoding: str = "utf-8") -> str:
@@ -40,10 +54,10 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
         raise Refusal("not_plain_text")
     try:
         text = data.decode(encoding)
-    except LookupError:
-        raise Refusal("unknown_encoding", encoding=encoding) from None
     except UnicodeError:
         raise Refusal("wrong_encoding", encoding=encoding.upper()) from None
+    except (LookupError, TypeError, ValueError):
+        raise Refusal("unknown_encoding", encoding=shown(encoding)) from None
     if "\0" in text:  # English in UTF-16 is also valid UTF-8, with a NUL after every letter
         raise Refusal("wrong_encoding", encoding=encoding.upper())
     return text
@@ -54,7 +68,7 @@ def label(character: str) -> str:
     if len(character) > 1 or character in _LABELS:
         return _LABELS.get(character, character)
     category = unicodedata.category(character)
-    if category in ("Cc", "Cf", "Co", "Zs") or "\ufe00" <= character <= "\ufe0f":
+    if category in ("Cc", "Cf", "Co", "Zs", "Zl", "Zp") or "\ufe00" <= character <= "\ufe0f":
         return code_point(character)
     return "◌" + character if category.startswith("M") else character
 

@@ -22,8 +22,12 @@ STEP = whole(0, limits.MAX_TOTAL_STEPS)
 RECIPE = Record(rules(limits.RECIPE), Recipe)
 SAMPLING = Record(rules(limits.SAMPLING), Sampling)
 RUN = Record(
-    {"start": STEP, "steps": whole(1, limits.MAX_TOTAL_STEPS), "engine": limits.VIEW["engine"].rule}
-    | {"settings": Record(rules(limits.TUNABLE))},
+    {
+        "start": STEP,
+        "steps": whole(1, limits.MAX_TOTAL_STEPS),
+        "engine": limits.VIEW["engine"].rule,
+        "settings": Record(rules(limits.TUNABLE)),
+    },
     Run,
 )
 GENERATED = Record(
@@ -53,11 +57,8 @@ def _experiment(document: dict[str, Any]) -> tuple[Experiment, Worksheet]:
     recipe.check(source)
     config = recipe.model(source)
     tensors = tensors_of(config)
-    state = Record(
-        {"step": STEP, "draws": whole(0, 2**53), "weights": tensors, "first_moment": tensors}
-        | {"second_moment": tensors_of(config, low=0)},
-        TrainState,
-    )
+    vectors = {"weights": tensors, "first_moment": tensors, "second_moment": tensors_of(config, low=0)}
+    state = Record({"step": STEP, "draws": whole(0, 2**53), **vectors}, TrainState)
     fields = Record(
         {
             "format": anything,
@@ -108,12 +109,15 @@ def _history(value: Any, step: int) -> History:
         return checked
 
     records = ArrayOf((step,), low=0)
-    fields = {"scores": ListOf(score, limits.MAX_SCORES), "runs": ListOf(RUN, limits.MAX_RUNS)}
-    history: History = Record({"loss": records, "gradient_norm": records} | fields, History)(value, "history")
+    scores, runs = ListOf(score, limits.MAX_SCORES), ListOf(RUN, limits.MAX_RUNS)
+    rule = Record({"loss": records, "gradient_norm": records, "scores": scores, "runs": runs}, History)
+    history: History = rule(value, "history")
     ends = [0, *(run.start + run.steps for run in history.runs)]
     _require(ends == [*(run.start for run in history.runs), step], "history.runs", "state.step")
     scored = [*(each.step for each in history.scores), step + 1]
     _require(all(earlier < later for earlier, later in pairwise(scored)), "history.scores", "state.step")
+    # Scores any closer than training takes them would leave no room for those still to come.
+    _require(len(history.scores) <= 1 + step // limits.CLOSEST_SCORES, "history.scores", "state.step")
     return history
 
 

@@ -13,10 +13,12 @@ _BRACKET = re.compile(r"[\[\]{}]")
 
 
 def parse(document: str | bytes, most_bytes: int) -> Any:
+    if not isinstance(document, str | bytes | bytearray):
+        raise Refusal("text", field="JSON", value=shown(document))
     if len(document) > most_bytes:
         raise Refusal("file_too_large", limit=most_bytes // MIB)
     try:
-        text = document.decode("utf-8-sig") if isinstance(document, bytes) else document.removeprefix("\ufeff")
+        text = (document if isinstance(document, str) else document.decode()).removeprefix("\ufeff")
         _check_outline(text)
         return json.loads(text, object_pairs_hook=_without_repeats, parse_int=_integer)
     except UnicodeDecodeError as error:

@@ -28,6 +28,8 @@ class Timeline:
         self.snapshots.append(Snapshot(step, frozen(weights)))
 
     def forget_from(self, step: int) -> None:
+        if self.snapshots and self.snapshots[-1].step > step:
+            self.stride = FIRST_STRIDE  # going back makes room again
         self.snapshots = [snapshot for snapshot in self.snapshots if snapshot.step < step]
 
     def at(self, step: int) -> Snapshot:

@@ -19,7 +19,8 @@ class Change(NamedTuple):
     worksheets: tuple[Worksheet, Worksheet] | None = None  # before and after, if opening a file replaced it
 
 
-class Held(NamedTuple):
+@dataclass(frozen=True)
+class Held:
     """An earlier experiment that is simply kept in memory."""
 
     experiment: Experiment
@@ -39,8 +40,12 @@ class Workspace:
         return Workspace, (self.experiment, self.changes, Timeline(), self.unsaved)  # snapshots are not kept
 
     def commit(self, name: str, experiment: Experiment, worksheets: tuple[Worksheet, Worksheet] | None = None) -> None:
-        self.changes = [*self.changes, Change(name, Held(self.experiment), worksheets)][-UNDO_DEPTH:]
+        self.remember(name, worksheets)
         self._move_to(experiment)
+
+    def remember(self, name: str, worksheets: tuple[Worksheet, Worksheet] | None = None) -> None:
+        """Make the present experiment the one that Undo returns to."""
+        self.changes = [*self.changes, Change(name, Held(self.experiment), worksheets)][-UNDO_DEPTH:]
 
     def undo(self) -> Change:
         if not self.changes:
@@ -56,5 +61,5 @@ class Workspace:
     def _move_to(self, experiment: Experiment) -> None:
         if experiment.identity != self.experiment.identity:
             self.timeline = Timeline()
-        self.timeline.forget_from(experiment.state.step)
+        self.timeline.forget_from(experiment.history.steps_shared_with(self.experiment.history))
         self.experiment, self.unsaved = experiment, True

@@ -1,5 +1,6 @@
 """The TXT report: what the model is, what was done with it, and what the numbers can and cannot show."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -9,6 +10,7 @@ from ..analysis.probe import Probe
 from ..analysis.prompt import read_prompt
 from ..analysis.scoring import summarise
 from ..data.corpus import Corpus
+from ..data.text import code_point
 from ..errors import Words
 from ..experiment.experiment import Experiment
 from ..experiment.worksheet import Worksheet
@@ -16,6 +18,8 @@ from ..limits import RECIPE, SAMPLING, VIEW, Table
 from . import report_words as words
 
 TOP_CHARACTERS = 5
+# These would drive a terminal, or turn the text after them round.
+CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def report(experiment: Experiment, worksheet: Worksheet, probe: Probe, step: int, language: str) -> bytes:
@@ -38,9 +42,13 @@ def report(experiment: Experiment, worksheet: Worksheet, probe: Probe, step: int
     return ("\n\n".join(parts) + "\n").encode("utf-8-sig")
 
 
+def _one_line(text: str) -> str:
+    return CONTROLS.sub(lambda control: f"<{code_point(control[0])}>", text.replace("\n", " "))
+
+
 def _quoted(text: str) -> str:
     """Marked on every line, so that a user's text cannot pass for the report's own."""
-    return "\n".join(f"  | {line}" for line in text.splitlines())
+    return "\n".join(f"  | {_one_line(line)}" for line in text.split("\n"))
 
 
 class _Writer:
@@ -55,11 +63,12 @@ class _Writer:
 
     def worksheet(self, worksheet: Worksheet) -> Iterator[str]:
         if worksheet.name:
-            yield self.say(words.NAME, name=worksheet.name)
+            yield self.say(words.NAME, name=_one_line(worksheet.name))
         for answer in worksheet.answers:
-            yield f"\n{answer.title}\n{answer.question}"
-            texts = {words.PREDICTION: answer.prediction, words.VERDICT: answer.verdict}
-            for heading, text in (texts | {words.EXPLANATION: answer.explanation}).items():
+            yield "\n" + self.say(words.LESSON, title=_one_line(answer.title or answer.lesson))
+            texts = {words.QUESTION: answer.question, words.PREDICTION: answer.prediction}
+            texts |= {words.VERDICT: answer.verdict, words.EXPLANATION: answer.explanation}
+            for heading, text in texts.items():
                 if text:
                     yield f"{self.say(heading)}\n{_quoted(text)}"
             if answer.confirmed is not None:

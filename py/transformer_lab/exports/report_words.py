@@ -9,6 +9,7 @@ EDITS = Words("Changes made by code", "用代码做的修改")
 LIMITS, SOURCES = Words("Assumptions and limits", "假设与局限"), Words("Sources", "来源")
 
 NAME = Words("Name: {name}", "姓名：{name}")
+LESSON, QUESTION = Words("Lesson: {title}", "课程：{title}"), Words("Question:", "问题：")
 PREDICTION, VERDICT = Words("Prediction:", "预测："), Words("Verdict:", "结论：")
 EXPLANATION = Words("Explanation:", "解释：")
 CONFIRMED = Words("The run bore the prediction out.", "实验结果与预测一致。")
@@ -29,7 +30,8 @@ UNTRAINED_POSITIONS = Words("Positions {first}–{last} are untrained.", "位置
 OPTIMISER = Words(
     "{step} steps of Adam (β1 0.9, β2 0.999, ε 1e-8, bias correction, global L2 clipping at 1) in float32, "
     "on mean next-character cross-entropy in nats.",
-    "已用 Adam 训练 {step} 步（β1 0.9，β2 0.999，ε 1e-8，偏差校正，全局 L2 裁剪至 1，float32），损失为下一字符的平均交叉熵，单位 nat。",
+    "已用 Adam 训练 {step} 步（β1 0.9，β2 0.999，ε 1e-8，偏差校正，全局 L2 裁剪至 1，float32），"
+    "损失为下一字符的平均交叉熵，单位 nat。",
 )
 RUN = Words("Steps {first}–{last}, engine {engine}:", "第 {first}–{last} 步，引擎 {engine}：")
 BATCH_LOSS = Words("Batch loss: first {first:.4f}, last {last:.4f}.", "批次损失：最初 {first:.4f}，最近 {last:.4f}。")

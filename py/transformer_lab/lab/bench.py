@@ -1,7 +1,8 @@
 """Holds the live experiment, and keeps it whole while runs, edits and lessons come and go."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -10,18 +11,20 @@ from ..errors import Refusal
 from ..experiment.experiment import Experiment, Snapshot
 from ..experiment.worksheet import Worksheet
 from ..experiment.workspace import Workspace
-from ..jobs import Job
+from ..jobs import Job, Stop
 from ..training.engine import Engine
 from .editing import EditableWeights, with_edit_recorded
 from .run import TrainingRun, TrainResult
 
 
 class Bench:
+    """Questions may be asked between the slices of a run. A change ends the run first, as Stop would."""
+
     def __init__(self, experiment: Experiment) -> None:
         self.workspace = Workspace(experiment)
         self.parked: Workspace | None = None  # the user's own, while a lesson has the bench
         self.worksheet = self.saved_worksheet = Worksheet()
-        self.scrubbed: int | None = None  # the earlier step that the figures show
+        self._scrubbed: Snapshot | None = None  # held here, because a run may thin it out of the timeline
         self._engine = Engine()
         self._run: TrainingRun | None = None
         self._editable: EditableWeights | None = None
@@ -30,11 +33,7 @@ class Bench:
     @property
     def experiment(self) -> Experiment:
         """The present state, with any finished steps and edited weights taken in."""
-        if self._run:
-            self._run.publish()
-        elif self._editable and (edited := self._editable.applied_to(self.workspace.experiment)):
-            self.workspace.commit("edit", edited if self._code else with_edit_recorded(edited, "lab.weights"))
-            self.scrubbed = None
+        self._catch_up()
         return self.workspace.experiment
 
     @property
@@ -44,18 +43,31 @@ class Bench:
 
     @property
     def weights(self) -> EditableWeights:
+        """Read-only during a run, which would overwrite an edit."""
         experiment = self.experiment
+        if self._run:
+            return EditableWeights(experiment, writable=False)
         self._editable = self._editable or EditableWeights(experiment)
         return self._editable
+
+    @property
+    def scrubbed(self) -> int | None:
+        """The earlier step that the figures show."""
+        return self._scrubbed.step if self._scrubbed else None
+
+    @scrubbed.setter
+    def scrubbed(self, step: int | None) -> None:
+        self._scrubbed = None if step is None else self.workspace.timeline.at(step)
 
     @property
     def shown(self) -> Snapshot:
         """The weights that the figures show."""
         experiment = self.experiment
-        return experiment.snapshot if self.scrubbed is None else self.workspace.timeline.at(self.scrubbed)
+        return self._scrubbed or experiment.snapshot
 
     @property
     def unsaved(self) -> bool:
+        self._catch_up()
         own = self.parked or self.workspace  # a lesson's model can be made again; its worksheet cannot
         return own.unsaved or self.worksheet != self.saved_worksheet
 
@@ -64,69 +76,96 @@ class Bench:
 
     def commit(self, name: str, experiment: Experiment, worksheet: Worksheet | None = None) -> None:
         """Make a change that Undo takes back."""
-        _ = self.experiment  # an edit made just before is a change of its own
-        self.workspace.commit(name, experiment, worksheet and (self.worksheet, worksheet))
+        self._settle()
+        self.workspace.commit(name, experiment, (self.worksheet, worksheet) if worksheet else None)
         self.worksheet = worksheet or self.worksheet
         self._moved()
+
+    def open(self, experiment: Experiment, worksheet: Worksheet | None = None) -> None:
+        """What has just been opened is safe in its file, so only earlier work can be unsaved."""
+        self._settle()
+        unsaved = self.workspace.unsaved or (worksheet is not None and self.unsaved)
+        self.commit("open", experiment, worksheet)
+        self.workspace.unsaved, self.saved_worksheet = unsaved, worksheet or self.saved_worksheet
 
     def amend(self, **fields: Any) -> None:
         """Move a control or keep a result, with no undo entry."""
         self.workspace.experiment = replace(self.experiment, **fields)
 
     def undo(self) -> None:
-        if self._code:
+        if self._code is not None:
             raise Refusal("not_in_console")
-        _ = self.experiment
+        self._settle()
         if worksheets := self.workspace.undo().worksheets:
             before, opened = worksheets
             self.worksheet = before.with_changes(opened, self.worksheet)
         self._moved()
 
     def train(self, steps: int) -> Job[TrainResult]:
-        _ = self.experiment
-        self._run = TrainingRun(self.workspace, self.engine, steps)
-        self.scrubbed = None
+        self._settle()
+        run = self._run = TrainingRun(self.workspace, self.engine, steps)
+        self._scrubbed = None
         try:
-            return (yield from self._run.job())
+            with suppress(Stop):
+                for progress in run.work():
+                    yield progress
+                    if self._run is not run:
+                        break
         finally:
-            self._run = None
-            self._moved()
+            if self._run is run:
+                self._settle()
+        return run.result()
 
     def borrow(self, experiment: Experiment) -> None:
         """Give the bench to a lesson. The user's experiment waits, with its undo entries and timeline."""
-        _ = self.experiment
+        self._settle()
         self.parked, self.workspace = self.parked or self.workspace, Workspace(experiment)
         self._moved()
 
     def give_back(self) -> None:
+        self._settle()
         self.parked, self.workspace = None, self.parked or self.workspace
         self._moved()
 
     @contextmanager
     def one_change(self, code: str) -> Iterator[None]:
         """Whatever the code does becomes one undo entry, or nothing at all if it fails."""
-        before, workspace, worksheet = self.experiment, self.workspace, self.worksheet
-        changes, timeline, unsaved = workspace.changes, workspace.timeline, workspace.unsaved
+        self._settle()
+        workspace, worksheet, saved_worksheet = self.workspace, self.worksheet, self.saved_worksheet
+        before = replace(workspace, timeline=copy(workspace.timeline))
         self._code = code
         try:
             yield
-            after, changed = self.experiment, workspace.changes is not changes
+            self._settle()
         except BaseException:
-            workspace.experiment, workspace.changes, workspace.unsaved = before, changes, unsaved
-            workspace.timeline, self.worksheet, self._editable = timeline, worksheet, None
-            timeline.forget_from(before.state.step)
+            self._run, self.worksheet, self.saved_worksheet = None, worksheet, saved_worksheet
+            vars(workspace).update(vars(before))
             self._moved()
             raise
         finally:
             self._code = None
-        if changed:
-            opened, self.worksheet = self.worksheet, worksheet
-            timeline, workspace.experiment, workspace.changes = workspace.timeline, before, changes
-            self.commit("edit", with_edit_recorded(after, code), None if opened is worksheet else opened)
-            workspace.timeline = timeline
+        if workspace.changes is not before.changes:
+            after, workspace.experiment, workspace.changes = workspace.experiment, before.experiment, before.changes
+            workspace.remember("edit", None if self.worksheet is worksheet else (worksheet, self.worksheet))
+            workspace.experiment, workspace.unsaved = with_edit_recorded(after, code), True
+
+    def _catch_up(self) -> None:
+        """Take in a run's finished steps, or else edited weights, which are a change of their own."""
+        if self._run:
+            self._run.publish()
+        elif self._editable and (edited := self._editable.applied_to(self.workspace.experiment)):
+            self.workspace.commit("edit", with_edit_recorded(edited, "lab.weights") if self._code is None else edited)
+            self._scrubbed = None
+
+    def _settle(self) -> None:
+        """Before a change: catch up, and end any run."""
+        self._catch_up()
+        if self._run:
+            self._run = None
+            self._moved()
 
     def _moved(self) -> None:
-        self.scrubbed = None
+        self._scrubbed = None
         if self._editable and self._editable.config == self.workspace.experiment.config:
             self._editable.follow(self.workspace.experiment)
         else:

@@ -86,12 +86,12 @@ class Lab:
 
     def open(self, name: str) -> None:
         """Open a built-in example."""
-        self._open(building.example(name, self.bench.experiment.view.engine), None)
+        self.bench.open(building.example(name, self.bench.experiment.view.engine))
 
     def load(self, document: str | bytes) -> None:
         """Open the contents of an experiment file. A file with no worksheet leaves the present one in place."""
         experiment, worksheet = read_experiment(document)
-        self._open(experiment, None if worksheet == Worksheet() else worksheet)
+        self.bench.open(experiment, None if worksheet == Worksheet() else worksheet)
 
     def rebuild(
         self, corpus: str | None = None, *, preset: str | None = None, puzzle: str | None = None, **settings: Any
@@ -144,7 +144,7 @@ class Lab:
         """Answer questions with an earlier step's snapshot; None returns to the present."""
         if step is not None:
             step = whole(0, self.step)(step, "step")
-        self.bench.scrubbed = None if step is None or step == self.step else self.bench.workspace.timeline.at(step).step
+        self.bench.scrubbed = None if step == self.step else step
 
     def probabilities(self, prompt: str | None = None) -> dict[str, float]:
         """The raw softmax for the next character, over the whole vocabulary."""
@@ -165,12 +165,14 @@ class Lab:
 
     def generate_job(self, prompt: str | None = None, **settings: Any) -> Job[str]:
         conditions = DEFAULT_SAMPLING._replace(**checked(limits.SAMPLING, settings))
-        asked = {} if prompt is None else {"prompt": prompt}
-        prompt, step = self._view_with(asked).prompt, self.bench.shown.step
+        asked_of, step = self.bench.experiment, self.bench.shown.step
+        prompt = self._view_with({} if prompt is None else {"prompt": prompt}).prompt
         text = yield from sampling.generate(self.bench.probe(), prompt, conditions)
-        kept = (*self.bench.experiment.generated, Generated(step, prompt, conditions, text))[-limits.MAX_GENERATED :]
-        self.bench.amend(view=self._view_with(asked), sampling=conditions, generated=kept)
-        self.bench.workspace.unsaved = True
+        view, earlier = self.bench.experiment.view, self.bench.experiment.generated
+        if view.prompt == asked_of.view.prompt != prompt:  # a prompt that was typed meanwhile stays
+            view = view._replace(prompt=prompt, query=None)
+        generated = (*earlier, Generated(step, prompt, conditions, text))[-limits.MAX_GENERATED :]
+        self._keep(asked_of, view=view, sampling=conditions, generated=generated)
         return text
 
     def evaluate(self, text: str, progress: OnProgress = None) -> EvaluationResult:
@@ -178,10 +180,9 @@ class Lab:
         return finish(self.evaluate_job(text), progress)
 
     def evaluate_job(self, text: str) -> Job[EvaluationResult]:
-        text, step = scoring.clean_test_text(text), self.bench.shown.step
+        text, asked_of, step = scoring.clean_test_text(text), self.bench.experiment, self.bench.shown.step
         losses = yield from scoring.text_losses(self.bench.probe(), text)
-        self.bench.amend(evaluation=Evaluation(step, text, losses))
-        self.bench.workspace.unsaved = True
+        self._keep(asked_of, evaluation=Evaluation(step, text, losses))
         return EvaluationResult(*scoring.summarise(losses))
 
     def solve(self, problem: str) -> solving.Solution:
@@ -209,13 +210,11 @@ class Lab:
         """probabilities.csv, attention.csv, training.csv, evaluation.csv, report.txt or huggingface.zip."""
         return export(self.bench, name, self.language)
 
-    def _open(self, experiment: Experiment, worksheet: Worksheet | None) -> None:
-        """What has just been opened is safe in its file, so only earlier work can be unsaved."""
-        _ = self.bench.experiment
-        unsaved = self.bench.workspace.unsaved or (worksheet is not None and self.bench.unsaved)
-        self.bench.commit("open", experiment, worksheet)
-        self.bench.workspace.unsaved = unsaved
-        self.bench.saved_worksheet = worksheet or self.bench.saved_worksheet
+    def _keep(self, asked_of: Experiment, **results: Any) -> None:
+        """Keep a job's results, unless another experiment took the bench between its slices."""
+        if self.bench.experiment.identity == asked_of.identity:
+            self.bench.amend(**results)
+            self.bench.workspace.unsaved = True
 
     def _view_with(self, settings: dict[str, Any]) -> View:
         if "prompt" in settings:

@@ -10,15 +10,16 @@ from ..errors import Refusal
 from ..experiment.experiment import Edit, Experiment
 from ..limits import MAX_EDIT_CODE, MAX_EDITS
 from ..model.config import Array
+from ..rules import SURROGATE
 from ..training.state import frozen
 
 
 class EditableWeights(Mapping[str, Array]):
     """A writable copy of the weights, by name. The lab compares it with the experiment before each command."""
 
-    def __init__(self, experiment: Experiment) -> None:
+    def __init__(self, experiment: Experiment, writable: bool = True) -> None:
         self.config, self._original = experiment.config, experiment.state.weights
-        self._vector = np.array(self._original)
+        self._vector = np.array(self._original) if writable else frozen(self._original)
         self._tensors = self.config.unflatten(self._vector)
 
     def __getitem__(self, name: str) -> Array:
@@ -38,9 +39,8 @@ class EditableWeights(Mapping[str, Array]):
 
     def follow(self, experiment: Experiment) -> None:
         """Take on the experiment's weights, so that arrays a user still holds stay up to date."""
-        if experiment.state.weights is not self._original:
-            self._original = experiment.state.weights
-            self._vector[...] = self._original
+        self._original = experiment.state.weights
+        self._vector[...] = self._original
 
     def applied_to(self, experiment: Experiment) -> Experiment | None:
         """The experiment with the user's edits, if there are any."""
@@ -55,5 +55,5 @@ class EditableWeights(Mapping[str, Array]):
 
 
 def with_edit_recorded(experiment: Experiment, code: str) -> Experiment:
-    edit = Edit(experiment.state.step, code[:MAX_EDIT_CODE])
+    edit = Edit(experiment.state.step, SURROGATE.sub("\ufffd", code[:MAX_EDIT_CODE]))
     return replace(experiment, edits=(*experiment.edits, edit)[-MAX_EDITS:])

@@ -8,13 +8,13 @@ from ..analysis.probe import Probe
 from ..analysis.scoring import score
 from ..errors import Refusal
 from ..experiment.workspace import Workspace
-from ..jobs import Job, Progress, Stop, within_progress
-from ..limits import MAX_TOTAL_STEPS, TUNABLE
+from ..jobs import Progress, within_progress
+from ..limits import CLOSEST_SCORES, MAX_TOTAL_STEPS, TUNABLE
 from ..training.engine import Engine
 from ..training.state import History, Run, Score
 from ..training.trainer import Trainer
 
-SCORING_INTERVALS = (25, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
+SCORING_INTERVALS = (CLOSEST_SCORES, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
 STEPS_PER_SCORED_BATCH = 8  # scoring a batch costs a third of a step, so scoring adds about 4%
 
 
@@ -44,55 +44,50 @@ class TrainingRun:
         # Scores fall on fixed steps, so that the best step does not depend on how runs were cut.
         least = STEPS_PER_SCORED_BATCH * len(self._fixed.inputs) / recipe.batch
         self._interval = next(n for n in SCORING_INTERVALS if n >= least) if source.holds_out else 2 * MAX_TOTAL_STEPS
-        self._published: tuple[int, Score | None] = (start, self._score)
-        self._changes_before = workspace.changes
+        self._published = (start, self._score)
 
-    def job(self) -> Job[TrainResult]:
+    def work(self) -> Iterator[Progress]:
+        """May be left at any yield: the next run takes a score that this one still owed."""
         trainer, timeline = self._trainer, self._workspace.timeline
         start, total = trainer.state.step, trainer.end - trainer.state.step
-        try:
-            yield 0, total
-            yield from self._score_if_due((0, total))
-            timeline.record(start, trainer.state.weights)
-            for step in trainer.steps():
-                if step % timeline.stride == 0:
-                    timeline.record(step, trainer.state.weights)
-                yield step - start, total
-                if step % self._interval == 0:
-                    yield from self._score_if_due((step - start, total))
-            yield from self._score_present((total, total))
-        except Stop:
-            pass
-        except Refusal:
-            timeline.forget_from(trainer.state.step)
-            raise
-        finally:
-            self.publish()
-        return self._result()
+        yield 0, total
+        yield from self._score_if_due((0, total))
+        timeline.record(start, trainer.state.weights)
+        for step in trainer.steps():
+            if step % timeline.stride == 0:
+                timeline.record(step, trainer.state.weights)
+            yield step - start, total
+            if step % self._interval == 0:
+                yield from self._score_if_due((step - start, total))
+        yield from self._score_present((total, total))
 
     def publish(self) -> None:
-        trainer, workspace, before = self._trainer, self._workspace, self._before
-        step = trainer.state.step
-        if self._published == (step, self._score):
+        trainer, workspace, best = self._trainer, self._workspace, self._best
+        start, step = self._before.state.step, trainer.state.step
+        if step == start or self._published == (step, self._score):
             return
-        self._published = (step, self._score)
-        present = workspace.experiment
-        if step == before.state.step:  # stopped or diverged at once: there is nothing to undo
-            workspace.experiment = replace(before, view=present.view, sampling=present.sampling)
-            workspace.changes = self._changes_before
-            return
-        if workspace.changes is self._changes_before:
-            workspace.commit("train", present)
         history = History(trainer.loss, trainer.gradient_norm, tuple(self._scores), self._runs).until(step)
-        best = self._best if self._best and self._best.step <= step else None
         state = best if best and best.step == step else trainer.state.detached()
-        latest = self._score if self._score and self._score.step == step else None
-        workspace.experiment = replace(present, state=state, history=history, score=latest, best=best)
-        workspace.unsaved = True
+        trained = replace(workspace.experiment, state=state, history=history, score=self._present_score, best=best)
+        if workspace.experiment.state.step == start:  # however often it is published, a run is one undo entry
+            workspace.remember("train")
+        workspace.experiment, workspace.unsaved = trained, True
+        self._published = (step, self._score)
+
+    def result(self) -> TrainResult:
+        step = self._trainer.state.step
+        loss = float(self._trainer.loss[step - 1]) if step else None
+        held_out = self._present_score if self._before.source.holds_out else None
+        held_out_loss, accuracy = (held_out.loss, held_out.accuracy) if held_out else (None, None)
+        return TrainResult(step, loss, held_out_loss, accuracy, self._trainer.end - step)
+
+    @property
+    def _present_score(self) -> Score | None:
+        return self._score if self._score and self._score.step == self._trainer.state.step else None
 
     def _score_present(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
-        if self._score is None or self._score.step != state.step:
+        if self._present_score is None:
             probe = Probe(self._before, self._engine, state.weights)
             self._score = Score(state.step, *(yield from within_progress(score(probe, self._fixed), progress)))
 
@@ -105,12 +100,3 @@ class TrainingRun:
         if self._before.source.holds_out and self._score.loss < self._lowest:
             self._lowest, self._best = self._score.loss, state.detached()
         self._scores.append(self._score)
-
-    def _result(self) -> TrainResult:
-        experiment = self._workspace.experiment
-        step, losses = experiment.state.step, experiment.history.loss
-        held_out = experiment.score if experiment.source.holds_out else None
-        loss = float(losses[-1]) if step else None
-        return TrainResult(
-            step, loss, held_out and held_out.loss, held_out and held_out.accuracy, self._trainer.end - step
-        )

@@ -46,11 +46,14 @@ def compare_gradients(config: ModelConfig, weights: Array, batch: Batch) -> Iter
     weights = weights.astype(np.float64)
     _, gradients = loss_and_gradients(config, config.unflatten(weights), batch)
     indices = config.unflatten(np.arange(len(weights)))
+    # An embedding row that the batch never looks up has no slope, and would agree with any zero.
+    rows_used = {"embed.token": np.unique(batch.inputs), "embed.position": np.unique(batch.positions)}
     random = np.random.default_rng(0)
     wanted = max(2, math.ceil(ENTRIES / len(config.shapes)))
     for name in config.shapes:
         gradient = gradients[name].reshape(-1)
-        others = random.integers(len(gradient), size=4 * wanted).tolist()
+        entries = np.arange(len(gradient)).reshape(config.shapes[name])[rows_used.get(name, slice(None))]
+        others = random.permutation(entries.reshape(-1))[: 4 * wanted].tolist()
         found = 0
         for entry in dict.fromkeys([int(np.abs(gradient).argmax()), *others]):
             slope, smooth = finite_difference(config, weights, batch, int(indices[name].flat[entry]))

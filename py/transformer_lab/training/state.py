@@ -1,6 +1,8 @@
 """What training changes, and what it leaves a record of. All of it is immutable."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,17 +59,25 @@ class History:
     scores: tuple[Score, ...] = ()
     runs: tuple[Run, ...] = ()
 
-    @property
+    @cached_property
     def best(self) -> Score | None:
         return min(self.scores, key=lambda score: score.loss, default=None)
 
     def with_run(self, run: Run) -> "History":
-        if len(self.runs) < MAX_RUNS:
-            return replace(self, runs=(*self.runs, run))
-        last = self.runs[-1]
-        if (last.engine, last.settings) != (run.engine, run.settings):
+        """When the log is full, neighbouring runs with the same engine and settings become one."""
+        runs = (*self.runs, run)
+        if len(runs) > MAX_RUNS:
+            alike = [list(group) for _, group in groupby(runs, lambda each: (each.engine, each.settings))]
+            runs = tuple(group[0]._replace(steps=sum(each.steps for each in group)) for group in alike)
+        if len(runs) > MAX_RUNS:
             raise Refusal("too_many_runs", limit=MAX_RUNS)
-        return replace(self, runs=(*self.runs[:-1], last._replace(steps=last.steps + run.steps)))
+        return replace(self, runs=runs)
+
+    def steps_shared_with(self, other: "History") -> int:
+        """How far two histories run together before they part."""
+        shorter = min(len(self.loss), len(other.loss))
+        different = np.flatnonzero(self.loss[:shorter] != other.loss[:shorter])
+        return int(different[0]) if len(different) else shorter
 
     def until(self, step: int) -> "History":
         runs = tuple(run._replace(steps=min(run.steps, step - run.start)) for run in self.runs if run.start < step)

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..data.source import Source
 from ..data.windows import uniform
 from ..errors import Refusal
-from ..model.config import Array
-from ..model.loss import Batch
+from ..model.config import Array, ModelConfig
+from ..model.loss import Batch, batch_loss
 from .adam import bias_corrections
 from .engine import Engine
 from .recipe import Recipe
@@ -17,6 +19,7 @@ from .state import History, TrainState
 from .step import train_step
 
 CHARACTERS_DRAWN_AT_ONCE = 16_384
+HARMFUL_UPDATE = 1.0  # nats added to the loss of one and the same batch
 
 
 def upcoming(source: Source, recipe: Recipe, state: TrainState, count: int) -> tuple[Array, Batch]:
@@ -27,8 +30,26 @@ def upcoming(source: Source, recipe: Recipe, state: TrainState, count: int) -> t
     return factors, source.batches(recipe.windows, draws)
 
 
+def _loss(config: ModelConfig, weights: Array, *batch: Array) -> Array:
+    return batch_loss(config, config.unflatten(weights), Batch(*batch))[0]
+
+
+class Attempt(NamedTuple):
+    """A step that has been worked out, but not committed."""
+
+    after: TrainState
+    batch: list[Array]
+    loss: float  # of the weights before the step
+    gradient_norm: float
+    finite: bool
+
+
 class Trainer:
-    """`state` is always a whole, committed step. Its arrays belong to the engine: detach them to keep them."""
+    """`state` is always a whole, committed step. Its arrays belong to the engine: detach them to keep them.
+
+    Only the next batch shows whether an update went wrong, so the trainer works one step ahead of what it
+    commits. Where training diverges then does not depend on where runs begin and end.
+    """
 
     def __init__(
         self, source: Source, recipe: Recipe, state: TrainState, history: History, engine: Engine, steps: int
@@ -37,30 +58,39 @@ class Trainer:
         self.loss = np.concatenate([history.loss, np.zeros(steps, np.float32)])
         self.gradient_norm = np.concatenate([history.gradient_norm, np.zeros(steps, np.float32)])
         self._source, self._recipe = source, recipe
-        # Three results are alive at once: the one being made, the present, and the one to fall back to.
+        # Three results are alive at once: the committed one, the one on trial, and the one being made.
         self._step = engine.prepare(train_step, recipe.model(source), keep=3)
-        self._last_good: TrainState | None = None
+        self._loss = engine.prepare(_loss, recipe.model(source))
         self._ceiling = 3 * math.log(len(source.vocabulary)) + 5  # far worse than guessing
 
     def steps(self) -> Iterator[int]:
         """Yield each step's number once it is committed."""
-        windows = self._recipe.windows
+        for attempt, following in pairwise(self._attempts()):
+            step = self.state.step
+            if self._diverges(attempt, following):
+                raise Refusal("diverged", step=step)
+            self.loss[step], self.gradient_norm[step] = attempt.loss, attempt.gradient_norm
+            self.state = attempt.after
+            yield step + 1
+
+    def _attempts(self) -> Iterator[Attempt]:
+        windows, state = self._recipe.windows, self.state
         draws = self._source.draws_per_step(windows)
         at_once = max(1, CHARACTERS_DRAWN_AT_ONCE // (windows.batch * windows.length))
-        while self.state.step < self.end:
-            count = min(at_once, self.end - self.state.step)
-            factors, batches = upcoming(self._source, self._recipe, self.state, count)
-            for arguments in zip(factors, *batches, strict=True):
-                state = self.state
-                weights, first, second, report = self._step(state[0], state[1], state[2], *arguments)
+        while state.step <= self.end:
+            count = min(at_once, self.end + 1 - state.step)
+            all_factors, batches = upcoming(self._source, self._recipe, state, count)
+            for factors, *batch in zip(all_factors, *batches, strict=True):
+                weights, first, second, report = self._step(state[0], state[1], state[2], factors, *batch)
                 loss, norm, weight_sum = report.tolist()
-                if loss <= self._ceiling:
-                    self._last_good = state
-                elif self._last_good is not None:
-                    self.state = self._last_good  # the loss shows that the update before this one went wrong
-                    raise Refusal("diverged", step=self.state.step)
-                if not math.isfinite(loss + norm + weight_sum):
-                    raise Refusal("diverged", step=state.step)
-                self.loss[state.step], self.gradient_norm[state.step] = loss, norm
-                self.state = TrainState(weights, first, second, state.step + 1, state.draws + draws)
-                yield state.step + 1
+                state = TrainState(weights, first, second, state.step + 1, state.draws + draws)
+                yield Attempt(state, batch, loss, norm, math.isfinite(loss + norm + weight_sum))
+
+    def _diverges(self, attempt: Attempt, following: Attempt) -> bool:
+        if not (attempt.finite and math.isfinite(following.loss)):
+            return True
+        # Weights that were edited into a bad state start above the ceiling, and may train their way down.
+        if not attempt.loss <= self._ceiling < following.loss:
+            return False
+        # A rare passage can break the ceiling too. Then the weights before the update do no better on it.
+        return following.loss > float(self._loss(self.state.weights, *following.batch)) + HARMFUL_UPDATE
