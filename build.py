@@ -1,7 +1,6 @@
 """Build index.html: the whole lab in one file that needs no network. The same sources give the same bytes."""
 
 import argparse
-import base64
 import json
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -10,16 +9,17 @@ from string import Template
 
 from tools.licences import licence_text
 from tools.node import install_packages, run_script
-from tools.runtime import compress, runtime_folder
+from tools.payload import encode
+from tools.runtime import runtime_folder
 from tools.sources import ROOT, digest, source_files
 
 MAX_BYTES = 12_000_000
 PARTS = "<!-- parts -->"  # where the parts go in web/shell.html; web/runtime/shell.js fills it in the same way
 
 
-def payload(name: str, compressed: bytes) -> str:
+def payload(name: str, encoded: str) -> str:
     """An inert element, which web/runtime/payload.js opens."""
-    return f'<script data-part="{name}" type="application/gzip">{base64.b64encode(compressed).decode()}</script>'
+    return f'<script data-part="{name}" type="application/gzip">{encoded}</script>'
 
 
 def inline(script: str) -> str:
@@ -39,10 +39,10 @@ def build_page() -> bytes:
     template = Template((ROOT / "web" / "shell.html").read_text("utf-8"))
     shell = template.substitute(digest=sources, guard=inline(bundles["guard"]))
     parts = [
-        *(payload(name, (runtime / f"{name}.gz").read_bytes()) for name in ("wasm", "glue", "library")),
-        payload("package", compress(package)),
-        payload("licences", compress(licence_text(bundles["packages"]).encode())),
-        payload("shell", compress(shell.encode())),
+        *(payload(name, (runtime / f"{name}.txt").read_text()) for name in ("wasm", "glue", "library")),
+        payload("package", encode(package)),
+        payload("licences", encode(licence_text(bundles["packages"]).encode())),
+        payload("shell", encode(shell.encode())),
         f'<style data-part="style">{bundles["style"]}</style>',
         # Last, so that it never runs in a file that was cut off.
         f'<script data-part="app" type="module">{inline(bundles["app"])}</script>',

@@ -11,7 +11,9 @@ const precompiled = library && {
   stdLibURL: `${library}/empty`,
   fsInit: (FS) => unpack(FS, readFileSync(`${library}/library`)),
 };
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONPATH: "/lib/python3.14" }, ...precompiled });
+// Without column numbers, which only place the carets in a traceback, the bytecode is much smaller.
+const env = { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1", PYTHONPATH: "/lib/python3.14" };
+const pyodide = await loadPyodide({ env, ...precompiled });
 pyodide.mountNodeFS("/project", process.cwd());
 pyodide.runPython("import sys; sys.path.append('/project')");
 try {

@@ -1,7 +1,6 @@
 """The part of the page that rarely changes: Pyodide, the standard library, NumPy and PyScript. Slow, so cached."""
 
 import ast
-import gzip
 import hashlib
 import json
 import tempfile
@@ -10,6 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from tools.node import CACHE, MODULES, pip, run_script
+from tools.payload import encode
 from tools.sources import ROOT, digest, package_files
 
 NUMPY_VERSION = "2.6.0"
@@ -21,15 +21,10 @@ RECIPE = [
     "tools/bundle.js",
     "tools/in_pyodide.js",
     "tools/numpy_random.py",
+    "tools/payload.py",
     "tools/precompile.py",
     "tools/runtime.py",
 ]
-
-
-def compress(content: bytes) -> bytes:
-    """gzip, with a header that names neither the time nor the operating system."""
-    packed = gzip.compress(content, mtime=0)
-    return packed[:9] + b"\xff" + packed[10:]
 
 
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
@@ -79,7 +74,7 @@ def library_imports(wheel: Path) -> list[str]:
 
 
 def runtime_folder() -> Path:
-    """Holds each payload as NAME.gz, and the library once more, unpacked, to start Pyodide quickly at build time."""
+    """Holds each payload as NAME.txt, and the library once more, unpacked, to start Pyodide quickly at build time."""
     wheel = numpy_wheel()
     request = json.dumps([wheel.relative_to(ROOT).as_posix(), library_imports(wheel)])
 
@@ -87,9 +82,9 @@ def runtime_folder() -> Path:
         library = run_script("in_pyodide.js", "library", request)
         (folder / "library").write_bytes(library)
         (folder / "empty").touch()
-        (folder / "library.gz").write_bytes(compress(library))
-        (folder / "wasm.gz").write_bytes(compress((MODULES / "pyodide/pyodide.asm.wasm").read_bytes()))
-        (folder / "glue.gz").write_bytes(compress(run_script("bundle.js", "glue")))
+        (folder / "library.txt").write_text(encode(library))
+        (folder / "wasm.txt").write_text(encode((MODULES / "pyodide/pyodide.asm.wasm").read_bytes()))
+        (folder / "glue.txt").write_text(encode(run_script("bundle.js", "glue")))
 
     key = hashlib.sha256((digest(ROOT / name for name in RECIPE) + request).encode()).hexdigest()
     return cached(f"runtime-{key[:16]}", fill)

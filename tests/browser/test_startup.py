@@ -104,7 +104,7 @@ def run(page, code):
 def test_damaged_webassembly_is_reported(open_lab, probe_file, tmp_path):
     whole, damaged = probe_file.read_bytes(), tmp_path / "damaged.html"
     not_wasm = re.search(rb'data-part="licences"[^>]*>([^<]*)', whole)[1]
-    damaged.write_bytes(re.sub(rb'(data-part="wasm"[^>]*>)[^<]*', rb"\g<1>" + not_wasm, whole, count=1))
+    damaged.write_bytes(re.sub(rb'(data-part="wasm"[^>]*>)[^<]*', lambda tag: tag[1] + not_wasm, whole, count=1))
     expect_refusal(open_lab(damaged), "启动时出错", "failed while starting")
 
 
@@ -242,7 +242,7 @@ def test_a_copy_is_the_pristine_page_plus_its_handout(open_lab, probe, probe_fil
     probe.evaluate("document.title = document.querySelector('#app').textContent = 'a private draft'")
 
     page = probe
-    for handout in (b"</script><!--" + bytes(range(256)) * 100, b"from a copy"):
+    for handout in (b"</script><!--" + bytes(range(256)) * 100, b"from a copy\xff\xff\xff"):
         copy = save_copy(page, handout, tmp_path / f"{len(handout)}.html")
         pristine = re.sub(rb"<script data-handout[^<]*</script>\n", b"", copy.read_bytes(), count=1)
         same = pristine == probe_file.read_bytes()  # pytest would take minutes over a diff

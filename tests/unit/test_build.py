@@ -20,7 +20,8 @@ PAGE = ROOT / "index.html"
 
 
 def part(page, name):
-    return gzip.decompress(base64.b64decode(re.search(rf'data-part="{name}"[^>]*>([^<]*)'.encode(), page)[1]))
+    text = re.search(rf'data-part="{name}"[^>]*>([^<]*)'.encode(), page)[1]
+    return gzip.decompress(base64.b85decode(text.replace(b",", b"<")))
 
 
 @pytest.fixture(scope="module")

@@ -1,20 +1,10 @@
 // The page as a file: what is embedded in it, and copies of it.
-import { decode, inflate, payload } from "./payload.js";
+import { decode, encode, inflate, payload } from "./payload.js";
 
 /** The bytes embedded in this copy of the page, or null in the plain index.html. @returns {Uint8Array | null} */
 export function readHandout() {
   const element = document.querySelector("script[data-handout]");
   return element && decode(element.textContent);
-}
-
-/** @param {Uint8Array} bytes */
-function encode(bytes) {
-  const step = 3 * 4096; // a multiple of 3, so that the pieces join without padding
-  const pieces = [];
-  for (let start = 0; start < bytes.length; start += step) {
-    pieces.push(btoa(Reflect.apply(String.fromCharCode, null, bytes.subarray(start, start + step))));
-  }
-  return pieces.join("");
 }
 
 /** The page exactly as it was built, with `bytes` added as its handout. @param {Uint8Array} bytes */
