@@ -2,12 +2,13 @@
 import { effect, signal } from "@preact/signals";
 import { CODE } from "./code.js";
 import { FRAME } from "./frame.js";
+import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
 
 /** @typedef {import("../app/types").Words} Words */
 
 /** @type {Record<string, string[]>} */
-const STRINGS = { ...FRAME, ...LAB, ...CODE };
+const STRINGS = { ...FRAME, ...LAB, ...INSIDE, ...CODE };
 
 export const language = signal(navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en");
 
@@ -29,7 +30,7 @@ const COUNT = new Intl.NumberFormat("en-US");
 export const count = (value) => COUNT.format(value);
 
 /** With a real minus sign. @param {number} value @param {number} digits */
-export const fixed = (value, digits) => value.toFixed(digits).replace("-", "−");
+export const fixed = (value, digits) => value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
 
 /** @param {number} share */
 export const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(share * 100).toFixed(1)}%`);

@@ -1,0 +1,77 @@
+// The next character's distribution, as each sampling setting reshapes it in turn.
+import { fixed, percent, t } from "../text/language.js";
+import { pen, slot } from "./pen.js";
+
+/** @typedef {{labels: string[], others: number, settings: Record<string, number>, stages: {shares: number[], kept: number}[]}} Sampling */
+
+const HEAD = 46;
+const ROW = 25;
+const LABELS = 46;
+
+/** @param {Sampling} data */
+const rowNames = ({ labels, others }) => (others ? [...labels, t("inside.others")] : labels);
+/** @param {Sampling} data */
+const titles = ({ settings }) => [
+  t("inside.raw"),
+  t("inside.temperature", { value: String(settings.temperature) }),
+  `Top-k ${settings.top_k}`,
+  `Top-p ${settings.top_p}`,
+];
+
+/** @param {Sampling} data */
+export const samplingHeight = (data) => HEAD + ROW * rowNames(data).length + 2;
+
+/** @type {import("./types").Drawing<Sampling>} */
+export const samplingStages = {
+  draw(context, data, { width }, theme) {
+    const { write, box, measure } = pen(context, theme);
+    const [names, headings, { stages }] = [rowNames(data), titles(data), data];
+    const column = (width - LABELS) / stages.length;
+    const roomy = column > 150;
+    const span = column - (roomy ? 34 : 6);
+    const most = Math.max(...stages.flatMap(({ shares }) => shares));
+    const middle = (/** @type {number} */ row) => HEAD + (row + 0.5) * ROW;
+    names.forEach((name, row) => {
+      const lettering = row < data.labels.length ? { size: 15, colour: theme.ink } : {};
+      write(name, LABELS - 8, middle(row), { ...lettering, align: "right", room: LABELS - 8 });
+    });
+    stages.forEach(({ shares, kept }, stage) => {
+      const x = LABELS + stage * column;
+      write(headings[stage], x, 11, { size: 13, bold: true, colour: theme.ink, room: span });
+      write(t("inside.kept", { kept }), x, 30, { room: span });
+      if (stage && roomy) write("→", x - 17, HEAD + (names.length * ROW) / 2, { size: 15, align: "center" });
+      names.forEach((_, row) => {
+        const [share, y] = [shares[row], middle(row)];
+        if (!share) return write(t("inside.dropped"), x + 5, y, { size: 11, room: span - 5 });
+        const [length, text] = [Math.max((share / most) * span, 1.5), percent(share)];
+        const other = row >= data.labels.length;
+        box(x, y - 9, span, 18, theme.faint, 2);
+        box(x, y - 9, length, 18, other ? theme.muted : theme.red, 2);
+        const needed = measure(text) + 8;
+        if (length + needed <= span) write(text, x + length + 4, y, { colour: theme.ink });
+        else if (length >= span / 2)
+          write(text, x + length - 3, y, { colour: theme.paper, align: "right", room: length - 5 });
+        else write(text, x + length + 2, y, { colour: theme.ink, room: span - length - 2 });
+      });
+    });
+    return {
+      count: names.length * stages.length,
+      columns: stages.length,
+      at(x, y) {
+        const [row, stage] = [slot(y, HEAD, ROW, names.length), slot(x, LABELS, column, stages.length)];
+        return row === undefined || stage === undefined ? undefined : row * stages.length + stage;
+      },
+      describe(index) {
+        const [row, stage] = [Math.floor(index / stages.length), index % stages.length];
+        const share = stages[stage].shares[row];
+        const x = LABELS + stage * column + (share / most) * span;
+        return { text: `${headings[stage]} · ${names[row]}: ${share.toPrecision(5)}`, x, y: middle(row) };
+      },
+    };
+  },
+
+  table: (data) => [
+    [t("character"), ...titles(data)],
+    ...rowNames(data).map((name, row) => [name, ...data.stages.map(({ shares }) => fixed(shares[row], 6))]),
+  ],
+};
