@@ -33,7 +33,7 @@ class Bench:
     @property
     def experiment(self) -> Experiment:
         """The present state, with any finished steps and edited weights taken in."""
-        self._catch_up()
+        self.catch_up()
         return self.workspace.experiment
 
     @property
@@ -67,7 +67,7 @@ class Bench:
 
     @property
     def unsaved(self) -> bool:
-        self._catch_up()
+        self.catch_up()
         own = self.parked or self.workspace  # a lesson's model can be made again; its worksheet cannot
         return own.unsaved or self.worksheet != self.saved_worksheet
 
@@ -149,7 +149,7 @@ class Bench:
             workspace.remember("edit", None if self.worksheet is worksheet else (worksheet, self.worksheet))
             workspace.experiment, workspace.unsaved = with_edit_recorded(after, code), True
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         """Take in a run's finished steps, or else edited weights, which are a change of their own."""
         if self._run:
             self._run.publish()
@@ -159,7 +159,7 @@ class Bench:
 
     def _settle(self) -> None:
         """Before a change: catch up, and end any run."""
-        self._catch_up()
+        self.catch_up()
         if self._run:
             self._run = None
             self._moved()

@@ -47,7 +47,7 @@ def compare_gradients(config: ModelConfig, weights: Array, batch: Batch) -> Iter
     _, gradients = loss_and_gradients(config, config.unflatten(weights), batch)
     indices = config.unflatten(np.arange(len(weights)))
     # An embedding row that the batch never looks up has no slope, and would agree with any zero.
-    rows_used = {"embed.token": np.unique(batch.inputs), "embed.position": np.unique(batch.positions)}
+    rows_used = {"embed.token": sorted(set(batch.inputs.flat)), "embed.position": sorted(set(batch.positions.flat))}
     random = np.random.default_rng(0)
     wanted = max(2, math.ceil(ENTRIES / len(config.shapes)))
     for name in config.shapes:
