@@ -40,9 +40,12 @@ export const samplingStages = {
       write(headings[stage], x, 11, { size: 13, bold: true, colour: theme.ink, room: span });
       write(t("inside.kept", { kept }), x, 30, { room: span });
       if (stage && roomy) write("→", x - 17, HEAD + (names.length * ROW) / 2, { size: 15, align: "center" });
-      names.forEach((_, row) => {
+      for (const row of names.keys()) {
         const [share, y] = [shares[row], middle(row)];
-        if (!share) return write(t("inside.dropped"), x + 5, y, { size: 11, room: span - 5 });
+        if (!share) {
+          write(t("inside.dropped"), x + 5, y, { size: 11, room: span - 5 });
+          continue;
+        }
         const [length, text] = [Math.max((share / most) * span, 1.5), percent(share)];
         const other = row >= data.labels.length;
         box(x, y - 9, span, 18, theme.faint, 2);
@@ -52,7 +55,7 @@ export const samplingStages = {
         else if (length >= span / 2)
           write(text, x + length - 3, y, { colour: theme.paper, align: "right", room: length - 5 });
         else write(text, x + length + 2, y, { colour: theme.ink, room: span - length - 2 });
-      });
+      }
     });
     return {
       count: names.length * stages.length,

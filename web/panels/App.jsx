@@ -5,12 +5,14 @@ import { tab } from "../app/store.js";
 import { CodeTab } from "./code/CodeTab.jsx";
 import { Notices } from "./frame/Notices.jsx";
 import { TopBar } from "./frame/TopBar.jsx";
+import { InsideTab } from "./inside/InsideTab.jsx";
 import { importCorpus } from "./lab/Corpus.jsx";
 import { LabTab } from "./lab/LabTab.jsx";
 
 /** @type {Record<string, import("preact").FunctionComponent>} */
 const TABS = {
   lab: LabTab,
+  inside: InsideTab,
   code: CodeTab,
 };
 

@@ -1,0 +1,37 @@
+"""A flat map of many-sided vectors: their shadow on the plane in which they spread most (PCA)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..data.corpus import Corpus
+from ..data.source import Source
+from ..jobs import Job
+from ..model.config import Array
+from .probe import finite
+
+MOST_MAPPED = 300
+
+
+class Map(NamedTuple):
+    points: Array  # (N, 2)
+    explained: float  # the plane's share of the variance
+
+
+def mapped_tokens(source: Source, prompt: Array) -> list[int]:
+    """The prompt's characters, then the commonest ones, in the order in which they deserve a label."""
+    known = np.arange(1, len(source.vocabulary))
+    if isinstance(source, Corpus):
+        known = known[np.argsort(-source.frequencies[1:], kind="stable")]
+    return list(dict.fromkeys([*prompt.tolist(), *known[:MOST_MAPPED].tolist()]))[:MOST_MAPPED]
+
+
+def flattened(vectors: Array) -> Job[Map]:
+    centred = finite(vectors).astype(np.float64)
+    centred -= centred.mean(axis=0)
+    scatter = centred.T @ centred
+    yield 1, 2
+    variances, directions = np.linalg.eigh(scatter)  # smallest first
+    plane = directions[:, [-1, -2]]
+    plane *= np.where(plane.sum(axis=0) < 0, -1, 1)  # either sign is right; a fixed one keeps the map from flipping
+    return Map(centred @ plane, float(variances[-2:].sum() / variances.sum()) if centred.any() else 1.0)

@@ -1,0 +1,88 @@
+import { signal } from "@preact/signals";
+import { select } from "../../app/forms.js";
+import { screen } from "../../app/store.js";
+import { Card } from "../../controls/Card.jsx";
+import { Segments } from "../../controls/Fields.jsx";
+import { Figure } from "../../controls/Figure.jsx";
+import { embeddingMap } from "../../figures/embeddings.js";
+import { lensHeight, logitLens } from "../../figures/lens.js";
+import { percent, t } from "../../text/language.js";
+import { Interventions } from "../lab/Interventions.jsx";
+import { Prompt } from "../lab/Prompt.jsx";
+import { AllHeads } from "./AllHeads.jsx";
+import { Fetched, promptDeps } from "./Fetched.jsx";
+import { HeadImportance } from "./HeadImportance.jsx";
+import { Network } from "./Network.jsx";
+import { SamplingStages } from "./SamplingStages.jsx";
+import { Update } from "./Update.jsx";
+
+const mapped = signal("token");
+
+export function InsideTab() {
+  return (
+    <div class="stack inside">
+      <Prompt />
+      <Network />
+      <Interventions />
+      <div class="pair">
+        <AllHeads />
+        <HeadImportance />
+        <Lens />
+        <Embeddings />
+      </div>
+      <SamplingStages />
+      <Update />
+    </div>
+  );
+}
+
+function Lens() {
+  return (
+    <Card title={t("inside.lens")} id="lens">
+      <Fetched name="lens" deps={promptDeps()} needsPrompt room={340}>
+        {(data, stale) => (
+          <Figure
+            name="lens"
+            title={t("inside.lens")}
+            caption={t("inside.lensHow")}
+            drawing={logitLens}
+            data={data}
+            height={lensHeight(data)}
+            stale={stale}
+            onPick={(index) => select({ query: data.first + (index % data.labels.length) })}
+          />
+        )}
+      </Fetched>
+    </Card>
+  );
+}
+
+function Embeddings() {
+  const { model_stamp: stamp, view } = screen.value;
+  const picker = (
+    <Segments
+      label={t("inside.mapOf")}
+      options={["token", "position"].map((kind) => [kind, t(`inside.map.${kind}`)])}
+      value={mapped.value}
+      onChange={(kind) => {
+        mapped.value = kind;
+      }}
+    />
+  );
+  return (
+    <Card title={t("inside.map")} id="embeddings" tools={picker}>
+      <Fetched name="embeddings" args={{ kind: mapped.value }} deps={[stamp, view.prompt]} room={340}>
+        {(data, stale) => (
+          <Figure
+            name="embeddings"
+            title={t("inside.map")}
+            caption={t(`inside.mapHow.${data.kind}`, { count: data.labels.length, explained: percent(data.explained) })}
+            drawing={embeddingMap}
+            data={data}
+            stale={stale}
+          />
+        )}
+      </Fetched>
+    </Card>
+  );
+}

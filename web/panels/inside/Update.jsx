@@ -1,0 +1,143 @@
+import { signal } from "@preact/signals";
+import { useState } from "preact/hooks";
+import { screen, training } from "../../app/store.js";
+import { Card } from "../../controls/Card.jsx";
+import { Select } from "../../controls/Fields.jsx";
+import { Figure } from "../../controls/Figure.jsx";
+import { Python } from "../../controls/Python.jsx";
+import { GRADIENTS_HEIGHT, gradientSizes } from "../../figures/gradients.js";
+import { fixed, t } from "../../text/language.js";
+import { Fetched } from "./Fetched.jsx";
+import { IndexSlider, Working } from "./Working.jsx";
+
+/** With no entry, Python takes the tensor's steepest. */
+const weight = signal({ tensor: "blocks.0.attn.query", entry: /** @type {number[] | null} */ (null) });
+
+/** @param {string} tensor @param {number[] | null} [entry] */
+function follow(tensor, entry = null) {
+  weight.value = { tensor, entry };
+}
+
+export function Update() {
+  const { model_stamp: stamp, step, shown_step: shown } = screen.value;
+  return (
+    <Card title={t("inside.update")} id="update">
+      {shown !== step && <p class="notice">{t("inside.updatePresent", { shown, step })}</p>}
+      <Fetched name="update" args={weight.value} deps={[stamp, step]} room={560}>
+        {(data, stale) => (
+          <>
+            <p>
+              {t("inside.updateAbout", {
+                ...data,
+                windows: data.batch[0],
+                length: data.batch[1],
+                loss: fixed(data.loss, 4),
+              })}
+            </p>
+            <div class="halves">
+              <Gradients data={data} stale={stale} />
+              <OneWeight data={data} />
+            </div>
+          </>
+        )}
+      </Fetched>
+    </Card>
+  );
+}
+
+/** @param {{data: any, stale: boolean}} props */
+function Gradients({ data, stale }) {
+  const clipping = { norm: fixed(data.norm, 3), limit: data.limit, scale: data.scale.toPrecision(3) };
+  return (
+    <div class="stack tight gradients">
+      <h3>{t("inside.gradients")}</h3>
+      <Figure
+        name="gradients"
+        title={t("inside.gradients")}
+        caption={t(data.scale < 1 ? "inside.clipped" : "inside.unclipped", clipping)}
+        drawing={gradientSizes}
+        data={data}
+        height={GRADIENTS_HEIGHT}
+        stale={stale}
+        onPick={(index) => follow(Object.keys(data.sizes)[index])}
+      />
+      <Python code={data.code} label={t("inside.code")} />
+    </div>
+  );
+}
+
+/** @param {{data: any}} props */
+function OneWeight({ data }) {
+  const { tensor, shape, characters, lines } = data;
+  /** @type {number[]} */
+  const entry = (weight.value.tensor === tensor && weight.value.entry) || data.entry;
+  const axes = shape.length > 1 ? ["inside.row", "inside.column"] : ["inside.component"];
+  return (
+    <div class="stack tight">
+      <div class="row spread inline">
+        <h3>{t("inside.oneWeight")}</h3>
+        <Select
+          label={t("inside.tensor")}
+          options={Object.keys(data.sizes).map((name) => [name, name])}
+          value={tensor}
+          onChange={(name) => follow(name)}
+        />
+      </div>
+      <div class="row">
+        {axes.map((label, axis) => (
+          <IndexSlider
+            label={t(label)}
+            count={shape[axis]}
+            value={entry[axis]}
+            shown={`${data.entry[axis] + 1} ${characters[axis] ?? ""}`}
+            onChange={(index) =>
+              follow(
+                tensor,
+                entry.map((at, other) => (other === axis ? index : at)),
+              )
+            }
+          />
+        ))}
+      </div>
+      <ol class="blackboard journey">
+        {Object.entries(lines).map(([name, line]) => (
+          <li data-line={name}>
+            <small>{t(`inside.line.${name}`)}</small>
+            <Working line={line} />
+            {name === "gradient" && <Nudge key={`${tensor} ${data.entry} ${data.loss}`} data={data} />}
+          </li>
+        ))}
+      </ol>
+    </div>
+  );
+}
+
+/** The finite difference of one weight at one step: a new key starts it afresh. @param {{data: any}} props */
+function Nudge({ data: { tensor, entry, quick } }) {
+  const [asked, setAsked] = useState(quick);
+  function content() {
+    if (training.value) return <p class="note">{t("inside.nudgeWaits")}</p>;
+    if (!asked)
+      return (
+        <button type="button" onClick={() => setAsked(true)}>
+          {t("inside.nudge")}
+        </button>
+      );
+    return (
+      <Fetched name="nudge" args={{ tensor, entry }} deps={[]} room={0}>
+        {({ line, difference }) => (
+          <div>
+            <Working line={line} />
+            <small>{t("inside.difference", { difference })}</small>
+          </div>
+        )}
+      </Fetched>
+    );
+  }
+  return (
+    <div class="nudge">
+      <small>{t("inside.line.nudged")}</small>
+      {content()}
+    </div>
+  );
+}
