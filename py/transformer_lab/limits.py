@@ -57,11 +57,11 @@ RECIPE = {
 }
 TUNABLE = {name: RECIPE[name] for name in ("learning_rate", "schedule", "warmup", "horizon", "floor", "pinned")}
 
-_COSINE = {"schedule": "cosine", "warmup": 100}
+_COSINE = {"schedule": "cosine", "warmup": 300, "floor": 0.05}
 PRESETS: dict[str, dict[str, Any]] = {
     "micro": {},
     "small": {"layers": 2, "width": 64, "heads": 4, "ff": 256, "context": 64, "window": 64, "batch": 16}
-    | {"learning_rate": 0.006, **_COSINE},
+    | {"learning_rate": 0.008, **_COSINE},
     "large": {"layers": 4, "width": 128, "heads": 4, "ff": 512, "context": 64, "window": 64, "batch": 12}
     | {"learning_rate": 0.002, "horizon": 3000, **_COSINE},
 }

@@ -65,10 +65,10 @@ class Puzzle(ABC):
         tokens, is_answer = self.problems(rest.reshape(len(draws), -1, self.draws))
         held_out = self.is_held_out(tokens)
         chosen = np.arange(len(draws))[:, None], np.argsort(held_out, axis=1, kind="stable")[:, : windows.batch]
+        # Training learns from everything after the question, which for `repeat` is more than is scored.
+        taught = np.logical_or.accumulate(is_answer[chosen], axis=-1)
         # Should the spares ever run out, a held-out problem gets no weight in the loss.
-        return self._batch(
-            tokens[chosen], is_answer[chosen] & ~held_out[chosen][..., None], pick(offsets, windows.offsets)
-        )
+        return self._batch(tokens[chosen], taught & ~held_out[chosen][..., None], pick(offsets, windows.offsets))
 
     def fixed_windows(self, windows: Windows, count: int = SCORED_PROBLEMS) -> Batch:
         tokens, is_answer = self.problems(uniform(0, 0, (count * 16, self.draws)))
@@ -149,13 +149,17 @@ class Add(DigitPuzzle):
 
 
 class Repeat(Puzzle):
-    """Distinct letters, then the same again. The first repeat is the answer, from its second letter on:
-    nothing can tell where it begins."""
+    """Distinct letters, then the same again and again. The first repeat is the answer, from its second letter on:
+    nothing can tell where it begins.
+
+    With few periods, a model gets stuck learning one look-back distance for each. With many, the easier way is
+    to find the present letter earlier on and copy what followed it: an induction head.
+    """
 
     name, alphabet, draws = "repeat", ascii_lowercase, 27
-    shortest, longest = 5, 15
+    shortest, longest = 5, 20
     length = 2 * longest
-    form, example = Words("5 to 15 different letters a–z", " 5 到 15 个互不相同的字母 a–z"), "qwertyui"
+    form, example = Words("5 to 20 different letters a–z", " 5 到 20 个互不相同的字母 a–z"), "qwertyui"
     scored_per_character = True
 
     def problems(self, draws: Array) -> tuple[Array, Array]:

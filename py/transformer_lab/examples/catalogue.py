@@ -34,7 +34,7 @@ def _stories(language: str, prompt: str) -> Example:
 
         return Corpus(clean_corpus(write_stories(language)), generated=True)
 
-    return Example(source, PRESETS["small"], prompt, steps=500)
+    return Example(source, PRESETS["small"], prompt, steps=1500)
 
 
 def _puzzle(name: str, prompt: str, steps: int, **settings: Any) -> Example:
@@ -42,14 +42,16 @@ def _puzzle(name: str, prompt: str, steps: int, **settings: Any) -> Example:
     return Example(lambda: PUZZLES[name], {"window": window, "context": window} | settings, prompt, steps)
 
 
-_COSINE = {"schedule": "cosine", "warmup": 100}
+_SETTLING = {"layers": 2, "heads": 4, "schedule": "cosine", "warmup": 100, "horizon": 1000, "floor": 0.03}
+# Narrow, and slow to warm up, so that one head becomes the induction head before the other can share the work.
+_ONE_INDUCTION_HEAD = {"layers": 2, "width": 24, "heads": 2, "schedule": "cosine", "warmup": 300, "horizon": 2000}
 EXAMPLES = {
     "default": _trained("default", "风吹过海面，海面有"),
-    "english": _trained("english", "wind on the sea brings "),
+    "english": _trained("english", "sun on the sea, the "),
     "stories-zh": _stories("zh", "从前，"),
-    "stories-en": _stories("en", "One day, "),
+    "stories-en": _stories("en", "Once upon a time, "),
     "reverse": _puzzle("reverse", "31415926=6295141", 300, width=32, ff=64, batch=32),
-    "sort": _puzzle("sort", "271828=12278", 1500, layers=2, width=32, heads=4, ff=128, batch=32, **_COSINE),
-    "add": _puzzle("add", "47+38=58", 1500, layers=2, width=48, heads=4, ff=192, batch=64, **_COSINE),
-    "repeat": _puzzle("repeat", "qwertyuiqwert", 1500, layers=2, width=32, ff=64, batch=16, **_COSINE),
+    "sort": _puzzle("sort", "271828=12278", 1000, width=32, ff=64, batch=32, learning_rate=0.005, **_SETTLING),
+    "add": _puzzle("add", "47+38=58", 1000, width=48, ff=128, batch=48, learning_rate=0.004, **_SETTLING),
+    "repeat": _puzzle("repeat", "qwertyuiqwert", 1000, ff=32, batch=16, **_ONE_INDUCTION_HEAD),
 }
