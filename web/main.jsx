@@ -1,5 +1,6 @@
 import { render } from "preact";
 import { draft } from "./app/forms.js";
+import { openHandout } from "./app/handout.js";
 import { ask, connect } from "./app/link.js";
 import { offerScripting } from "./app/scripting.js";
 import { startStashing } from "./app/stash.js";
@@ -18,6 +19,7 @@ async function start() {
     ...["400", "700"].map((weight) => document.fonts.load(`${weight} 1em "Lab Sans"`)),
   ]);
   [constants.value] = await Promise.all([ask("screen.constants"), show()]);
+  await openHandout();
   bootFinished();
   render(<App />, /** @type {HTMLElement} */ (document.getElementById("app")));
   startStashing();

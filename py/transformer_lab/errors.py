@@ -87,6 +87,11 @@ MESSAGES = {
         "This file is not {encoding} text. Choose its encoding (GB18030, Big5, UTF-16), or save it again as UTF-8.",
         "这个文件不是 {encoding} 文本。请选择它的编码（GB18030、Big5、UTF-16），或将它另存为 UTF-8。",
     ),
+    "nul_in_text": Words(
+        "This file is not {encoding} text: it holds NUL characters, as UTF-16 and binary files do. "
+        "Choose its encoding, or remove them.",
+        "这个文件不是 {encoding} 文本：其中有 NUL 字符，UTF-16 和二进制文件才会这样。请选择它的编码，或删去这些字符。",
+    ),
     "not_plain_text": Words(
         "This is a PDF or an office document, not UTF-8 text. Copy its text, or save it as a UTF-8 .txt file.",
         "这是 PDF 或办公文档，不是 UTF-8 文本。请复制其中的文字，或另存为 UTF-8 的 .txt 文件。",
@@ -190,7 +195,7 @@ MESSAGES = {
         "The model has never seen these characters ({count}): {characters}. Remove them from the test text.",
         "模型没有见过这些字符（{count} 种）：{characters}。请把它们从测试文本中删去。",
     ),
-    "stopped": Words("Stopped before the end. Nothing was changed.", "已中途停止，没有做任何更改。"),
+    "abandoned": Words("Stopped before the end. Nothing was changed.", "已中途停止，没有做任何更改。"),
     "nothing_to_undo": Words("There is nothing to undo.", "没有可以撤销的更改。"),
     "no_evaluation": Words("No test text has been scored yet. Score one first.", "还没有评估过测试文本，请先评估。"),
     "no_snapshot": Words(
@@ -208,6 +213,34 @@ MESSAGES = {
     ),
     "not_in_console": Words(
         "Undo is not available inside the console. Use the Undo button.", "控制台里不能撤销，请使用“撤销”按钮。"
+    ),
+    # Lessons and handouts
+    "not_a_lesson": Words(
+        "This is not a lesson file: its “format” field must be “{format}”.",
+        "这不是课程文件：format 字段应为“{format}”。",
+    ),
+    "damaged_lesson": Words("This lesson file has a mistake. {reason}", "这个课程文件有误。{reason}"),
+    "lesson_name": Words(
+        "{field} must be a name of up to 40 small letters, digits, - or _, starting with a letter, not {value}.",
+        "{field} 应为以字母开头的名字（最多 40 个小写字母、数字、- 或 _），而不是 {value}。",
+    ),
+    "lesson_measures": Words(
+        "{field} must be a set of at most {limit} named measures.", "{field} 应为一组有名字的测量，最多 {limit} 项。"
+    ),
+    "lesson_value": Words(
+        "{field} uses the value {name}, which has not been measured by then.", "{field} 用到了此时还没测量的值 {name}。"
+    ),
+    "lesson_id_taken": Words(
+        "A built-in lesson has the id “{id}”. Give yours another.", "内置课程已经用了“{id}”这个 id，请另取一个。"
+    ),
+    "lesson_needs": Words("First use “{switch}”, under “What if…”.", "请先在“如果……”一栏里使用“{switch}”。"),
+    "lesson_moved_on": Words(
+        "The lesson is not at that step now. Open it in the Lessons tab.", "课程现在不在这一步。请到“课程”页打开它。"
+    ),
+    "prediction_locked": Words("The run has begun, so the prediction stands.", "实验已经开始，预测不能再改。"),
+    "damaged_handout": Words(
+        "The teacher's experiment in this page is damaged, so the ordinary lab has opened. Ask for another copy.",
+        "这个网页里老师准备的实验已损坏，现在打开的是普通的实验室。请向老师再要一份。",
     ),
     # The command line
     "usage": Words("{reason} (--help lists the options.)", "命令写法有误：{reason}（--help 会列出所有选项。）"),

@@ -8,11 +8,14 @@ import { TopBar } from "./frame/TopBar.jsx";
 import { InsideTab } from "./inside/InsideTab.jsx";
 import { importCorpus } from "./lab/Corpus.jsx";
 import { LabTab } from "./lab/LabTab.jsx";
+import { Banners } from "./lessons/Banners.jsx";
+import { LessonsTab } from "./lessons/LessonsTab.jsx";
 
 /** @type {Record<string, import("preact").FunctionComponent>} */
 const TABS = {
   lab: LabTab,
   inside: InsideTab,
+  lessons: LessonsTab,
   code: CodeTab,
 };
 
@@ -37,6 +40,7 @@ export function App() {
       <TopBar tabs={Object.keys(TABS)} />
       <main>
         <Notices />
+        <Banners />
         <div id="panel" role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
           <Tab />
         </div>

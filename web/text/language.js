@@ -4,11 +4,12 @@ import { CODE } from "./code.js";
 import { FRAME } from "./frame.js";
 import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
+import { LESSONS } from "./lessons.js";
 
 /** @typedef {import("../app/types").Words} Words */
 
 /** @type {Record<string, string[]>} */
-const STRINGS = { ...FRAME, ...LAB, ...INSIDE, ...CODE };
+const STRINGS = { ...FRAME, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
 
 export const language = signal(navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en");
 

@@ -5,14 +5,14 @@ from typing import Any
 from .shelf import SHELF, Shelved
 from .state import Page
 
-KEPT = ("workspace", "parked", "worksheet", "saved_worksheet")
+KEPT = ("workspace", "parked", "worksheet", "saved_worksheet", "added", "sittings")
 
 
 def checkpoint(page: Page) -> dict[str, Any]:
     bench = page.lab.bench
-    _ = bench.experiment  # takes in a running job's finished steps
+    bench.catch_up()
     tickets = []
-    for workspace in filter(None, (bench.workspace, bench.parked)):
+    for workspace in page.classroom.workspaces:
         for index, change in enumerate(workspace.changes):
             ticket = change.before if isinstance(change.before, Shelved) else SHELF.put(change.before())
             workspace.changes[index] = change._replace(before=ticket)

@@ -4,12 +4,14 @@ import os
 from typing import Any
 
 from ..data.corpus import Corpus
+from ..lab.classroom import Classroom
 from ..lab.commands import Lab
 
 
 class Page:
     def __init__(self) -> None:
         self.lab = Lab()
+        self.lab.bench = self.classroom = Classroom(self.lab.bench.experiment)
         self.drafted: Corpus | None = None  # the corpus box, if it holds a usable text that is not yet applied
         self._stamps: dict[str, tuple[tuple[Any, ...], str]] = {}
 

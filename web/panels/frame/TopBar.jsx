@@ -9,6 +9,7 @@ import { Menu } from "../../controls/Menu.jsx";
 import { FilePicker } from "../../controls/TextBox.jsx";
 import { language, t } from "../../text/language.js";
 import { Help } from "./Help.jsx";
+import { SaveAsPage } from "./SaveAsPage.jsx";
 import { Stash } from "./Stash.jsx";
 
 const EXPORTS = [
@@ -21,7 +22,7 @@ const EXPORTS = [
   "huggingface.zip",
 ];
 /** @type {Record<string, import("preact").FunctionComponent<{onClose: () => void}>>} */
-const DIALOGS = { stash: Stash, help: Help };
+const DIALOGS = { stash: Stash, help: Help, page: SaveAsPage };
 
 async function save() {
   const [bytes] = await Promise.all([ask("files.save"), show()]);
@@ -75,6 +76,9 @@ export function TopBar({ tabs }) {
               {t(`export.${name}`)}
             </button>
           ))}
+          <button type="button" onClick={() => setDialog("page")}>
+            {t("handout.menu")}
+          </button>
         </Menu>
         {["stash", "help"].map((name) => (
           <button type="button" class="quiet" onClick={() => setDialog(name)}>

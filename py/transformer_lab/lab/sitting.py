@@ -1,0 +1,113 @@
+"""One learner's way through one lesson: its experiment, what each step measured, and the verdict."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from ..data.corpus import Corpus, clean_corpus
+from ..data.text import clean
+from ..errors import Refusal, Words
+from ..experiment.experiment import DEFAULT_VIEW, Experiment
+from ..experiment.worksheet import Answer
+from ..experiment.workspace import Workspace
+from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled, in_language
+from ..limits import MAX_PROMPT, VIEW
+from . import building
+
+CHANGED = Words(
+    "The model was rebuilt, retuned or edited, so it is not the one that the lesson describes.",
+    "模型被重建、改过设置或编辑过，已经不是课程描述的那个模型。",
+)
+OFF_PLAN = Words(
+    "The model was measured at training step {step}, where the lesson expects step {planned}.",
+    "测量时模型训练到第 {step} 步，而课程预定的是第 {planned} 步。",
+)
+
+
+class Result(NamedTuple):
+    values: dict[str, Value]
+    departure: Words | None  # how the run differed from the lesson's plan
+
+
+class Outcome(NamedTuple):
+    text: Words
+    supports: str | None  # None: this run decides nothing
+
+
+@dataclass
+class Sitting:
+    lesson: Lesson
+    language: str  # chose the example, and stays when the page's language changes
+    workspace: Workspace
+    plan: Experiment  # what the lesson last built, before any training of the learner's
+    at: int = 0  # the present step; past the last comes the verdict
+    begun: int | None = None  # the last step whose button was pressed
+    results: list[Result] = field(default_factory=list)
+    recorded: Answer | None = None  # what this sitting last wrote on the worksheet
+
+    @property
+    def step(self) -> Step | None:
+        return self.lesson.steps[self.at] if self.at < len(self.lesson.steps) else None
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return {name: value for result in self.results for name, value in result.values.items()}
+
+    def is_partway(self, experiment: Experiment) -> bool:
+        """Whether the present step's training was begun and then stopped."""
+        return self.begun == self.at and self.step is not None and experiment.state.step < self.step.train_to
+
+    def departure(self, experiment: Experiment) -> Words | None:
+        """Training on past the plan is allowed, except for a model that is meant to be untrained."""
+        if not is_built_like(experiment, self.plan):
+            return CHANGED
+        planned, step = self.plan.state.step, experiment.state.step
+        for each in self.lesson.steps[: self.at + 1]:
+            planned = max(0 if each.rebuild else planned, each.train_to)
+        if step < planned or (step and not planned):
+            return Words(*(OFF_PLAN.say(language, step=step, planned=planned) for language in Words._fields))
+        return None
+
+    def outcome(self) -> Outcome:
+        """A verdict's words assume the lesson's plan, so a run that left it gets the plain numbers."""
+        lesson, values = self.lesson, self.values
+        plain = filled(lesson.otherwise, values)
+        if departure := next((result.departure for result in self.results if result.departure), None):
+            return Outcome(Words(*map("\n".join, zip(departure, plain, strict=True))), None)
+        verdict = next((verdict for verdict in lesson.verdicts if all_hold(verdict.when, values)), None)
+        return Outcome(filled(verdict.text, values), verdict.supports) if verdict else Outcome(plain, None)
+
+
+def is_built_like(experiment: Experiment, plan: Experiment) -> bool:
+    text, planned = (each.text if isinstance(each, Corpus) else each.name for each in (experiment.source, plan.source))
+    return text == planned and experiment.recipe == plan.recipe and not experiment.edits
+
+
+def set_up(setup: Setup, language: str, engine: str) -> Experiment:
+    name = in_language(setup.example, language)
+    if setup.trained:
+        experiment = building.example(name, engine)
+    else:
+        base = building.example(name, engine, {})
+        source = Corpus(clean_corpus(in_language(setup.corpus, language))) if setup.corpus else base.source
+        if setup.characters:
+            if not isinstance(source, Corpus):
+                raise Refusal("inconsistent", field="characters", other="experiment.example")
+            source = replace(source, text=source.text[: setup.characters])
+        experiment = building.rebuilt(base, source, replace(base.recipe, **setup.settings))
+    if setup.prompt is None:
+        return experiment
+    prompt = clean(in_language(setup.prompt, language), MAX_PROMPT, VIEW["prompt"].label)
+    return replace(experiment, view=experiment.view._replace(prompt=prompt))
+
+
+def rehearse(lesson: Lesson) -> None:
+    """Refuse a lesson now, and not in class, if one of its models cannot be built or lacks a head that it shows."""
+    try:
+        for language in Words._fields:
+            experiment = set_up(lesson.experiment, language, DEFAULT_VIEW.engine)
+            for index, step in enumerate(lesson.steps):
+                experiment.view._replace(**step.show).check(experiment.config, f"steps[{index}].show.")
+                if step.rebuild:
+                    experiment = set_up(lesson.setup_after(index + 1), language, DEFAULT_VIEW.engine)
+    except Refusal as refusal:
+        raise Refusal("damaged_lesson", reason=refusal.words) from None

@@ -1,0 +1,112 @@
+"""What a lesson is, and how its conditions and sentences meet measured values."""
+
+import operator
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ..errors import Words
+
+PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_-]*)\}")
+COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
+
+
+class Value(NamedTuple):
+    number: float | None  # None if it is no number, or this model has none
+    shown: Words
+
+
+Values = Mapping[str, Value]
+
+
+class Condition(NamedTuple):
+    name: str
+    comparison: str
+    bound: float | str  # a number, or the name of another value
+
+    def holds(self, values: Values) -> bool:
+        number = values[self.name].number
+        bound = values[self.bound].number if isinstance(self.bound, str) else self.bound
+        return number is not None and bound is not None and bool(COMPARISONS[self.comparison](number, bound))
+
+
+class Setup(NamedTuple):
+    """The experiment that a lesson starts on. Its example, corpus and prompt may differ by language."""
+
+    example: Words
+    corpus: Words | None
+    characters: int | None  # use only the start of the corpus
+    trained: bool
+    settings: dict[str, Any]
+    prompt: Words | None
+
+
+class Rebuild(NamedTuple):
+    characters: int | None
+    settings: dict[str, Any]
+
+
+class Option(NamedTuple):
+    id: str
+    text: Words
+
+
+class Step(NamedTuple):
+    title: Words
+    text: Words
+    figures: tuple[str, ...]
+    show: dict[str, Any]
+    button: Words
+    needs: str | None  # an intervention that the learner must switch on
+    rebuild: Rebuild | None
+    train_to: int
+    generate: dict[str, Any] | None
+    measure: dict[str, str]  # the lesson's name for a value -> what is measured
+    until: tuple[Condition, ...]
+    retry: Words | None
+    result: Words
+
+
+class Verdict(NamedTuple):
+    when: tuple[Condition, ...]
+    supports: str  # the id of the prediction that such a run bears out
+    text: Words
+
+
+class Lesson(NamedTuple):
+    id: str
+    title: Words
+    summary: Words
+    experiment: Setup
+    intro: Words
+    figures: tuple[str, ...]
+    question: Words
+    choices: tuple[Option, ...]
+    steps: tuple[Step, ...]
+    verdicts: tuple[Verdict, ...]
+    otherwise: Words
+    explain: Words
+
+    def setup_after(self, steps: int) -> Setup:
+        """The experiment once this many steps have made their rebuilds."""
+        setup = self.experiment
+        for rebuild in filter(None, (step.rebuild for step in self.steps[:steps])):
+            characters, settings = rebuild.characters or setup.characters, setup.settings | rebuild.settings
+            setup = setup._replace(characters=characters, trained=False, settings=settings)
+        return setup
+
+
+def all_hold(conditions: tuple[Condition, ...], values: Values) -> bool:
+    return all(condition.holds(values) for condition in conditions)
+
+
+def in_language(words: Words, language: str) -> str:
+    """A teacher's text must never reach `Words.say`, whose templates can look up attributes."""
+    return words.zh if language == "zh" else words.en
+
+
+def filled(words: Words, values: Values) -> Words:
+    def fill(language: str) -> str:
+        return PLACEHOLDER.sub(lambda name: in_language(values[name[1]].shown, language), in_language(words, language))
+
+    return Words(fill("en"), fill("zh"))

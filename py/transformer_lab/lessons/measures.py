@@ -1,0 +1,163 @@
+"""Everything that a lesson can measure on the learner's model."""
+
+import math
+from collections.abc import Callable, Generator
+from typing import Any
+
+import numpy as np
+
+from ..analysis import learning, sampling, scoring
+from ..analysis.probe import NONE, Interventions, Probe
+from ..analysis.prompt import Reading, read_prompt
+from ..data.corpus import Corpus
+from ..errors import Words
+from ..experiment.experiment import Experiment
+from ..jobs import Job, within_progress
+from ..model.config import Array
+from .lesson import Value
+
+SAMPLES, STRETCH, INDUCTION_WINDOWS = 10, 3, 32
+
+
+class Subject:
+    """The model under measurement. A measure that takes time is a job."""
+
+    def __init__(self, experiment: Experiment, probe: Probe) -> None:
+        self.experiment, self.probe, self.view = experiment, probe, experiment.view
+        self.windows = experiment.source.fixed_windows(experiment.recipe.windows)
+        self._samples: list[str] = []
+
+    @property
+    def reading(self) -> Reading:
+        return read_prompt(self.probe, self.view)
+
+    @property
+    def attention_row(self) -> Array:
+        reading = self.reading
+        row: Array = reading.attention(self.view.layer)[1][self.view.head, reading.query]
+        return row
+
+    def label(self, token: Any) -> str:
+        return self.probe.vocabulary.labels[int(token)]
+
+    def score(self, switched: bool, accuracy: bool) -> Job[float | None]:
+        interventions = Interventions.of(self.view) if switched else NONE
+        loss, share = yield from scoring.score(self.probe, self.windows, interventions)
+        return share if accuracy else loss
+
+    def loss_to_uniform(self) -> Job[float]:
+        loss, _ = yield from scoring.score(self.probe, self.windows)
+        return loss / math.log(self.probe.config.vocabulary)
+
+    def switched_loss_ratio(self) -> Job[float | None]:
+        plain, _ = yield from scoring.score(self.probe, self.windows)
+        switched, _ = yield from scoring.score(self.probe, self.windows, Interventions.of(self.view))
+        return switched / plain if plain else None
+
+    def rise_from_best(self) -> Job[float | None]:
+        loss, _ = yield from scoring.score(self.probe, self.windows)
+        return None if (best := self.experiment.history.best) is None else loss - best.loss
+
+    def future_attention(self) -> float:
+        """The share of all attention in the prompt that goes to later characters."""
+        reading = self.reading
+        patterns = np.stack([reading.attention(layer)[1] for layer in range(self.probe.config.layers)])
+        return float(np.triu(patterns, 1).sum(axis=-1).mean())
+
+    def order_effect(self) -> float:
+        """How much probability moves when all the characters before the prompt's last are put in reverse order."""
+        tokens = self.probe.tokens(self.view.prompt)
+        first, second = (
+            sampling.probabilities(self.probe.activations(order, Interventions.of(self.view))["logits"][-1])
+            for order in (tokens, np.append(tokens[-2::-1], tokens[-1]))
+        )
+        return float(np.abs(first - second).sum() / 2)
+
+    def induction(self) -> Job[float | None]:
+        """The zeroed head's mean attention to whatever followed the present character when it appeared before."""
+        if self.view.zeroed_head is None:
+            return None
+        layer, head = divmod(self.view.zeroed_head, self.probe.config.heads)
+        shares: list[float] = []
+        for done, tokens in enumerate(self.windows.inputs[:INDUCTION_WINDOWS]):
+            pattern = self.probe.activations(tokens)[f"blocks.{layer}.attn.pattern"][head]
+            followers = np.roll(np.tril(tokens[:, None] == tokens, -1), 1, axis=1)  # (query, key)
+            shares += (pattern * followers).sum(axis=1)[followers.any(axis=1)].tolist()
+            yield done, INDUCTION_WINDOWS
+        return float(np.mean(shares)) if shares else None
+
+    def candidates(self) -> int:
+        logits = self.probe.next_logits(self.probe.tokens(self.view.prompt))
+        return int(np.count_nonzero(sampling.sampling_stages(logits, self.experiment.sampling)[-1]))
+
+    def samples(self) -> Job[list[str]]:
+        """Texts written with the present sampling settings, each from another seed."""
+        for seed in range(len(self._samples), SAMPLES):
+            job = sampling.generate(self.probe, self.view.prompt, self.experiment.sampling._replace(seed=seed))
+            self._samples.append((yield from within_progress(job, (seed, SAMPLES))))
+        return self._samples
+
+    def variety(self) -> Job[int]:
+        return len(set((yield from self.samples())))
+
+    def familiar(self) -> Job[float | None]:
+        """The share of the samples' three-character stretches that occur in the corpus."""
+        source, texts = self.experiment.source, (yield from self.samples())
+        stretches = [text[at : at + STRETCH] for text in texts for at in range(len(text) - STRETCH + 1)]
+        if not (isinstance(source, Corpus) and stretches):
+            return None
+        return sum(stretch in source.text for stretch in stretches) / len(stretches)
+
+
+def _number(pattern: str) -> Callable[[Any], Value]:
+    return lambda number: Value(float(number), Words(*[format(number, pattern)] * 2))
+
+
+def _character(label: str) -> Value:
+    return Value(None, Words(label, label))
+
+
+def _head(place: tuple[int, int]) -> Value:
+    layer, head = place
+    return Value(None, Words(f"layer {layer + 1}, head {head + 1}", f"第 {layer + 1} 层第 {head + 1} 个头"))
+
+
+_LOSS, _SHARE, _COUNT = _number(".2f"), _number(".1%"), _number(",")
+NOT_MEASURED = _character("–")
+
+# By name: how the value is written, and how it is found.
+MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
+    "step": (_COUNT, lambda s: s.experiment.state.step),
+    "vocabulary": (_COUNT, lambda s: s.probe.config.vocabulary),
+    "uniform_loss": (_LOSS, lambda s: math.log(s.probe.config.vocabulary)),
+    "loss": (_LOSS, lambda s: s.score(switched=False, accuracy=False)),
+    "accuracy": (_SHARE, lambda s: s.score(switched=False, accuracy=True)),
+    "switched_loss": (_LOSS, lambda s: s.score(switched=True, accuracy=False)),
+    "switched_accuracy": (_SHARE, lambda s: s.score(switched=True, accuracy=True)),
+    "loss_to_uniform": (_SHARE, Subject.loss_to_uniform),
+    "switched_loss_ratio": (_LOSS, Subject.switched_loss_ratio),
+    "rise_from_best": (_LOSS, Subject.rise_from_best),
+    "training_loss": (_LOSS, lambda s: learning.recent_loss(s.experiment.history, s.experiment.state.step)),
+    "best_loss": (_LOSS, lambda s: (best := s.experiment.history.best) and best.loss),
+    "best_step": (_COUNT, lambda s: (best := s.experiment.history.best) and best.step),
+    "top_character": (_character, lambda s: s.label(s.reading.probabilities.argmax())),
+    "top_probability": (_SHARE, lambda s: s.reading.probabilities.max()),
+    "query_character": (_character, lambda s: s.label(s.reading.tokens[s.reading.query])),
+    "attended_character": (_character, lambda s: s.label(s.reading.tokens[s.attention_row.argmax()])),
+    "attended_weight": (_SHARE, lambda s: s.attention_row.max()),
+    "future_attention": (_SHARE, Subject.future_attention),
+    "order_effect": (_SHARE, Subject.order_effect),
+    "zeroed_head": (_head, lambda s: None if (at := s.view.zeroed_head) is None else divmod(at, s.probe.config.heads)),
+    "induction": (_SHARE, Subject.induction),
+    "candidates": (_COUNT, Subject.candidates),
+    "variety": (_COUNT, Subject.variety),
+    "familiar": (_SHARE, Subject.familiar),
+}
+
+
+def measure(subject: Subject, kind: str) -> Job[Value]:
+    written, find = MEASURES[kind]
+    found = find(subject)
+    if isinstance(found, Generator):
+        found = yield from found
+    return NOT_MEASURED if found is None else written(found)

@@ -1,0 +1,261 @@
+"""Lesson files, their measures and verdicts, and the bench that they borrow."""
+
+import copy
+import json
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from check import ROOT
+from tests.unit.support import SHORT_TEXT, everything, refused
+from transformer_lab import Lab, Refusal
+from transformer_lab.jobs import finish
+from transformer_lab.lab.sitting import rehearse
+from transformer_lab.lessons.measures import MEASURES, Subject, measure
+from transformer_lab.lessons.reading import BUILT_IN, FIGURES, built_in, read_lesson
+from transformer_lab.page import lessons
+from transformer_lab.page.state import Page
+
+GUIDE = (ROOT / "docs" / "lessons.md").read_text("utf-8")
+EXAMPLE = json.loads(re.search(r"```json\n(.*?)```", GUIDE, re.DOTALL)[1])
+
+
+def encoded(lesson=EXAMPLE, **fields):
+    return json.dumps(lesson | fields).encode()
+
+
+def with_step(**fields):
+    return {"steps": [EXAMPLE["steps"][0] | fields]}
+
+
+def begun(choice="low", **fields):
+    page = Page()
+    lessons.enter(page, lessons.add(page, encoded(**fields)), "en")
+    lessons.predict(page, choice, "en")
+    return page
+
+
+def take_step(page):
+    if steps := lessons.prepare(page):
+        page.lab.train(steps)
+    finish(lessons.measure(page))
+    lessons.advance(page, "en")
+
+
+def answer(page):
+    return page.classroom.worksheet.answer(EXAMPLE["id"])
+
+
+def measured(lab, kind):
+    return finish(measure(Subject(lab.bench.experiment, lab.bench.probe()), kind))
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_built_in_lesson_can_be_built_and_says_the_same_in_both_languages(name):
+    lesson = built_in(name)
+    rehearse(lesson)
+    assert lesson.id == name
+    texts = [lesson.title, lesson.summary, lesson.intro, lesson.question, lesson.otherwise, lesson.explain]
+    texts += [each.text for each in (*lesson.choices, *lesson.steps, *lesson.verdicts)]
+    texts += [text for step in lesson.steps for text in (step.title, step.button, step.result, step.retry) if text]
+    for english, chinese in texts:
+        assert re.search("[\u4e00-\u9fff]", chinese)
+        assert set(re.findall("{.*?}", english)) == set(re.findall("{.*?}", chinese))
+
+
+def test_the_guide_and_the_page_know_every_name():
+    assert [name for name in (*MEASURES, *FIGURES) if f"`{name}`" not in GUIDE] == []
+    drawn = re.findall(r"^  (\w+): \w+,$", (ROOT / "web/panels/lessons/Figures.jsx").read_text("utf-8"), re.MULTILINE)
+    assert tuple(drawn) == FIGURES
+
+
+@pytest.mark.parametrize(("choice", "confirmed"), [("low", True), ("high", False)])
+def test_the_verdict_is_measured_on_the_learners_model(choice, confirmed):
+    page = begun(choice)
+    take_step(page)
+    share = page.classroom.experiment.score.loss / np.log(len(page.lab.vocabulary))
+    assert (answer(page).verdict, answer(page).confirmed) == (f"It fell to {share:.1%} of a blind guess's.", confirmed)
+
+
+def test_a_run_that_comes_out_otherwise_decides_nothing():
+    page = begun(**with_step(train_to=1))
+    take_step(page)
+    assert re.fullmatch(r"The loss is 2\.\d\d, which does not settle the question\.", answer(page).verdict)
+    assert answer(page).confirmed is None
+
+
+def edit_a_weight(lab):
+    lab.weights["unembed"][0, 0] = 0.5
+
+
+@pytest.mark.parametrize(
+    ("meddle", "steps", "reason"),
+    [
+        (lambda _: None, 150, "step 150, where the lesson expects step 200"),
+        (lambda lab: lab.rebuild(seed=1), 200, "rebuilt"),
+        (lambda lab: lab.tune(learning_rate=0.004), 200, "retuned"),
+        (edit_a_weight, 200, "edited"),
+    ],
+)
+def test_a_run_that_left_the_plan_says_so_although_its_numbers_would_pass(meddle, steps, reason):
+    page = begun()
+    meddle(page.lab)
+    page.lab.train(steps)
+    finish(lessons.measure(page))
+    lessons.advance(page, "en")
+    assert page.classroom.sitting.values["share"].number < 0.5
+    assert reason in answer(page).verdict
+    assert answer(page).confirmed is None
+
+
+def test_the_prediction_comes_first_and_then_stands():
+    page = Page()
+    lessons.enter(page, "next-character", "en")
+    with refused("lesson_moved_on"):
+        lessons.prepare(page)
+    lessons.predict(page, "zero", "zh")
+    with refused("lesson_moved_on"):
+        lessons.advance(page, "en")
+    lessons.start_again(page, "en")
+    other = Page()
+    other.lab.load(page.lab.save())
+    lessons.enter(other, "next-character", "en")
+    for each in (page, other):
+        with refused("prediction_locked"):
+            lessons.predict(each, "uniform", "en")
+        assert each.classroom.worksheet.answers[0].prediction.startswith("接近 0")
+
+
+def test_a_step_waits_for_the_switch_that_it_needs():
+    page = begun(**with_step(needs="zeroed_head"))
+    with refused("lesson_needs"):
+        lessons.prepare(page)
+    page.lab.show(zeroed_head=0)
+    assert lessons.prepare(page) == 200
+
+
+def test_lessons_cost_neither_the_users_experiment_nor_each_others():
+    page = Page()
+    page.lab.train(3)
+    own = everything(page.lab)
+    lessons.enter(page, "next-character", "en")
+    page.lab.train(5)
+    lessons.enter(page, "positions", "en")
+    page.lab.rebuild(seed=3)
+    lessons.leave(page)
+    assert everything(page.lab) == own
+    lessons.enter(page, "next-character", "zh")
+    assert page.lab.step == 5
+
+
+@pytest.mark.parametrize(
+    "start_own_work",
+    [lambda lab: lab.open("sort"), lambda lab: lab.load(Lab("english").save()), lambda lab: lab.rebuild(SHORT_TEXT)],
+)
+def test_new_work_leaves_the_lesson_and_can_be_undone(start_own_work):
+    page = begun()
+    page.lab.train(7)
+    with refused("not_json"):
+        page.lab.load("{")
+    assert page.classroom.sitting
+    start_own_work(page.lab)
+    assert page.classroom.sitting is None
+    page.lab.undo()
+    assert page.lab.corpus == Lab().corpus
+    lessons.enter(page, EXAMPLE["id"], "en")
+    assert (page.lab.step, answer(page).choice) == (7, "low")
+
+
+def test_another_students_file_does_not_inherit_this_ones_progress():
+    page = begun()
+    take_step(page)
+    page.lab.load(begun("high").lab.save())
+    lessons.enter(page, EXAMPLE["id"], "en")
+    shown = lessons.state(page)["open"]
+    assert (shown["prediction"], shown["outcome"], page.lab.step) == ("high", None, 0)
+
+
+def test_braces_in_a_teachers_text_are_only_text():
+    page = begun(**with_step(result="{after.__class__} {0} { {after}"))
+    finish(lessons.measure(page))
+    assert re.fullmatch(r"{after.__class__} \{0} { \d\.\d\d", lessons.state(page)["open"]["steps"][0]["result"].en)
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"format": "micro-transformer-lab"}, "format"),
+        ({"version": 2}, "version"),
+        ({"id": "=1+1"}, "id"),
+        ({"id": "sampling"}, "sampling"),
+        ({"script": "print(1)"}, "script"),
+        ({"title": {"en": "Only English"}}, "title.zh"),
+        ({"title": " "}, "title"),
+        ({"intro": "a" * 1001}, "intro"),
+        ({"choices": EXAMPLE["choices"][:1] * 2}, "choices.id"),
+        ({"otherwise": "{nothing}"}, "nothing"),
+        ({"verdicts": [EXAMPLE["verdicts"][0] | {"supports": "other"}]}, "verdicts[0].supports"),
+        ({"verdicts": [EXAMPLE["verdicts"][0] | {"when": [["share", "<", "bound"]]}]}, "bound"),
+        ({"experiment": {"settings": {"heads": 5}}}, "Heads"),
+        ({"experiment": {"example": "add", "trained": True}}, "experiment.trained"),
+        ({"experiment": {"example": "add", "characters": 50}}, "characters"),
+        ({"experiment": {"corpus": "short"}}, "corpus"),
+        ({"steps": EXAMPLE["steps"] * 2}, "steps[1].measure.after"),
+        (with_step(text="{after}"), "steps[0].text"),
+        (with_step(measure={"after": "eval"}), "steps[0].measure.after"),
+        (with_step(show={"layer": 1}), "steps[0].show.layer"),
+        (with_step(rebuild={"settings": {"window": 99}}), "window"),
+        (with_step(until=[["after", "<", 1]]), "steps[0].retry"),
+    ],
+)
+def test_a_mistake_is_refused_by_name(fields, named):
+    page = Page()
+    with pytest.raises(Refusal) as caught:
+        lessons.add(page, encoded(**fields))
+    assert named in str(caught.value)
+    assert tuple(page.classroom.lessons) == BUILT_IN
+
+
+def places(value):
+    for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+        yield value, key
+        yield from places(value[key])
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.sampled_from(BUILT_IN), st.data())
+def test_a_mutated_file_is_read_or_refused_and_never_crashes(name, data):
+    lesson = json.loads((ROOT / "py/transformer_lab/lessons" / f"{name}.json").read_text("utf-8"))
+    spots = list(places(lesson))
+    holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
+    holder[key] = copy.copy(data.draw(st.sampled_from([None, True, -1, 1e300, "", "\ud800", "{x}", [], [[]], {}])))
+    try:
+        assert read_lesson(encoded(lesson)).id == name
+    except Refusal as refusal:
+        assert refusal.code in ("damaged_lesson", "not_a_lesson")  # noqa: PT017
+
+
+@pytest.mark.parametrize("example", ["english", "add"])
+def test_every_measure_works_on_a_text_and_on_a_puzzle(example):
+    lab = Lab(example)
+    lab.show(zeroed_head=0)
+    lab.generate(length=5)
+    missing = {kind for kind in MEASURES if measured(lab, kind).shown.en == "–"}
+    untrained_puzzle = {"training_loss", "best_loss", "best_step", "rise_from_best", "familiar"}
+    assert missing == ({"accuracy", "switched_accuracy"} if example == "english" else untrained_puzzle)
+
+
+def test_measures_of_attention_match_what_uniform_attention_must_give():
+    lab = Lab("repeat")
+    lab.weights["blocks.1.attn.query"] = 0
+    lab.show(zeroed_head=lab.config.heads)
+    rows = lab.bench.experiment.source.fixed_windows(lab.bench.experiment.recipe.windows).inputs[:32].tolist()
+    shares = [row[:at].count(token) / (at + 1) for row in rows for at, token in enumerate(row) if token in row[:at]]
+    assert measured(lab, "induction").number == pytest.approx(np.mean(shares), rel=1e-5)
+    assert measured(lab, "future_attention").number == 0
+    lab.weights["blocks.0.attn.query"] = 0
+    lab.show(prompt="abcd", look_ahead=True)
+    assert measured(lab, "future_attention").number == pytest.approx((3 + 2 + 1) / 16)

@@ -1,0 +1,80 @@
+import { signal } from "@preact/signals";
+import { useEffect, useRef } from "preact/hooks";
+import { download } from "../../app/files.js";
+import { handout, pageToHandOut } from "../../app/handout.js";
+import { attempt, shown } from "../../app/refusals.js";
+import { screen } from "../../app/store.js";
+import { Action, RefusalAt } from "../../controls/Action.jsx";
+import { Dialog } from "../../controls/Dialog.jsx";
+import { Select } from "../../controls/Fields.jsx";
+import { FilePicker } from "../../controls/TextBox.jsx";
+import { say, t } from "../../text/language.js";
+import { addLesson, course, fetchCourse } from "../lessons/course.js";
+
+/** What was typed outlasts the dialog. @type {import("@preact/signals").Signal<Partial<import("../../app/handout.js").Handout>>} */
+const edited = signal({});
+
+/** @param {typeof edited.value} fields */
+function edit(fields) {
+  edited.value = { ...edited.peek(), ...fields };
+}
+
+/** @param {{onClose: () => void}} props */
+export function SaveAsPage({ onClose }) {
+  const picker = useRef(/** @type {any} */ (null));
+  useEffect(() => shown(fetchCourse()), []);
+  const contents = { ...handout.value, ...edited.value };
+  const { source, step, in_lesson: inLesson } = screen.value;
+  /** @type {[string | null, string][]} */
+  const lessons = [[null, t("handout.noLesson")]];
+  for (const { id, number, title } of course.value?.lessons ?? [])
+    lessons.push([id, number ? `${number}. ${say(title)}` : say(title)]);
+
+  async function save() {
+    download(await pageToHandOut(contents), "transformer-lab-handout.html");
+    onClose();
+  }
+
+  return (
+    <Dialog title={t("handout.dialog")} onClose={onClose}>
+      <p>{t(inLesson ? "handout.aboutInLesson" : "handout.about", { step })}</p>
+      <label class="field">
+        <span>{t("handout.titleField")}</span>
+        <input value={contents.title} onInput={(event) => edit({ title: event.currentTarget.value })} />
+      </label>
+      <label class="field">
+        <span>{t("handout.instructionsField")}</span>
+        <textarea
+          rows={4}
+          value={contents.instructions}
+          onInput={(event) => edit({ instructions: event.currentTarget.value })}
+        />
+      </label>
+      <div class="row handout-lesson">
+        <Select
+          label={t("handout.lesson")}
+          options={lessons}
+          value={contents.lesson}
+          onChange={(lesson) => edit({ lesson })}
+        />
+        <Action run={() => picker.current.click()}>{t("lesson.load")}</Action>
+        <FilePicker
+          id="handout-lesson-file"
+          picker={picker}
+          accept=".json,application/json"
+          onFile={(file) => shown(addLesson(file, "handout").then((lesson) => edit({ lesson })))}
+        />
+      </div>
+      <p class="notice">
+        {source.puzzle ? t("handout.puzzleGoes") : t("handout.corpusGoes", { length: source.length })}
+      </p>
+      <p class="note">{t("handout.staysBehind")}</p>
+      <RefusalAt place="handout" />
+      <div class="row">
+        <Action kind="primary" run={() => attempt("handout", save)}>
+          {t("handout.save")}
+        </Action>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,179 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { activity, screen } from "../../app/store.js";
+import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
+import { say, t } from "../../text/language.js";
+import { advance, enter, leave, measure, predict, runStep, startAgain, stepRunning } from "./course.js";
+import { Figures } from "./Figures.jsx";
+import { Borne, Explanation, StudentName } from "./Worksheet.jsx";
+
+/** @typedef {import("./types").OpenLesson} OpenLesson @typedef {import("./types").Course} Course */
+
+/** @param {{course: Course, lesson: OpenLesson}} props */
+export function Lesson({ course, lesson }) {
+  const { steps, outcome, prediction } = lesson;
+  const step = steps.at(-1);
+  const number = course.lessons.find(({ id }) => id === lesson.id)?.number;
+  const stage = steps.length + (outcome ? 1 : 0);
+  const present = useRef(/** @type {any} */ (null));
+  // The button that was pressed is gone, so the keyboard goes on from the new text. A tab keeps its focus.
+  useLayoutEffect(() => {
+    if (document.activeElement?.matches("[role=tab]")) return;
+    present.current.focus({ preventScroll: true });
+    present.current.scrollIntoView({ block: "nearest" });
+  }, [stage]);
+  return (
+    <div class="lesson">
+      <article class="card lesson-text">
+        <header>
+          <span class="row spread">
+            <small>{number ? t("lesson.number", { number }) : t("lesson.added")}</small>
+            <Action kind="link" run={leave}>
+              {t("lesson.all")}
+            </Action>
+          </span>
+          <h2>{say(lesson.title)}</h2>
+          <progress aria-label={t("lesson.progress")} max={lesson.step_count + 1} value={stage} />
+        </header>
+        {prediction && <Earlier lesson={lesson} />}
+        <section class="stack tight present" key={stage} ref={present} tabIndex={-1}>
+          {outcome ? (
+            <Conclusion course={course} lesson={lesson} outcome={outcome} />
+          ) : step ? (
+            <Step lesson={lesson} step={step} />
+          ) : (
+            <Prediction lesson={lesson} />
+          )}
+          <RefusalAt place="lesson" />
+        </section>
+        {(prediction || lesson.changed) && (
+          <p class="row note lesson-foot">
+            <Action kind="link" run={startAgain}>
+              {t("lesson.again")}
+            </Action>
+            {prediction && t("lesson.againNote")}
+          </p>
+        )}
+      </article>
+      <Figures names={step?.figures ?? lesson.figures} />
+    </div>
+  );
+}
+
+/** Plain text, with a paragraph for each line. @param {{words: import("../../app/types").Words}} props */
+const Prose = ({ words }) => (
+  <div class="prose">
+    {say(words)
+      .split(/\n+/)
+      .map((line) => (
+        <p>{line}</p>
+      ))}
+  </div>
+);
+
+/** @param {{lesson: OpenLesson}} props */
+function Prediction({ lesson }) {
+  const [choice, setChoice] = useState("");
+  return (
+    <>
+      <Prose words={lesson.intro} />
+      <fieldset class="choices">
+        <legend>{say(lesson.question)}</legend>
+        {lesson.choices.map(({ id, text }) => (
+          <label key={id}>
+            <input type="radio" name="prediction" value={id} checked={id === choice} onChange={() => setChoice(id)} />
+            {say(text)}
+          </label>
+        ))}
+      </fieldset>
+      <div class="row">
+        <Action kind="primary" disabled={!choice} run={() => predict(choice)}>
+          {t("lesson.lock")}
+        </Action>
+        <span class="note">{t("lesson.lockNote")}</span>
+      </div>
+    </>
+  );
+}
+
+/** What is done folds away. @param {{lesson: OpenLesson}} props */
+function Earlier({ lesson: { intro, question, choices, prediction, steps, outcome } }) {
+  const chosen = /** @type {OpenLesson["choices"][0]} */ (choices.find(({ id }) => id === prediction));
+  return (
+    <div class="earlier">
+      <details>
+        <summary>{t("lesson.predicted", { prediction: say(chosen.text) })}</summary>
+        <Prose words={intro} />
+        <Prose words={question} />
+      </details>
+      {(outcome ? steps : steps.slice(0, -1)).map(({ title, text, result }, index) => (
+        <details>
+          <summary>{`${index + 1}. ${say(title)}`}</summary>
+          <Prose words={text} />
+          {result && <Prose words={result} />}
+        </details>
+      ))}
+    </div>
+  );
+}
+
+/** @param {{lesson: OpenLesson, step: import("./types").Step}} props */
+function Step({ lesson, step }) {
+  const running = stepRunning.value;
+  const partway = !running && lesson.partway;
+  const done = step.passed && !step.departure;
+  const onward = t(lesson.steps.length < lesson.step_count ? "lesson.next" : "lesson.toVerdict");
+  const doubt = step.departure ?? (done ? null : lesson.changed);
+  const finding = doubt ?? step.result;
+  return (
+    <>
+      <h3>{`${lesson.steps.length}. ${say(step.title)}`}</h3>
+      <Prose words={step.text} />
+      <div class="stack tight" aria-live="polite">
+        {finding && !running && (
+          <div class={`finding${done ? "" : " doubtful"}`}>
+            <Prose words={finding} />
+            {doubt && <p class="note">{t("lesson.offPlan")}</p>}
+          </div>
+        )}
+        {partway && !step.result && (
+          <p class="note">{t("lesson.stopped", { step: screen.value.step, planned: step.train_to })}</p>
+        )}
+      </div>
+      <div class="row step-controls">
+        <Action kind="primary" disabled={running} run={done ? advance : runStep}>
+          {done ? onward : partway ? t("lesson.trainOn") : say(step.button)}
+        </Action>
+        {!running && (step.result || partway) && (
+          <Action kind="link" run={done ? runStep : step.result ? advance : () => measure().then(advance)}>
+            {t(done ? "lesson.measureAgain" : "lesson.goOn")}
+          </Action>
+        )}
+        <Progress of="train" />
+        {activity.value?.secondsLeft !== undefined && <Progress of="measure" />}
+      </div>
+    </>
+  );
+}
+
+/** @param {{course: Course, lesson: OpenLesson, outcome: NonNullable<OpenLesson["outcome"]>}} props */
+function Conclusion({ course, lesson, outcome: { text, supports } }) {
+  const following = course.lessons[course.lessons.findIndex(({ id }) => id === lesson.id) + 1];
+  return (
+    <>
+      <div class="row">
+        <h3>{t("lesson.verdict")}</h3>
+        <Borne confirmed={supports === null ? null : supports === lesson.prediction} />
+      </div>
+      <div class="finding verdict">
+        <Prose words={text} />
+      </div>
+      <Explanation course={course} lesson={lesson.id} label={say(lesson.explain)} />
+      <div class="row spread">
+        <StudentName course={course} />
+        <Action kind="primary" run={() => (following?.number ? enter(following.id) : leave())}>
+          {t(following?.number ? "lesson.following" : "lesson.finish")}
+        </Action>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,59 @@
+// The lessons as Python last described them, and the commands on them.
+import { signal } from "@preact/signals";
+import { train } from "../../app/actions.js";
+import { change, changesMade } from "../../app/changes.js";
+import { readFile } from "../../app/files.js";
+import { ask, restarted } from "../../app/link.js";
+import { attempt, shown } from "../../app/refusals.js";
+import { screen } from "../../app/store.js";
+import { language } from "../../text/language.js";
+
+/** @type {import("@preact/signals").Signal<import("./types").Course | null>} */
+export const course = signal(null);
+/** A step is several changes in a row; this spans the gaps between them. */
+export const stepRunning = signal(false);
+
+export async function fetchCourse() {
+  course.value = await ask("lessons.state");
+}
+
+// Nothing is read until the lessons are first shown. From then on, any change may have touched them.
+for (const event of [changesMade, restarted]) event.subscribe(() => course.peek() && shown(fetchCourse()));
+
+/** @param {string} name @param {object} [args] @param {Uint8Array} [data] */
+async function command(name, args, data) {
+  const result = await change(`lessons.${name}`, args, data);
+  await fetchCourse();
+  return result;
+}
+
+/** For what builds on a language's example, or writes on the worksheet. @param {string} name @param {object} [args] */
+const spoken = (name, args) => attempt("lesson", () => command(name, { ...args, language: language.peek() }));
+
+/** @param {string} lesson */
+export const enter = (lesson) => spoken("enter", { lesson }).then(() => scrollTo(0, 0));
+export const leave = () => attempt("bar", () => command("leave"));
+export const startAgain = () => spoken("start_again");
+/** @param {string} choice */
+export const predict = (choice) => spoken("predict", { choice });
+export const advance = () => spoken("advance");
+export const measure = () => attempt("lesson", () => command("measure"));
+
+/** A teacher's lesson file. @param {Blob} file @param {string} place of a refusal @returns {Promise<string>} its id */
+export const addLesson = (file, place) =>
+  attempt(place, async () => command("add", {}, await readFile(file, "lesson")));
+
+/** A run that is stopped is not measured: the learner chooses whether to go on with it. */
+export async function runStep() {
+  stepRunning.value = true;
+  try {
+    await attempt("lesson", async () => {
+      const steps = await command("prepare");
+      const { identity } = screen.peek();
+      const stopped = steps > 0 && (await train(steps)).remaining > 0;
+      if (!stopped && identity === screen.peek().identity) await command("measure");
+    });
+  } finally {
+    stepRunning.value = false;
+  }
+}
