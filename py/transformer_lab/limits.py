@@ -63,7 +63,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "small": {"layers": 2, "width": 64, "heads": 4, "ff": 256, "context": 64, "window": 64, "batch": 16}
     | {"learning_rate": 0.008, **_COSINE},
     "large": {"layers": 4, "width": 128, "heads": 4, "ff": 512, "context": 64, "window": 64, "batch": 12}
-    | {"learning_rate": 0.002, "horizon": 3000, **_COSINE},
+    | {"learning_rate": 0.004, "horizon": 3000, **_COSINE},
 }
 SUGGESTED_FROM = {"micro": 0, "small": HELD_OUT_FROM, "large": 2_000_000}  # corpus lengths
 
