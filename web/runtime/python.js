@@ -73,10 +73,13 @@ export function startPython({ onProgress, onDeath } = {}) {
     };
     worker.addEventListener("error", (event) => die(new Error(event.message || "Python's worker did not load.")));
 
-    // The worker opens the WebAssembly while this thread opens the files.
-    Promise.all(["library", "package"].map((name) => inflate(payload(name)).arrayBuffer()))
-      .then((archives) => port.postMessage({ archives }, archives))
-      .catch(die);
+    // The worker opens the WebAssembly while this thread opens the files. Not before the worker's first word, since
+    // a busy page holds up a worker's start.
+    async function sendArchives() {
+      const archives = await Promise.all(["library", "package"].map((name) => inflate(payload(name)).arrayBuffer()));
+      port.postMessage({ archives }, archives);
+    }
+    port.addEventListener("message", () => sendArchives().catch(die), { once: true });
 
     PyWorker(scriptURL, { config: { sync_main_only: true } }).then(() => {
       clearTimeout(startLimit);
