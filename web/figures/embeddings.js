@@ -5,8 +5,9 @@ import { pen } from "./pen.js";
 
 /** @typedef {{kind: string, labels: string[], marked: number, points: number[][]}} EmbeddingMap */
 
-const MARGIN = 20;
+const MARGIN = 24;
 const REACH = 18;
+const FEW = 100; // labels: so few may step aside to be seen
 
 /** @type {import("./types").Drawing<EmbeddingMap>} */
 export const embeddingMap = {
@@ -24,14 +25,17 @@ export const embeddingMap = {
     box(0, up(0), width, 1, theme.faint);
     if (kind === "position") line(places, theme.line);
 
-    const size = kind === "position" ? 12 : labels.length > 100 ? 14 : 16;
+    const size = kind === "position" ? 12 : labels.length > FEW ? 14 : 16;
     /** @type {{x: number, y: number, half: number, index: number}[]} */
     const written = [];
     places.forEach(([x, y], index) => {
       const half = measure(labels[index], { size }) / 2 + 1;
-      const clash = written.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < size);
-      if (clash) dot(x, y, 2, index < marked ? theme.blue : theme.line);
-      else written.push({ x, y, half, index });
+      const spots = (labels.length > FEW ? [0] : [0, -size, size]).map((shift) => ({ x, y: y + shift, half, index }));
+      const free = spots.find((spot) =>
+        written.every((other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - spot.y) >= size),
+      );
+      if (free) written.push(free);
+      if (free !== spots[0]) dot(x, y, 2, index < marked ? theme.blue : theme.line);
     });
     for (const { x, y, half, index } of written) {
       const colour = index < marked ? theme.blue : theme.ink;

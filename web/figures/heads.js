@@ -1,7 +1,7 @@
 // One tile for each head: its attention matrix, or what zeroing it costs.
 import { fixed, percent, t } from "../text/language.js";
 import { drawWeightLegend } from "./attention.js";
-import { cells, holds, inkOn, largest } from "./cells.js";
+import { cells, holds, largest } from "./cells.js";
 import { pen } from "./pen.js";
 import { headName } from "./png.js";
 
@@ -101,7 +101,7 @@ export const allHeads = {
 };
 
 /** @param {number} change @param {number} digits */
-const signed = (change, digits) => (change < 0 ? "" : "+") + fixed(change, digits);
+const signed = (change, digits) => (Number(change.toFixed(digits)) > 0 ? "+" : "") + fixed(change, digits);
 /** @param {number | null} accuracy */
 const withAccuracy = (accuracy) => (accuracy === null ? "" : ` · ${t("accuracy")} ${percent(accuracy)}`);
 
@@ -115,10 +115,13 @@ export const headImportance = {
     const full = Math.max(largest(changes), SMALLEST_FULL_CHANGE);
     layout.boxes.forEach(({ x, y }, index) => {
       const [shade, accuracy] = [changes[index] / full, accuracies[index]];
-      const lettering = { colour: inkOn(theme, shade), align: /** @type {const} */ ("center"), room: side - 4 };
+      const lettering = { colour: theme.ink, align: /** @type {const} */ ("center"), room: side - 4 };
       const twoLines = accuracy !== null && side > 50;
       const size = Math.min(28, Math.max(10, side / 4.5));
-      strokes.box(x, y, side, side, theme.signed(shade), 4);
+      const level = Math.abs(shade) * side;
+      strokes.box(x, y, side, side, theme.faint);
+      strokes.box(x, y + side - level, side, level, theme.signed(0.3 * Math.sign(shade) + 0.25 * shade));
+
       const change = signed(changes[index], side > 50 ? 3 : 2);
       strokes.write(change, x + side / 2, y + side / 2 - (twoLines ? 9 : 0), { ...lettering, size, bold: side > 50 });
       if (!twoLines) return;

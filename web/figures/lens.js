@@ -1,12 +1,13 @@
 // The logit lens: a column for each position, a row for each depth of the residual stream.
 import { fixed, percent, t } from "../text/language.js";
-import { inkOn } from "./cells.js";
+
 import { pen, slot } from "./pen.js";
 
 /** @typedef {{first: number, query: number, labels: string[], guesses: string[][], shares: number[][]}} Lens */
 
 const HEAD = 42;
 const WIDEST_CELL = 72;
+const DEEPEST_SHADE = 0.55; // that ink can still be read on
 
 /** @param {number} depth */
 const depthName = (depth) =>
@@ -21,7 +22,7 @@ export const lensHeight = ({ guesses }) => HEAD + Math.max(guesses.length * 38, 
 export const logitLens = {
   draw(context, { first, query, labels, guesses, shares }, { width, height }, theme) {
     const { write, box, outline } = pen(context, theme);
-    const left = width < 420 ? 70 : 104;
+    const left = width < 420 ? 78 : 104;
     const cell = Math.min((width - left - 2) / labels.length, WIDEST_CELL);
     const row = (height - HEAD - 3) / guesses.length;
     const numbered = cell >= 30;
@@ -37,10 +38,14 @@ export const logitLens = {
       write(depthName(depth), left - 8, y, { align: "right", room: left - 8 });
       line.forEach((guess, column) => {
         const [share, x] = [shares[depth][column], left + (column + 0.5) * cell];
-        const lettering = { ...centred, colour: inkOn(theme, share) };
-        box(x - cell / 2 + 1, y - row / 2 + 1, cell - 2, row - 2, theme.signed(share), 3);
+        const lettering = { ...centred, colour: theme.ink };
+        box(x - cell / 2 + 1, y - row / 2 + 1, cell - 2, row - 2, theme.signed(share * DEEPEST_SHADE), 3);
         write(guess, x, y - (numbered ? 7 : 0), { ...lettering, size: row > 45 ? 18 : 15 });
-        if (numbered) write(`${Math.round(share * 100)}%`, x, y + (row > 45 ? 13 : 10), { ...lettering, size: 10.5 });
+        if (numbered)
+          write(share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`, x, y + (row > 45 ? 13 : 10), {
+            ...lettering,
+            size: 10.5,
+          });
       });
     });
     outline(left + (query - first) * cell, HEAD, cell, row * guesses.length, theme.ink, 2);

@@ -53,7 +53,7 @@ const centre = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
 export const networkDiagram = {
   draw(context, data, { width }, theme) {
     const layout = networkLayout(width);
-    const { write, box } = pen(context, theme);
+    const { write, box, measure } = pen(context, theme);
     drawWiring(context, theme, data, layout);
     for (const [name, { x, y, width: wide, height }] of Object.entries(layout.boxes)) {
       const open = name === data.open;
@@ -61,8 +61,18 @@ export const networkDiagram = {
       box(x - edge, y - edge, wide + 2 * edge, height + 2 * edge, open ? theme.ink : theme.line, 7 + edge);
       box(x, y, wide, height, theme.paper, 7);
       const lettering = { colour: theme.ink, bold: open, size: wide > 90 ? 13 : 12, room: wide - 4 };
-      write(t(`inside.name.${name}`), x + wide / 2, y + height - 12, { ...lettering, align: "center" });
-      drawThumbnail(context, theme, data, name, { x: x + 6, y: y + 7, width: wide - 12, height: height - NAME - 9 });
+      const label = t(`inside.name.${name}`);
+      const lines = measure(label, { size: 10.5 }) > lettering.room ? label.split(/(?<=-)| /) : [label];
+      const extra = (lines.length - 1) * 11;
+      lines.forEach((line, row) => {
+        write(line, x + wide / 2, y + height - 12 - extra + row * 12, { ...lettering, align: "center" });
+      });
+      drawThumbnail(context, theme, data, name, {
+        x: x + 6,
+        y: y + 7,
+        width: wide - 12,
+        height: height - NAME - 9 - extra,
+      });
     }
     return {
       count: STAGES.length,
@@ -134,6 +144,10 @@ function drawWiring(context, theme, data, { boxes, folded, gap }) {
     write(t("inside.layerOf", counted), x + 12, y + 16, { ...heading, size: 13 });
     box(first.x, bottom - 26, last.x + last.width - first.x, 2, theme.blue);
     write(t("inside.headOf", counted), (first.x + last.x + last.width) / 2, bottom - 12, { align: "center" });
+    const others = [...Array(data.layers).keys()].flatMap((layer) => (layer === data.layer ? [] : layer + 1));
+    const [edge, room] = [boxes.add_feed_forward.x + last.width, boxes.add_feed_forward.x - last.x - gap];
+    if (others.length)
+      write(t("inside.otherLayers", { others: others.join(", ") }), edge, bottom - 12, { align: "right", room });
   }
 
   STREAM.slice(1).forEach((name, index) => {

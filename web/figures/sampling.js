@@ -14,8 +14,8 @@ const rowNames = ({ labels, others }) => (others ? [...labels, t("inside.others"
 const titles = ({ settings }) => [
   t("inside.raw"),
   t("inside.temperature", { value: String(settings.temperature) }),
-  `Top-k ${settings.top_k}`,
-  `Top-p ${settings.top_p}`,
+  `Top-k ${settings.top_k || t("inside.off")}`,
+  `Top-p ${settings.top_p < 1 ? settings.top_p : t("inside.off")}`,
 ];
 
 /** @param {Sampling} data */
@@ -37,7 +37,8 @@ export const samplingStages = {
     });
     stages.forEach(({ shares, kept }, stage) => {
       const x = LABELS + stage * column;
-      write(headings[stage], x, 11, { size: 13, bold: true, colour: theme.ink, room: span });
+      const heading = stage === 1 && column < 110 ? `T = ${data.settings.temperature}` : headings[stage];
+      write(heading, x, 11, { size: 13, bold: true, colour: theme.ink, room: span });
       write(t("inside.kept", { kept }), x, 30, { room: span });
       if (stage && roomy) write("→", x - 17, HEAD + (names.length * ROW) / 2, { size: 15, align: "center" });
       for (const row of names.keys()) {

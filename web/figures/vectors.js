@@ -6,17 +6,21 @@ import { pen, slot } from "./pen.js";
 /** @typedef {{symbol: string, meaning: string, values: Float32Array, axis: string}} Strip */
 /** @typedef {{strips: Strip[], component: number, one_scale: boolean, labels: Record<string, string[]>}} Stage */
 
-const TITLE = 22;
-const CELLS = 28;
+const TITLE = 24;
+const CELLS = 34;
 const LABELS = 20;
-const GAP = 8;
+const GAP = 10;
 const SMALLEST_NUMBERED_CELL = 25;
 const SMALLEST_LABELLED_CELL = 10;
 
 /** Text, then `_` or `^` and what is set low or high, and so on. @param {string} formula */
 export const scripts = (formula) => formula.split(/([_^])\{([^}]*)\}/);
 /** @param {string} symbol */
-const plain = (symbol) => symbol.replace(/_\{([^}]*)\}/g, "[$1]").replace(/^[+=×] /, "");
+const plain = (symbol) =>
+  symbol
+    .replace(/\^\{([^}]*)\}/g, "_$1")
+    .replace(/_\{([^}]*)\}/g, "[$1]")
+    .replace(/^[+=×] /, "");
 /** @param {number} value @param {number} digits */
 const spelled = (value, digits) => (Number.isFinite(value) ? fixed(value, digits) : "−∞");
 
@@ -68,7 +72,7 @@ export const stageVectors = {
         values.forEach((value, index) => {
           const shade = meaning === "weights" ? value * 1.27 : value / full;
           const lettering = {
-            size: cell > 36 ? 12 : 10,
+            size: cell > 44 ? 13 : cell > 36 ? 12 : 10,
             colour: Number.isFinite(value) ? inkOn(theme, shade) : theme.ink,
           };
           const text = spelled(value, Math.abs(value) < 10 ? 2 : 1);
@@ -77,10 +81,10 @@ export const stageVectors = {
       if (followed) outline(1.5 + chosen * cell, y - 1, Math.max(cell, 2), CELLS + 2, theme.ink, cell < 6 ? 1 : 2);
 
       let x = 2;
-      scripts(symbol).forEach((text, part) => {
+      scripts(symbol).forEach((text, part, parts) => {
         if (part % 3 === 1) return;
         const lettering = { size: part % 3 ? 10 : 14, bold: true, colour: theme.ink };
-        write(text, x, y - (part % 3 ? 8 : 12), lettering);
+        write(text, x, y - (part % 3 ? (parts[part - 1] === "_" ? 8 : 17) : 12), lettering);
         x += measure(text, lettering);
       });
       const value = followed ? spelled(values[chosen], 4) : "";
@@ -116,13 +120,18 @@ export const stageVectors = {
     };
   },
 
-  table: (stage) => [
-    [t("inside.component"), ...stage.strips.map(({ symbol }) => plain(symbol))],
-    ...Array.from({ length: columnsOf(stage) }, (_, index) => [
-      cellName(stage, outputOf(stage), index),
-      ...stage.strips.map(({ values }) => (index < values.length ? spelled(values[index], 4) : "")),
-    ]),
-  ],
+  table(stage) {
+    const characters = stage.labels[stage.strips.find(({ axis }) => axis in stage.labels)?.axis ?? ""];
+    const columns = stage.strips.map(({ symbol, values }) => [
+      plain(symbol),
+      ...Array.from(values, (value) => spelled(value, 4)),
+    ]);
+    if (characters) columns.push([t("character"), ...characters]);
+    return Array.from({ length: columnsOf(stage) + 1 }, (_, row) => [
+      row || "#",
+      ...columns.map((column) => column[row] ?? ""),
+    ]);
+  },
 };
 
 /** @param {Stage} stage @param {Strip} strip @param {number} index */

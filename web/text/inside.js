@@ -2,13 +2,18 @@
 export const INSIDE = {
   "inside.network": ["One character's way through the network", "一个字在网络中的旅程"],
   "inside.networkHow": [
-    "The thick line is the residual stream: it skips past each branch, and the branch adds its result back. Every picture holds real values, red above zero and blue below. Click a stage to open it.",
-    "粗线是残差流：它绕过每个分支直通向前，分支再把结果加回来。每幅小图都是真实数值，红为正，蓝为负。点击任一步即可展开。",
+    "The thick line is the residual stream: it skips past each branch, and the branch adds its result back. Every picture holds real values, red above zero and blue below; attention weights are shades of blue. Click a stage to open it.",
+    "粗线是残差流：它绕过每个分支直通向前，分支再把结果加回来。每幅小图都是真实数值，红为正，蓝为负；注意力权重则用蓝色的深浅表示。点击任一步即可展开。",
   ],
   "inside.stream": ["residual stream", "残差流"],
   "inside.skip": ["skip", "跳连"],
+  "inside.layer": ["Layer {layer}", "第 {layer} 层"],
   "inside.layerOf": ["Layer {layer} of {layers}", "第 {layer} 层，共 {layers} 层"],
   "inside.headOf": ["Attention · head {head} of {heads}", "注意力 · 第 {head} 个头，共 {heads} 个"],
+  "inside.otherLayers": [
+    "The stream also passes through layer {others}, not drawn",
+    "残差流还经过第 {others} 层（未画出）",
+  ],
   "inside.stage": ["stage", "步骤"],
   "inside.values": ["values", "数值"],
   "inside.previous": ["← Previous", "← 上一步"],
@@ -44,8 +49,8 @@ export const INSIDE = {
     "“{label}”的查询与每个字的键做点积，越匹配，分数越高。除以 √D（D 是头的宽度）让分数不至于过大。",
   ],
   "inside.about.mask": [
-    "A character must not see the answer it is to predict, so −∞ is added to the score of every later one. The last character has nothing to hide: choose an earlier one to see the mask at work.",
-    "一个字不能偷看它要预测的答案，所以它之后每个字的分数都要加上 −∞。最后一个字后面没有字可遮，选一个靠前的字就能看到掩码的作用。",
+    "A character must not see the answer it is to predict, so −∞ is added to the score of every later one.",
+    "一个字不能偷看它要预测的答案，所以它之后每个字的分数都要加上 −∞。",
   ],
   "inside.about.softmax": [
     "Softmax turns the scores into weights between 0 and 1 that add up to 1. A masked score becomes exactly 0.",
@@ -80,14 +85,29 @@ export const INSIDE = {
     "词表中的每个字 c 都得到一个分数（logit），表示它有多适合跟在“{label}”后面。对全部分数做 softmax，就得到概率。",
   ],
 
+  "inside.nothingMasked": [
+    "Nothing follows the last character: choose an earlier one to see the mask at work.",
+    "最后一个字后面没有字可遮，选一个靠前的字就能看到掩码的作用。",
+  ],
+  "inside.maskLifted": [
+    "You have allowed looking ahead, so the mask is all zeros.",
+    "你已允许看未来，所以掩码全为 0。",
+  ],
+  "inside.positionsRemoved": [
+    "You have removed the position vectors, so p is all zeros.",
+    "你已去掉位置向量，所以 p 全为 0。",
+  ],
   "inside.vectorsOf": ["{name}: vectors", "{name}的向量"],
   "inside.vectorsHow": [
     "One cell for each number. Click a cell in the last row to work that one out.",
     "每一格是一个数。点击最后一行中的任一格，即可看到它的算式。",
   ],
   "inside.working": ["With the numbers filled in", "代入数字"],
-  "inside.rounded": ["Largest terms first; numbers are rounded.", "最大的项在前，数字经过四舍五入。"],
-  "inside.moreTerms": ["{count} more", "其余 {count} 项"],
+  "inside.rounded": [
+    "Numbers are rounded. A long sum starts with its largest terms.",
+    "数字经过四舍五入；较长的求和先列出最大的几项。",
+  ],
+  "inside.moreTerms": ["from {count} more", "其余 {count} 项之和"],
   "inside.code": ["The NumPy that computes it", "计算它的 NumPy 代码"],
   "inside.component": ["Component", "分量"],
   "inside.axis.position": ["Position", "位置"],
@@ -128,8 +148,8 @@ export const INSIDE = {
     "The logit lens reads the stream early, as if the network ended there. Each cell is the likeliest next character; the redder, the surer. The last row is the real prediction.",
     "Logit 透镜提前读出残差流，就当网络到此为止。每一格是最可能的下一个字，越红越有把握。最后一行是真正的预测。",
   ],
-  "inside.afterAttention": ["{layer} · attention", "{layer} · 注意力"],
-  "inside.afterFeedForward": ["{layer} · feed-forward", "{layer} · 前馈"],
+  "inside.afterAttention": ["Attention {layer}", "注意力 {layer}"],
+  "inside.afterFeedForward": ["Feed-forward {layer}", "前馈 {layer}"],
   "inside.lensCell": [
     "{depth}: after {label}, {guess} with probability {share}",
     "{depth}：{label} 之后是 {guess}，概率 {share}",
@@ -140,8 +160,8 @@ export const INSIDE = {
   "inside.map.token": ["characters", "字"],
   "inside.map.position": ["positions", "位置"],
   "inside.mapHow.token": [
-    "The prompt's characters (blue) and the commonest others, {count} in all. Those used alike tend to drift together. This flat view (PCA) keeps {explained} of the variance.",
-    "输入中的字（蓝色）和其他最常见的字，共 {count} 个。用法相近的字往往会靠拢。这个平面投影（PCA）保留了 {explained} 的方差。",
+    "The {count} characters that are commonest or in the prompt (blue). Training tends to bring together those used alike. This flat view (PCA) keeps {explained} of the variance.",
+    "输入中的字（蓝色）和其他最常见的字，共 {count} 个。训练往往让用法相近的字靠拢。这个平面投影（PCA）保留了 {explained} 的方差。",
   ],
   "inside.mapHow.position": [
     "The {count} position vectors, joined in order. This flat view (PCA) keeps {explained} of the variance.",
@@ -157,10 +177,10 @@ export const INSIDE = {
     "The timeline shows step {shown}, but this section starts from the present model, at step {step}: snapshots keep no optimiser state.",
     "时间轴停在第 {shown} 步，但这一部分从当前模型（第 {step} 步）出发，因为快照不保存优化器状态。",
   ],
-  "inside.gradients": ["Gradient size by tensor", "各张量的梯度大小"],
+  "inside.gradients": ["Gradient size by tensor, for step {step}", "第 {step} 步各张量的梯度大小"],
   "inside.clipped": [
-    "The whole gradient has length |G| = {norm}, over the limit of {limit}, so clipping multiplies it by {scale}: pale bars are before, solid ones after. Click a tensor to follow one of its weights.",
-    "整个梯度的长度 |G| = {norm}，超过上限 {limit}，所以裁剪把它乘以 {scale}：浅色是裁剪前，深色是裁剪后。点击一个张量，跟踪其中的权重。",
+    "The whole gradient has length |G| = {norm}, over the limit of {limit}, so clipping multiplies it by {scale}: faint bars are before, solid ones after. Click a tensor to follow one of its weights.",
+    "整个梯度的长度 |G| = {norm}，超过上限 {limit}，所以裁剪把它乘以 {scale}：淡色条是裁剪前，实色条是裁剪后。点击一个张量，跟踪其中的权重。",
   ],
   "inside.unclipped": [
     "The whole gradient has length |G| = {norm}, within the limit of {limit}, so clipping leaves it alone. Click a tensor to follow one of its weights.",
@@ -169,7 +189,7 @@ export const INSIDE = {
   "inside.tensor": ["Tensor", "张量"],
   "inside.gradientSize": ["gradient size", "梯度大小"],
   "inside.afterClipping": ["after clipping", "裁剪后"],
-  "inside.oneWeight": ["Follow one weight", "跟踪一个权重"],
+  "inside.oneWeight": ["One weight through Adam", "跟踪一个权重走完 Adam"],
   "inside.row": ["Row", "行"],
   "inside.column": ["Column", "列"],
   "inside.line.gradient": ["Gradient, by the backward pass", "梯度（反向传播）"],
@@ -177,8 +197,8 @@ export const INSIDE = {
   "inside.line.clipped": ["Clipping", "裁剪"],
   "inside.line.first": ["First moment: its usual direction", "一阶矩：梯度通常的方向"],
   "inside.line.second": ["Second moment: its usual size", "二阶矩：梯度通常的大小"],
-  "inside.line.firstFixed": ["Bias correction at step t", "第 t 步的偏差修正"],
-  "inside.line.secondFixed": ["…and of the second moment", "二阶矩的偏差修正"],
+  "inside.line.firstFixed": ["Bias correction of the first moment, at step t", "一阶矩的偏差修正（t 是步数）"],
+  "inside.line.secondFixed": ["The same for the second moment", "二阶矩的偏差修正"],
   "inside.line.change": ["Update, at learning rate η", "更新量（η 是学习率）"],
   "inside.line.weight": ["The weight after the step", "这一步之后的权重"],
   "inside.nudge": ["Work out the finite difference (slow on this model)", "计算有限差分（这个模型上较慢）"],
@@ -202,8 +222,8 @@ export const INSIDE = {
 
   "inside.importance": ["Which head matters?", "哪个头最重要？"],
   "inside.importanceHow": [
-    "The change in loss on {characters} fixed characters when one head is zeroed: the redder, the more it is needed. Click one to zero it.",
-    "把一个头清零后，{characters} 个固定字符上的损失变化：越红，模型越离不开它。点击即可将它清零。",
+    "The change in loss on {characters} fixed characters when one head is zeroed: the fuller the tile, the more it is needed. Click one to zero it.",
+    "把一个头清零后，{characters} 个固定字符上的损失变化：方块越满，模型越离不开它。点击即可将它清零。",
   ],
   "inside.importanceHowPuzzle": [
     "The change in loss, and the accuracy that is left, on held-out problems when one head is zeroed. Click one to zero it.",
@@ -221,6 +241,7 @@ export const INSIDE = {
   "inside.raw": ["Model", "模型原始"],
   "inside.temperature": ["Temperature {value}", "温度 {value}"],
   "inside.kept": ["{kept} possible", "{kept} 个候选"],
+  "inside.off": ["off", "关闭"],
   "inside.others": ["others", "其余"],
   "inside.dropped": ["dropped", "已排除"],
 };

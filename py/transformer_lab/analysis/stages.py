@@ -55,14 +55,14 @@ class Walk:
     def qkv(self) -> Stage:
         h, vectors = self._own("ln1.out"), {name: self._of_head(name[0]) for name in ("query", "key", "value")}
         i, sub = self._component("head", np.abs(vectors["query"]))
-        column = self._view.head * len(vectors["query"]) + i
+        column = self._view.head * len(vectors["query"]) + i  # each head has its own columns
         strips, lines = [], []
         for name, vector in vectors.items():
-            formula = f"Σ_{{n}} h_{{n}} × W{name[0].upper()}_{{n,{i + 1}}}"
+            formula = f"Σ_{{n}} h_{{n}} × W^{{{name[0].upper()}}}_{{n,{i + 1}}}"
             numbers = dot(h, self._weights[f"attn.{name}"][:, column])
             lines.append(Line(name[0] + sub, formula, numbers, number(vector[i])))
             strips.append(Strip(name[0], name, vector, "head"))
-        matrix = Strip(f"WQ_{{n,{i + 1}}}", "column", self._weights["attn.query"][:, column], "input")
+        matrix = Strip(f"W^{{Q}}_{{n,{i + 1}}}", "column", self._weights["attn.query"][:, column], "input")
         return Stage([Strip("h", "normed", h), matrix, *strips], i, lines)
 
     def scores(self) -> Stage:
@@ -114,7 +114,7 @@ class Walk:
         before, after = Strip("x", "stream", self._own("resid_pre")), Strip("x′", "after", self._own("resid_mid"))
         strips, i, lines, _ = self._added(before, Strip("o", "attention", out), after)
         numbers = dot(z, self._weights["attn.output"][:, i])
-        projection = Line(f"o_{{{i + 1}}}", f"Σ_{{n}} z_{{n}} × WO_{{n,{i + 1}}}", numbers, number(out[i]))
+        projection = Line(f"o_{{{i + 1}}}", f"Σ_{{n}} z_{{n}} × W^{{O}}_{{n,{i + 1}}}", numbers, number(out[i]))
         return Stage([Strip("z", "joined", z, "input"), *strips], i, [projection, *lines], one_scale=True)
 
     def ln2(self) -> Stage:
@@ -125,18 +125,18 @@ class Walk:
         w = part("ff", self._weights)
         i, sub = self._component("width", np.abs(out))
         unit = int(np.abs(hidden * w["down"][:, i]).argmax())  # the one that adds most to this component
-        widening = f"max(0, Σ_{{n}} h_{{n}} × W1_{{n,{unit + 1}}} + b1_{{{unit + 1}}})"
+        widening = f"max(0, Σ_{{n}} h_{{n}} × W^{{up}}_{{n,{unit + 1}}} + b^{{up}}_{{{unit + 1}}})"
         widened = f"max(0, {dot(h, w['up'][:, unit])} + {filled('{}', w['up_bias'][unit])})"
         narrowed = dot(hidden, w["down"][:, i]) + filled(" + {}", w["down_bias"][i])
         strips = [
             Strip("h", "normed", h, "input"),
-            Strip("h W1 + b1", "widened", h @ w["up"] + w["up_bias"], "hidden"),
+            Strip("h W^{up} + b^{up}", "widened", h @ w["up"] + w["up_bias"], "hidden"),
             Strip("u", "relu", hidden, "hidden"),
             Strip("f", "feedForward", out),
         ]
         lines = [
             Line(f"u_{{{unit + 1}}}", widening, widened, number(hidden[unit])),
-            Line("f" + sub, f"Σ_{{n}} u_{{n}} × W2_{{n,{i + 1}}} + b2{sub}", narrowed, number(out[i])),
+            Line("f" + sub, f"Σ_{{n}} u_{{n}} × W^{{down}}_{{n,{i + 1}}} + b^{{down}}{sub}", narrowed, number(out[i])),
         ]
         return Stage(strips, i, lines)
 
@@ -161,11 +161,11 @@ class Walk:
         column = self._all_weights["unembed"][:, token]
         strips = [
             Strip("h", "normed", h),
-            Strip("WU_{n,c}", "unembed", column),
+            Strip("W^{U}_{n,c}", "unembed", column),
             Strip("y", "logits", logits[self.candidates], "candidate"),
             Strip("p", "probabilities", shares[self.candidates], "candidate"),
         ]
-        logit = Line("y_{c}", "Σ_{n} h_{n} × WU_{n,c}", dot(h, column), number(logits[token]))
+        logit = Line("y_{c}", "Σ_{n} h_{n} × W^{U}_{n,c}", dot(h, column), number(logits[token]))
         return Stage(strips, rank, [logit, *_softmax_working("y", "p", logits, token, "c", shares[token])[1]])
 
     def _own(self, name: str) -> Array:

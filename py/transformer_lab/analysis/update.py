@@ -80,16 +80,22 @@ def follow_weight(step: NextStep, index: int) -> tuple[dict[str, Line], float]:
         "gradient": Line("g", "∂L / ∂w", "", number(raw)),
         "clipped": Line("g′", f"g × min(1, {number(MAX_GRADIENT_NORM)} / |G|)", clipping, number(g)),
         "first": Line(
-            "m", "β_{1} × m + (1 − β_{1}) × g′", filled("{} × {} + {} × {}", BETA1, first, 1 - BETA1, g), number(m)
+            "m_{t}",
+            "β_{1} × m_{t−1} + (1 − β_{1}) × g′",
+            filled("{} × {} + {} × {}", BETA1, first, 1 - BETA1, g),
+            number(m),
         ),
         "second": Line(
-            "v", "β_{2} × v + (1 − β_{2}) × g′²", filled("{} × {} + {} × {}²", BETA2, second, 1 - BETA2, g), number(v)
+            "v_{t}",
+            "β_{2} × v_{t−1} + (1 − β_{2}) × g′²",
+            filled("{} × {} + {} × {}²", BETA2, second, 1 - BETA2, g),
+            number(v),
         ),
         "firstFixed": Line(
-            "m′", "m / (1 − β_{1}^{t})", filled("{} / (1 − {}", m, BETA1) + f"^{{{t}}})", number(m_fixed)
+            "m′", "m_{t} / (1 − β_{1}^{t})", filled("{} / (1 − {}", m, BETA1) + f"^{{{t}}})", number(m_fixed)
         ),
         "secondFixed": Line(
-            "v′", "v / (1 − β_{2}^{t})", filled("{} / (1 − {}", v, BETA2) + f"^{{{t}}})", number(v_fixed)
+            "v′", "v_{t} / (1 − β_{2}^{t})", filled("{} / (1 − {}", v, BETA2) + f"^{{{t}}})", number(v_fixed)
         ),
         "change": Line(
             "Δw",
@@ -97,7 +103,7 @@ def follow_weight(step: NextStep, index: int) -> tuple[dict[str, Line], float]:
             filled("−{} × {} / (√{} + {})", rate, m_fixed, v_fixed, EPSILON),
             number(change),
         ),
-        "weight": Line("w", "w + Δw", filled("{} + ", w, digits=7) + filled("{}", change), number(after, 7)),
+        "weight": Line("w_{t}", "w_{t−1} + Δw", filled("{} + ", w, digits=7) + filled("{}", change), number(after, 7)),
     }
     return lines, after
 

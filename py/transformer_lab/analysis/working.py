@@ -10,7 +10,7 @@ TERMS_SHOWN = 3
 
 
 class Line(NamedTuple):
-    """`x_{i}` is a subscript. `[1.5|20]` stands for 20 smaller terms that add up to 1.5."""
+    """`x_{i}` is a subscript, `x^{t}` a superscript. `[1.5|20]` stands for 20 smaller terms that add up to 1.5."""
 
     name: str
     formula: str

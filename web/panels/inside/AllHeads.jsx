@@ -1,3 +1,4 @@
+import { useMemo } from "preact/hooks";
 import { select } from "../../app/forms.js";
 import { screen } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
@@ -7,23 +8,30 @@ import { t } from "../../text/language.js";
 import { Fetched, promptDeps } from "./Fetched.jsx";
 
 export function AllHeads() {
-  const { view } = screen.value;
   return (
     <Card title={t("inside.heads")} id="all-heads">
       <Fetched name="heads" deps={promptDeps()} needsPrompt>
-        {(data, stale) => (
-          <Figure
-            name="all-heads"
-            title={t("inside.heads")}
-            caption={t("inside.headsHow") + (data.factor > 1 ? t("inside.headsPooled", data) : "")}
-            drawing={allHeads}
-            data={{ ...data, selected: view.layer * data.heads + view.head, zeroed: view.zeroed_head }}
-            height={(width) => allHeadsHeight(data, width)}
-            stale={stale}
-            onPick={(index) => select({ layer: Math.floor(index / data.heads), head: index % data.heads })}
-          />
-        )}
+        {(data, stale) => <Tiles data={data} stale={stale} />}
       </Fetched>
     </Card>
+  );
+}
+
+/** @param {{data: any, stale: boolean}} props */
+function Tiles({ data, stale }) {
+  const { layer, head, zeroed_head: zeroed } = screen.value.view;
+  // Up to 50,000 cells: too many to draw again at every step of a run.
+  const marked = useMemo(() => ({ ...data, selected: layer * data.heads + head, zeroed }), [data, layer, head, zeroed]);
+  return (
+    <Figure
+      name="all-heads"
+      title={t("inside.heads")}
+      caption={t("inside.headsHow") + (data.factor > 1 ? t("inside.headsPooled", data) : "")}
+      drawing={allHeads}
+      data={marked}
+      height={(width) => allHeadsHeight(data, width)}
+      stale={stale}
+      onPick={(index) => select({ layer: Math.floor(index / data.heads), head: index % data.heads })}
+    />
   );
 }

@@ -78,10 +78,19 @@ function Diagram({ data, stale }) {
   );
 }
 
+/** Why a stage does nothing just now. @param {any} stage */
+function remarkOn({ name, query, labels }) {
+  const { view } = screen.value;
+  if (name === "embed") return view.no_positions && "inside.positionsRemoved";
+  if (name !== "mask") return null;
+  return view.look_ahead ? "inside.maskLifted" : query === labels.position.length - 1 && "inside.nothingMasked";
+}
+
 /** @param {{stage: any, stale: boolean}} props */
 function Stage({ stage, stale }) {
   const [name, output] = [t(`inside.name.${stage.name}`), outputOf(stage)];
   const { axis, values } = output;
+  const remark = remarkOn(stage);
   /** @param {number} index */
   const choose = (index) => {
     chosen.value = { ...chosen.value, [axis]: index };
@@ -105,7 +114,8 @@ function Stage({ stage, stale }) {
           <span>{STAGES.indexOf(stage.name) + 1}</span> {name}
         </h3>
         <p aria-live="polite">
-          {t(`inside.about.${stage.name}`, { label: stage.labels.position[stage.query], position: stage.query + 1 })}
+          {t(`inside.about.${stage.name}`, { label: stage.labels.position[stage.query], position: stage.query + 1 })}{" "}
+          {remark && <span class="note">{t(remark)}</span>}
         </p>
         <span class="turn">
           {turn("inside.previous", -1)}

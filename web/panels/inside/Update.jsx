@@ -50,10 +50,10 @@ function Gradients({ data, stale }) {
   const clipping = { norm: fixed(data.norm, 3), limit: data.limit, scale: data.scale.toPrecision(3) };
   return (
     <div class="stack tight gradients">
-      <h3>{t("inside.gradients")}</h3>
+      <h3>{t("inside.gradients", data)}</h3>
       <Figure
         name="gradients"
-        title={t("inside.gradients")}
+        title={t("inside.gradients", data)}
         caption={t(data.scale < 1 ? "inside.clipped" : "inside.unclipped", clipping)}
         drawing={gradientSizes}
         data={data}

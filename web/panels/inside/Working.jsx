@@ -3,16 +3,16 @@ import { t } from "../../text/language.js";
 
 /** @typedef {[name: string, formula: string, numbers: string, result: string]} Line see analysis/working.py */
 
-/** A matrix's name is W with a letter or digit raised. @param {string} formula */
+/** @param {string} formula */
 const typeset = (formula) =>
-  scripts(formula.replace(/\b([Wb])([QKVOU12])/g, "$1^{$2}")).map((text, index, parts) => {
+  scripts(formula).map((text, index, parts) => {
     if (index % 3 < 2) return index % 3 ? null : text;
     return parts[index - 1] === "_" ? <sub>{text}</sub> : <sup>{text}</sup>;
   });
 
 /** Lines break between terms, never inside one. @param {string} numbers */
 const terms = (numbers) =>
-  numbers.split(/ (?=[+/] |− \d{1,3}\.\d{9})/).map((term) => {
+  numbers.split(/ (?=[+/] )/).map((term) => {
     const [before, sum, count, after] = term.split(/\[(.*)\|(\d+)\]/);
     return (
       <>
@@ -37,7 +37,7 @@ export function Working({ line: [name, formula, numbers, result] }) {
       <span>
         <span class="formula">= {typeset(formula)} </span>
         <span class="filled">
-          {numbers && <>= {terms(numbers)}</>}
+          {numbers && terms(`= ${numbers}`)}
           <b class="term result">= {result}</b>
         </span>
       </span>

@@ -1,0 +1,137 @@
+"""The Inside tab, by mouse and keyboard."""
+
+import pytest
+from playwright.sync_api import expect
+
+from check import ROOT
+
+FIGURES = ["network", "stage", "all-heads", "head-importance", "lens", "embeddings", "sampling", "gradients"]
+SECTIONS = ["#network", "#all-heads", "#head-importance", "#lens", "#embeddings", "#sampling-stages", "#update"]
+
+
+def figure(page, name):
+    """Scroll to a figure, which is fetched only then, and wait until it is up to date."""
+    page.locator(SECTIONS[max(0, FIGURES.index(name) - 1)]).scroll_into_view_if_needed()
+    found = page.locator(f'[data-figure="{name}"]:not(.stale)')
+    found.scroll_into_view_if_needed()
+    return found
+
+
+def table(page, name):
+    figure(page, name).locator(".figure-tools button").first.click()
+    rows = [row.split("\t") for row in page.locator("dialog tbody tr").all_inner_texts()]
+    page.keyboard.press("Escape")
+    return rows
+
+
+def number(text):
+    return float(text.removeprefix("= ").replace("−", "-"))
+
+
+@pytest.fixture
+def page(page):
+    page.get_by_role("tab", name="Inside").click()
+    return page
+
+
+def test_stages_open_with_the_models_own_numbers(page):
+    figure(page, "network")
+    expect(page.locator('[data-figure="gradients"]')).to_have_count(0)  # not on screen yet
+    buttons, stage = page.locator(".stage-button"), page.locator(".stage")
+    expect(buttons).to_have_count(13)
+    for button in buttons.all():
+        button.press("Enter")
+        expect(button).to_have_attribute("aria-pressed", "true")
+        expect(stage.locator("h3")).to_contain_text(button.get_attribute("aria-label"))
+        expect(stage.locator(".python")).to_contain_text("# model/")
+    likeliest = max(page.evaluate("lab.probabilities()").values())
+    assert number(stage.locator(".result").last.inner_text()) == pytest.approx(likeliest, rel=1e-3)
+
+    page.get_by_role("radio", name="Position 5").click()
+    page.locator("#network").get_by_role("radio", name="2").click()
+    page.get_by_role("button", name="Softmax", exact=True).click()
+    expect(stage).to_have_attribute("data-stage", "softmax")
+    canvas = figure(page, "stage").locator("canvas")
+    size = canvas.bounding_box()
+    canvas.click(position={"x": size["width"] * 1.5 / 9, "y": size["height"] - 45})
+    expect(stage.locator(".working > b").last).to_have_text("a2")
+    weights = page.evaluate("lab.attention()")[0][1][4]
+    assert number(stage.locator(".result").last.inner_text()) == pytest.approx(weights[1], rel=1e-3)
+    assert [number(row[3]) for row in table(page, "stage")] == pytest.approx(weights, abs=1e-4)
+
+    page.fill("#prompt", "")
+    expect(buttons).to_have_count(0)
+    expect(page.locator("#network .empty")).to_be_visible()
+    page.fill("#prompt", "风")
+    assert len(table(page, "lens")) == 3
+
+
+def test_heads_and_sampling_answer_to_their_controls(page):
+    def click_second_tile(name):
+        canvas = figure(page, name).locator("canvas")
+        canvas.click(position={"x": canvas.bounding_box()["width"] / 2 + 60, "y": 100})
+
+    click_second_tile("all-heads")
+    expect(page.locator("#network").get_by_role("radio", name="2")).to_be_checked()
+    before = table(page, "sampling")
+    click_second_tile("head-importance")
+    expect(page.get_by_label("Zero one head")).to_have_value("1")
+    assert table(page, "sampling") != before
+    page.get_by_role("button", name="Switch the head back on").click()
+    expect(page.get_by_label("Zero one head")).to_have_value("null")
+
+    figure(page, "sampling")
+    page.get_by_label("Temperature", exact=True).fill("5")
+    page.get_by_label("Top-k", exact=True).fill("3")
+    figure(page, "sampling").locator(".figure-tools button").first.click()
+    expect(page.locator("dialog thead")).to_contain_text("Top-k 3")
+    page.keyboard.press("Escape")
+    after = table(page, "sampling")
+    assert [row[1] for row in after] == [row[1] for row in before]
+    assert [number(row[3]) > 0 for row in after] == [True] * 3 + [False] * 8
+    page.get_by_label("Top-p", exact=True).fill("7")
+    expect(page.locator("#sampling-stages").get_by_role("alert")).to_contain_text("from 0 to 1")
+
+
+def test_the_update_predicts_the_next_real_step(page):
+    figure(page, "gradients")
+    page.get_by_label("Tensor", exact=True).select_option("unembed")
+    expect(page.get_by_label("Column")).to_have_attribute("max", str(len(page.evaluate("lab.probabilities()"))))
+    figure(page, "gradients")
+    results = page.locator('[data-line="gradient"] .result')
+    expect(results).to_have_count(2)
+    gradient, nudged = map(number, results.all_inner_texts())
+    assert nudged == pytest.approx(gradient, rel=1e-3)
+    predicted = number(page.locator('[data-line="weight"] .result').inner_text())
+    row, column = (int(page.get_by_label(name, exact=True).input_value()) - 1 for name in ("Row", "Column"))
+
+    page.evaluate("lab.train(1)")
+    page.get_by_role("tab", name="Code").click()
+    page.fill("#console-code", f"float(lab.weights['unembed'][{row}, {column}])")
+    page.press("#console-code", "Control+Enter")
+    assert float(page.locator(".output").inner_text()) == pytest.approx(predicted, abs=1e-6)
+
+    page.get_by_role("tab", name="Lab").click()
+    page.locator(".timeline input").press("Home")
+    page.get_by_role("tab", name="Inside").click()
+    expect(page.locator("#update .notice")).to_contain_text("present model, at step 1,201")
+
+
+def test_on_a_phone_every_figure_fits_exports_and_is_accessible(open_lab):
+    page = open_lab(locale="zh-CN", viewport={"width": 360, "height": 740}, color_scheme="dark")
+    page.evaluate("lab.open('sort')")
+    page.get_by_role("tab", name="内部").click()
+    page.get_by_role("button", name="掩码", exact=True).click()
+    expect(page.locator('[data-stage="mask"] h3')).to_be_in_viewport()
+    for name in FIGURES:
+        shown = figure(page, name)
+        shown.locator("canvas").press("Enter")
+        expect(shown.get_by_role("status")).not_to_be_empty()
+        with page.expect_download() as download:
+            figure(page, name).get_by_text("PNG").click()
+        assert download.value.path().read_bytes().startswith(b"\x89PNG")
+        assert len(table(page, name)) > 1
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
+    violations = page.evaluate("async () => (await axe.run('#panel')).violations")
+    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
