@@ -24,6 +24,7 @@ def python(*arguments: str) -> None:
 
 
 def main() -> None:
+    os.environ["OMP_NUM_THREADS"] = "1"  # the tests run side by side, and their matrices are small
     if not PYTHON.exists():
         venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name != "nt")
     print("Installing what the tests need...", flush=True)

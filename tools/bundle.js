@@ -24,6 +24,7 @@ const REPLACED = {
   "polyscript/esm/worker/xworker.js": "xworker.js",
   "@pyscript/core/src/plugins.js": "plugins.js",
   "@pyscript/core/src/stdlib.js": "stdlib.js",
+  "@webreflection/idb-map/index.js": "storage.js",
   "@webreflection/idb-map/sync.js": "storage.js",
 };
 

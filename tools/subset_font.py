@@ -12,6 +12,7 @@ FAMILY = "Lab Sans"
 STYLES = {style: ROOT / "fonts" / f"LabSans-{style}.woff2" for style in ("Regular", "Bold")}
 SIMPLIFIED_CHINESE = 2  # its place in Noto's collection files
 LATIN_1 = {chr(code) for code in (*range(0x20, 0x7F), *range(0xA0, 0x100))}
+SHARED_WITH_ENGLISH = "“”‘’…"  # only these get a narrow form: Chinese punctuation must not pass for English
 COPYRIGHT_AND_LICENCE = [0, 13, 14]  # the entries of the name table that stay
 
 
@@ -24,8 +25,13 @@ def built_in_characters() -> set[str]:
 
 def cut(source: Path, style: str, characters: set[str]) -> TTFont:
     font = TTFont(source, fontNumber=SIMPLIFIED_CHINESE, recalcTimestamp=False)
-    # The figures are tabular by default, so of the layout features only kerning is needed.
-    options = subset.Options(layout_features=["kern"], hinting=False, desubroutinize=True)
+    narrowable = {font.getBestCmap()[ord(mark)] for mark in SHARED_WITH_ENGLISH}
+    for record in font["GSUB"].table.FeatureList.FeatureRecord:
+        for index in record.Feature.LookupListIndex if record.FeatureTag == "pwid" else ():
+            for table in font["GSUB"].table.LookupList.Lookup[index].SubTable:
+                table.mapping = {wide: table.mapping[wide] for wide in narrowable & table.mapping.keys()}
+    # The figures are tabular by default, so only kerning and narrow quotes for English are needed.
+    options = subset.Options(layout_features=["kern", "pwid"], hinting=False, desubroutinize=True)
     options.name_IDs = COPYRIGHT_AND_LICENCE
     options.drop_tables += ["BASE", "VORG", "vhea", "vmtx"]
     subsetter = subset.Subsetter(options)

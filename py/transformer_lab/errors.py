@@ -233,7 +233,10 @@ MESSAGES = {
     "lesson_id_taken": Words(
         "A built-in lesson has the id “{id}”. Give yours another.", "内置课程已经用了“{id}”这个 id，请另取一个。"
     ),
-    "lesson_needs": Words("First use “{switch}”, under “What if…”.", "请先在“如果……”一栏里使用“{switch}”。"),
+    "lesson_needs": Words(
+        "First use “{switch}”, under “What if…”, with the other switches off.",
+        "请先在“如果……”一栏里使用“{switch}”，并关掉其他开关。",
+    ),
     "lesson_moved_on": Words(
         "The lesson is not at that step now. Open it in the Lessons tab.", "课程现在不在这一步。请到“课程”页打开它。"
     ),

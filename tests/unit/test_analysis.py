@@ -87,7 +87,7 @@ def test_a_test_text_is_cleaned_like_a_corpus():
 def test_unknown_characters_are_named():
     with refused("unknown_characters") as caught:
         tiny_lab().evaluate("the\t猫 z z")
-    assert caught.value.values == {"count": 3, "characters": "⇥ z 猫"}
+    assert caught.value.values == {"count": 3, "characters": "⇨ z 猫"}
 
 
 def test_a_perplexity_out_of_range_is_none_and_the_loss_is_whole():

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -74,3 +75,8 @@ def test_training_is_saved_when_nobody_is_listening():
     )
     os.close(writer)
     assert opened("run.json").step == 7
+
+
+def test_numpy_is_not_loaded_before_the_thread_count_is_set():
+    code = "import sys, transformer_lab.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -76,13 +76,13 @@ def test_other_encodings_are_read_only_when_named(encoding):
 
 
 def test_english_in_utf16_is_not_taken_for_utf8():
-    with refused("wrong_encoding"):
+    with refused("nul_in_text"):
         decode("plain words".encode("utf-16-le"))
 
 
 def test_invisible_characters_get_visible_labels():
     symbols = [" ", "\n", "\t", "\u0301", "\u200d", "\ufe0f", "\u3000", "\0", "光", "UNK"]
-    assert " ".join(map(label, symbols)) == "␣ ↵ ⇥ ◌\u0301 U+200D U+FE0F U+3000 U+0000 光 UNK"
+    assert " ".join(map(label, symbols)) == "␣ ⏎ ⇨ ◌\u0301 U+200D U+FE0F U+3000 U+0000 光 UNK"
 
 
 def test_vocabulary_is_unk_then_code_points_in_order():

@@ -108,7 +108,7 @@ def test_no_character_becomes_a_formula_or_breaks_a_row(name, side):
     lab.evaluate("1" + HOSTILE)
     cells = {character(row[f"{side}code_point"]): row[f"{side}character"] for row in table(lab, f"{name}.csv")}
     assert set(cells) - {"UNK"} == set(HOSTILE)
-    assert [cells[each] for each in '=+-@＝",\t\n光'] == ["'=", "'+", "'-", "'@", "'＝", '"', ",", "⇥", "↵", "光"]
+    assert [cells[each] for each in '=+-@＝",\t\n光'] == ["'=", "'+", "'-", "'@", "'＝", '"', ",", "⇨", "⏎", "光"]
 
 
 @pytest.mark.parametrize("cell", ["=SUM(A1)", " =1", "\n-2", "\t1", "\r1", "＠a"])

@@ -44,6 +44,7 @@ REFUSALS = [
     ("file_too_large", lambda lab: lab.load(bytes(limits.MAX_EXPERIMENT_BYTES + 1))),
     ("file_too_large", lambda _: decode(bytes(limits.MAX_TEXT_BYTES + 1))),
     ("wrong_encoding", lambda _: decode("海面有光".encode("gbk"))),
+    ("nul_in_text", lambda _: decode("sea".encode("utf-16-le"))),
     ("not_plain_text", lambda _: decode(b"%PDF-1.7 plain enough")),
     ("unknown_encoding", lambda _: decode(b"abc", "klingon")),
     ("unknown_encoding", lambda _: decode(b"abc", None)),

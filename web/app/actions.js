@@ -4,7 +4,7 @@ import { overviewPng } from "../figures/png.js";
 import { language } from "../text/language.js";
 import { change } from "./changes.js";
 import { readFile } from "./files.js";
-import { testText } from "./forms.js";
+import { draft, nextSeed, testText } from "./forms.js";
 import { ask } from "./link.js";
 import { attempt } from "./refusals.js";
 import { screen, show } from "./store.js";
@@ -21,7 +21,6 @@ const EXPORT_TYPES = /** @type {Record<string, string>} */ ({
 
 /** @param {unknown} name */
 export const openExample = (name) => attempt("bar", () => change("commands.open_example", { name: name ?? null }));
-export const undo = () => attempt("bar", () => change("commands.undo"));
 /** @param {unknown} options */
 export const rebuild = (options = {}) => attempt("rebuild", () => change("commands.rebuild", { options }));
 /** @param {unknown} options */
@@ -38,6 +37,24 @@ export const load = (text) => attempt("bar", () => change("files.load", { data: 
 /** @param {Blob} file */
 export const openFile = (file) =>
   attempt("bar", async () => change("files.load", {}, await readFile(file, "experiment")));
+
+/** The draft that the latest rebuild took in, for Undo to put back. @type {{identity: string, text: string} | undefined} */
+let appliedDraft;
+
+/** @param {object} options */
+export async function rebuildFromDraft(options) {
+  const text = draft.peek();
+  await rebuild({ ...options, seed: nextSeed.typed.peek(), ...(text !== null && { corpus: text }) });
+  if (text === null) return;
+  appliedDraft = { identity: screen.peek().identity, text };
+  if (draft.peek() === text) draft.value = null;
+}
+
+export async function undo() {
+  const left = screen.peek().identity;
+  await attempt("bar", () => change("commands.undo"));
+  if (appliedDraft?.identity === left && screen.peek().identity !== left) draft.value ??= appliedDraft.text;
+}
 
 /** @param {unknown} steps */
 export async function train(steps) {

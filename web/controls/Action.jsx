@@ -54,7 +54,7 @@ export function Progress({ of }) {
       <button type="button" onClick={stuck ? kill : stop}>
         {t(stuck ? "forceStop" : "stop")}
       </button>
-      <span>
+      <span class="meter">
         <progress aria-label={t("progress")} max={total || 1} value={done} />
         <small>
           {secondsLeft === undefined ? t("working") : t("timeLeft", { done, total, time: duration(secondsLeft) })}

@@ -85,7 +85,7 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
         {children}
       </div>
       <RefusalAt place={fileId}>
-        {refusal instanceof Refusal && refusal.code === "wrong_encoding" && (
+        {refusal instanceof Refusal && ["wrong_encoding", "nul_in_text"].includes(refusal.code) && (
           <span class="row">
             {t("readAs")}
             {Object.entries(ENCODINGS).map(([name, codec]) => (

@@ -7,7 +7,7 @@ import { pen, slot } from "./pen.js";
 const LABELS = 30;
 const LEGEND = 30;
 const LARGEST_CELL = 56;
-const SMALLEST_LABELLED_CELL = 10;
+const SMALLEST_LABELLED_CELL = 8;
 const SMALLEST_NUMBERED_CELL = 30;
 
 /** @param {Reading} reading @param {number} query @param {number} key */
@@ -57,7 +57,7 @@ export const attentionMatrix = {
     for (let index = every - 1; index < count; index += every) {
       const text = labelled ? labels[index] : String(index + 1);
       const colour = index >= reading.trained_positions ? theme.amber : theme.ink;
-      const lettering = { size: labelled ? Math.min(15, cell - 1) : 11, colour, bold: labelled && index === query };
+      const lettering = { size: labelled ? Math.min(15, cell + 1) : 11, colour, bold: labelled && index === query };
       const middle = (index + 0.5) * cell;
       write(text, left + middle, top - 13, { ...lettering, align: "center", room: cell * every });
       write(text, left - 7, top + middle, { ...lettering, align: "right", room: LABELS - 6 });

@@ -33,7 +33,9 @@ export const lossChart = {
     const highest = Math.max(data.uniform, ...curve.mean, ...scores.map(({ loss }) => loss));
     const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
     const x = scaleLinear([0, lastStep || 100], [MARGIN.left, right]);
-    const y = scaleLinear([0, highest * 1.1], [bottom, MARGIN.top]).clamp(true);
+    const lowest = Math.min(...curve.low, ...scores.map(({ loss }) => loss), ...Object.values(data.references));
+    const floor = lastStep ? Math.max(0, Math.floor(lowest - 0.5)) : 0; // room goes to the curves, not to what lies under them
+    const y = scaleLinear([floor, highest + (highest - floor) * 0.1], [bottom, MARGIN.top]).clamp(true);
     /** @param {number} loss */
     const across = (loss) => [
       [MARGIN.left, y(loss)],
@@ -41,7 +43,7 @@ export const lossChart = {
     ];
 
     for (const tick of y.ticks(4)) {
-      line(across(tick), tick ? theme.faint : theme.line);
+      line(across(tick), tick > floor ? theme.faint : theme.line);
       write(String(tick), MARGIN.left - 6, y(tick), { size: 11, align: "right", room: MARGIN.left - 6 });
     }
     for (const tick of x.ticks(Math.max(2, width / 110)).filter(Number.isInteger)) {

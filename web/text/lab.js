@@ -63,7 +63,6 @@ export const LAB = {
 
   training: ["Training", "训练"],
   train: ["Train", "训练"],
-  stepsUnit: ["steps", "步"],
   continueRun: ["Continue: {steps} left", "继续剩下的 {steps} 步"],
   lossCurve: ["Loss", "损失"],
   lossAxis: ["loss (nats)", "损失（nat）"],
@@ -127,8 +126,8 @@ export const LAB = {
     "输入两个小于 100 的数相加。答案按进位的顺序从个位写起：47+38=580 表示 85。",
   ],
   "puzzle.repeat": [
-    "Type 5 to 15 different letters. Given the first letter again, the model should repeat the rest.",
-    "输入 5 到 15 个互不相同的字母。再给出第一个字母后，模型应当重复其余的字母。",
+    "Type 5 to 20 different letters. Given the first letter again, the model should repeat the rest.",
+    "输入 5 到 20 个互不相同的字母。再给出第一个字母后，模型应当重复其余的字母。",
   ],
   solve: ["Ask the model", "让模型作答"],
   right: ["right", "正确"],

@@ -78,7 +78,8 @@ class Corpus:
         """The same evenly spread windows every time: of the held-out text, or else of the whole corpus."""
         first = self.training_length if self.holds_out else 0
         last = len(self.text) - windows.length - 1
-        wanted = min(max(BATCHES_SCORED * windows.batch * windows.length, FEWEST_SCORED), MOST_SCORED)
+        affordable = BATCHES_SCORED * windows.batch * windows.length if self.holds_out else 0
+        wanted = min(max(affordable, FEWEST_SCORED), MOST_SCORED)
         count = min(wanted // windows.length, last - first + 1)
         starts = first + np.arange(count, dtype=np.int64) * (last - first) // max(count - 1, 1)
         return self._cut(starts, np.arange(count) % windows.offsets, windows.length)

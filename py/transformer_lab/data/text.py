@@ -7,14 +7,14 @@ from ..errors import Refusal, Words
 from ..limits import MAX_TEXT_BYTES, MIB
 from ..rules import Text, shown
 
-_REPLACEMENTS = (
+REPLACEMENTS = (
     ("\ufeff", ""),  # byte-order mark
     ("\r\n", "\n"),
     *((line_end, "\n") for line_end in "\r\x85\u2028\u2029"),
     *((no_break_space, " ") for no_break_space in "\xa0\u2007\u202f"),
 )
 _DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
-_LABELS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_LABELS = {" ": "␣", "\n": "⏎", "\t": "⇨"}
 _MOST_SHRINKAGE = 4  # cleaning may join this many code points into one
 _LONG_RUN_OF_MARKS = 32
 
@@ -24,7 +24,7 @@ def clean(text: str, longest: int, name: Words, trim: bool = False) -> str:
     if isinstance(text, str) and len(text) > longest * _MOST_SHRINKAGE:
         raise Refusal("too_long", field=name, limit=longest)
     Text(longest * _MOST_SHRINKAGE)(text, name)
-    for old, new in _REPLACEMENTS:
+    for old, new in REPLACEMENTS:
         text = text.replace(old, new)
     text = _composed(text)
     if trim:
@@ -59,7 +59,7 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
     except (LookupError, TypeError, ValueError):
         raise Refusal("unknown_encoding", encoding=shown(encoding)) from None
     if "\0" in text:  # English in UTF-16 is also valid UTF-8, with a NUL after every letter
-        raise Refusal("wrong_encoding", encoding=encoding.upper())
+        raise Refusal("nul_in_text", encoding=encoding.upper())
     return text
 
 

@@ -1,6 +1,7 @@
 """Each example's data and recipe."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -29,6 +30,7 @@ def _trained(name: str, prompt: str) -> Example:
 
 
 def _stories(language: str, prompt: str) -> Example:
+    @cache
     def source() -> Corpus:
         from .stories import write_stories
 

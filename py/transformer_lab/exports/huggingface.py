@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.text import _REPLACEMENTS
+from ..data.text import REPLACEMENTS
 from ..data.vocabulary import UNK_TOKEN, Vocabulary
 from ..model.config import Array, ModelConfig, Tensors, part, within
 from ..model.layers import LAYER_NORM_EPSILON
@@ -96,7 +96,7 @@ def _config(config: ModelConfig) -> dict[str, Any]:
 
 def _tokenizer(vocabulary: Vocabulary) -> dict[str, Any]:
     """Clean the text as `data.text.clean` does, cut it into code points, and look each one up."""
-    replacements = [{"type": "Replace", "pattern": {"String": old}, "content": new} for old, new in _REPLACEMENTS]
+    replacements = [{"type": "Replace", "pattern": {"String": old}, "content": new} for old, new in REPLACEMENTS]
     tokens = {symbol: token for token, symbol in enumerate([UNKNOWN, *vocabulary.characters])}
     return {
         "version": "1.0",

@@ -10,7 +10,7 @@ from ..experiment.workspace import Workspace
 from ..jobs import Job
 from ..lessons.lesson import Lesson, Step, in_language
 from ..lessons.measures import Subject, measure
-from ..lessons.reading import BUILT_IN, built_in, read_lesson
+from ..lessons.reading import BUILT_IN, SWITCHES, built_in, read_lesson
 from ..limits import MAX_ANSWER_TEXT, MAX_EXPLANATION, VIEW
 from ..rules import Choice, Text
 from .bench import Bench
@@ -109,7 +109,8 @@ class Classroom(Bench):
     def prepare_step(self) -> int:
         """Make the step's rebuild, unless it has been made. Gives the training steps that are still to take."""
         sitting, step = self._present_step()
-        if step.needs and getattr(self.experiment.view, step.needs) is VIEW[step.needs].default:
+        switched = [name for name in SWITCHES if getattr(self.experiment.view, name) is not VIEW[name].default]
+        if step.needs and switched != [step.needs]:  # with two at once, neither could be blamed
             raise Refusal("lesson_needs", switch=VIEW[step.needs].label)
         if step.rebuild:
             plan = set_up(sitting.lesson.setup_after(sitting.at + 1), sitting.language, self.experiment.view.engine)

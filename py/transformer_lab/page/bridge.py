@@ -59,7 +59,7 @@ def _advance(ticket: int, job: Job[Any], stop: bool) -> dict[str, Any]:
     except StopIteration as end:
         return {"result": end.value}
     except Stop:
-        raise Refusal("stopped") from None
+        raise Refusal("abandoned") from None
     _jobs[ticket] = job
     return {"progress": progress}
 

@@ -15,7 +15,8 @@ from ..rules import Text
 from .state import Page
 
 CHAPTERS = (
-    *(f"model/{name}.py" for name in ("__init__", "config", "layers", "attention", "network", "loss", "gradient_check")),
+    *(f"model/{name}.py" for name in ("__init__", "config", "layers", "attention", "network", "loss")),
+    "model/gradient_check.py",
     "training/adam.py",
     "training/step.py",
     "analysis/sampling.py",
@@ -53,7 +54,7 @@ def run(page: Page, code: str, language: str) -> dict[str, Any]:
             _execute(code)
     except Refusal as refusal:
         error = refusal.message(language)
-    except BaseException as crash:  # noqa: BLE001 (whatever the user's code raises is theirs to read)
+    except BaseException as crash:
         frames = crash.__traceback__
         while frames and frames.tb_frame.f_code.co_filename != FILENAME:
             frames = frames.tb_next
@@ -67,11 +68,11 @@ def _execute(code: str) -> None:
     *statements, last = ast.parse(code, FILENAME).body or [ast.Pass(lineno=1, col_offset=0)]
     if not isinstance(last, ast.Expr):
         statements.append(last)
-    exec(compile(ast.Module(statements, []), FILENAME, "exec"), _variables)  # noqa: S102
+    exec(compile(ast.Module(statements, []), FILENAME, "exec"), _variables)
     if isinstance(last, ast.Expr):
-        value = eval(compile(ast.Expression(last.value), FILENAME, "eval"), _variables)  # noqa: S307
+        value = eval(compile(ast.Expression(last.value), FILENAME, "eval"), _variables)
         if value is not None:
-            print(repr(value))  # noqa: T201
+            print(repr(value))
 
 
 def _printable(text: str) -> str:

@@ -27,9 +27,9 @@ def polynomial(f: Function, x: bytes, coefficients: Sequence[float]) -> bytes:
 
 
 def exp(f: Function, x: bytes) -> bytes:
-    """eˣ = 2ⁿ⁻¹ · 2eʳ, where r = x − n ln 2 is small. Below e⁻⁸⁷ it is 0, never a slow subnormal."""
+    """e^x = 2^(n−1) · 2e^r, where r = x − n ln 2 is small. Below e^−87 it is 0, never a slow subnormal."""
     r, rounded, n = f.local(), f.local(), f.local()
-    # Adding this rounds to a whole number, and leaves the exponent field of 2ⁿ⁻¹ in the lowest bits.
+    # Adding this rounds to a whole number, and leaves the exponent field of 2^(n−1) in the lowest bits.
     rounder = f.constant(1.5 * 2**23 + 126)
     return (
         put(r, x + f.constant(-87.3) + LARGER + f.constant(89.4) + SMALLER)  # the ends give 0 and ∞
@@ -43,7 +43,7 @@ def exp(f: Function, x: bytes) -> bytes:
 
 
 def log(f: Function, x: bytes) -> bytes:
-    """ln x = n ln 2 + 2 artanh s, where x = 2ⁿ m with m near 1, and s = (m − 1) / (m + 1)."""
+    """ln x = n ln 2 + 2 artanh s, where x = 2^n · m with m near 1, and s = (m − 1) / (m + 1)."""
     tiny, m, n, s, square = (f.local() for _ in range(5))
     zero, one, infinity = f.constant(0.0), f.constant(1.0), f.constant(math.inf)
     ordinary = (

@@ -21,8 +21,9 @@ async function run() {
 
 /** Goes through the box's own editing, so that Ctrl+Z brings back what the user had typed. @param {string} snippet */
 function insert(snippet) {
-  /** @type {HTMLTextAreaElement} */ (document.getElementById("console-code")).select();
-  document.getElementById("console-code")?.focus();
+  const box = /** @type {HTMLTextAreaElement} */ (document.getElementById("console-code"));
+  box.focus();
+  box.select();
   document.execCommand("insertText", false, snippet);
 }
 

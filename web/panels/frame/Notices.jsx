@@ -3,7 +3,7 @@ import { timeline } from "../../app/forms.js";
 import { restarted, status } from "../../app/link.js";
 import { refusals, report } from "../../app/refusals.js";
 import { allowOwnText, consent, storageFailed, withheld } from "../../app/stash.js";
-import { screen } from "../../app/store.js";
+import { screen, tab } from "../../app/store.js";
 import { RefusalAt } from "../../controls/Action.jsx";
 import { t } from "../../text/language.js";
 
@@ -52,7 +52,7 @@ export function Notices() {
           ]}
         />
       )}
-      {shownStep !== step && (
+      {shownStep !== step && tab.value !== "lab" && (
         <Notice
           text={t("pastStep", { shown: shownStep, step })}
           choices={[[t("toPresent"), () => timeline.set(step)]]}

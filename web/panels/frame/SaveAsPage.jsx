@@ -26,7 +26,7 @@ export function SaveAsPage({ onClose }) {
   const contents = { ...handout.value, ...edited.value };
   const { source, step, in_lesson: inLesson } = screen.value;
   /** @type {[string | null, string][]} */
-  const lessons = [[null, t("handout.noLesson")]];
+  const lessons = [[null, t("handoutNoLesson")]];
   for (const { id, number, title } of course.value?.lessons ?? [])
     lessons.push([id, number ? `${number}. ${say(title)}` : say(title)]);
 
@@ -36,14 +36,14 @@ export function SaveAsPage({ onClose }) {
   }
 
   return (
-    <Dialog title={t("handout.dialog")} onClose={onClose}>
-      <p>{t(inLesson ? "handout.aboutInLesson" : "handout.about", { step })}</p>
+    <Dialog title={t("handoutDialog")} onClose={onClose}>
+      <p>{t(inLesson ? "handoutAboutInLesson" : "handoutAbout", { step })}</p>
       <label class="field">
-        <span>{t("handout.titleField")}</span>
+        <span>{t("handoutTitleField")}</span>
         <input value={contents.title} onInput={(event) => edit({ title: event.currentTarget.value })} />
       </label>
       <label class="field">
-        <span>{t("handout.instructionsField")}</span>
+        <span>{t("handoutInstructionsField")}</span>
         <textarea
           rows={4}
           value={contents.instructions}
@@ -52,12 +52,12 @@ export function SaveAsPage({ onClose }) {
       </label>
       <div class="row handout-lesson">
         <Select
-          label={t("handout.lesson")}
+          label={t("handoutLesson")}
           options={lessons}
           value={contents.lesson}
           onChange={(lesson) => edit({ lesson })}
         />
-        <Action run={() => picker.current.click()}>{t("lesson.load")}</Action>
+        <Action run={() => picker.current.click()}>{t("lessonLoad")}</Action>
         <FilePicker
           id="handout-lesson-file"
           picker={picker}
@@ -65,14 +65,12 @@ export function SaveAsPage({ onClose }) {
           onFile={(file) => shown(addLesson(file, "handout").then((lesson) => edit({ lesson })))}
         />
       </div>
-      <p class="notice">
-        {source.puzzle ? t("handout.puzzleGoes") : t("handout.corpusGoes", { length: source.length })}
-      </p>
-      <p class="note">{t("handout.staysBehind")}</p>
+      <p class="notice">{source.puzzle ? t("handoutPuzzleGoes") : t("handoutCorpusGoes", { length: source.length })}</p>
+      <p class="note">{t("handoutStaysBehind")}</p>
       <RefusalAt place="handout" />
       <div class="row">
         <Action kind="primary" run={() => attempt("handout", save)}>
-          {t("handout.save")}
+          {t("handoutSave")}
         </Action>
       </div>
     </Dialog>

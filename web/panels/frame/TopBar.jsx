@@ -77,7 +77,7 @@ export function TopBar({ tabs }) {
             </button>
           ))}
           <button type="button" onClick={() => setDialog("page")}>
-            {t("handout.menu")}
+            {t("handoutMenu")}
           </button>
         </Menu>
         {["stash", "help"].map((name) => (

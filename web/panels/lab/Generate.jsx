@@ -56,7 +56,7 @@ function Generated({ step, prompt, sampling: conditions, passages }) {
 /** @param {{prompt: string, passages: Passage[], oneLine?: boolean}} props */
 export function Passages({ prompt, passages, oneLine }) {
   /** @param {string} text */
-  const laid = (text) => (oneLine ? text.replaceAll("\n", "↵") : text);
+  const laid = (text) => (oneLine ? text.replaceAll("\n", "⏎") : text);
   return (
     <>
       <span class="given">{laid(prompt)}</span>

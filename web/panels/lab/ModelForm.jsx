@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { rebuild, tune } from "../../app/actions.js";
+import { rebuildFromDraft, tune } from "../../app/actions.js";
 import { draft, nextSeed, recipe, viewSetting } from "../../app/forms.js";
 import { refusals, report } from "../../app/refusals.js";
 import { constants, screen } from "../../app/store.js";
@@ -9,13 +9,6 @@ import { Segments, Setting, Settings } from "../../controls/Fields.jsx";
 import { duration, t } from "../../text/language.js";
 
 const engine = viewSetting("rebuild", "engine");
-
-/** @param {object} options */
-async function rebuildFromDraft(options) {
-  const corpus = draft.peek();
-  await rebuild({ ...options, seed: nextSeed.typed.peek(), ...(corpus !== null && { corpus }) });
-  if (draft.peek() === corpus) draft.value = null;
-}
 
 function goToTraining() {
   scrollTo(0, 0);

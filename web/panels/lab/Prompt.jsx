@@ -24,7 +24,7 @@ export function Prompt() {
         <label for="prompt">{t("prompt")}</label>
         <textarea
           id="prompt"
-          rows={1}
+          rows={prompt.typed.value.includes("\n") ? 2 : 1}
           spellcheck={false}
           placeholder={t("promptHint")}
           value={prompt.typed.value}

@@ -73,7 +73,7 @@ function Scores({ loss, perplexity, step, count: scored, stamp }) {
     <div class="stack tight">
       <div class="numbers" role="status">
         {numbers.map(([value, label]) => (
-          <span>
+          <span class="number">
             <b>{value}</b> <small>{label}</small>
           </span>
         ))}

@@ -90,7 +90,9 @@ function Timeline() {
         disabled={busy.value}
         onInput={(event) => timeline.set(stops[event.currentTarget.valueAsNumber])}
       />
-      <span aria-hidden="true">{at}</span>
+      <span aria-hidden="true" class={timeline.typed.value < step ? "badge warm" : "badge"}>
+        {at}
+      </span>
     </label>
   );
 }

@@ -1,0 +1,64 @@
+"""Every other feature through the page, at a tenth of its limit and at its limit."""
+
+import time
+
+from playwright.sync_api import expect
+
+from tests.benchmarks.harness import learnable_text, timed
+from tests.browser.driving import button, import_corpus, lab
+
+STASHED = """new Promise((resume) => {
+  const put = IDBObjectStore.prototype.put;
+  IDBObjectStore.prototype.put = function (stored, key) {
+    if (key.startsWith("work:")) this.transaction.addEventListener("complete", resume);
+    return put.call(this, stored, key);
+  };
+  document.querySelector("dialog input[type=checkbox]").click();
+})"""
+
+
+def at_scale(page, tenths):
+    text = learnable_text(500_000 * tenths, 2000)
+    content = text.encode()
+    start = time.perf_counter()
+    import_corpus(page, content)
+    expect(page.locator("#corpus")).to_contain_text(f"{len(text):,} characters", timeout=120_000)
+    yield "Import 500,000 → 5,000,000 characters", (time.perf_counter() - start) * 1000
+    page.evaluate("(text) => { window.text = text }", text)
+    button(page, "Discard draft").click()
+    yield "Rebuild `small` on them", timed(page, "lab.rebuild({ corpus: text, preset: 'small' })")
+    lab(page, "train", 5)
+    yield "Generate 200 → 2,000", timed(page, "lab.generate({ length: value })", 200 * tenths)
+    yield "Evaluate 20,000 → 200,000", timed(page, "lab.evaluate(text.slice(0, value))", 20_000 * tenths)
+    yield "Export evaluation.csv", timed(page, "lab.export('evaluation.csv')")
+    yield "Export huggingface.zip", timed(page, "lab.export('huggingface.zip')")
+    yield "Save", timed(page, "lab.save().then((json) => { window.json = json })")
+    yield "Open", timed(page, "lab.load(json)")
+    yield "Undo", timed(page, "lab.undo()")
+    page.wait_for_timeout(3000)
+    button(page, "Stash").click()
+    yield "Stash", timed(page, STASHED)
+    page.keyboard.press("Escape")
+
+    lab(page, "rebuild", {"corpus": text[2000:3000], "batch": 1})
+    lab(page, "train", 10_000 * tenths)
+    page.wait_for_timeout(1500)
+    yield "Redraw with 10,000 → 100,000 records", timed(page, "lab.keepBaseline()")
+    for name in ("training.csv", "figure.png", "report.txt"):
+        yield f"Export {name}", timed(page, "lab.export(value)", name)
+
+    lab(page, "rebuild", {"corpus": text[:20_000], "preset": "large", "context": 256})
+    prompt = text[: 256 if tenths > 1 else 81]
+    lab(page, "probabilities", "a")
+    yield "Keystroke on `large`, 81 → 256 characters", timed(page, "lab.probabilities(value)", prompt)
+    for name in ("probabilities.csv", "attention.csv"):
+        yield f"Export {name}", timed(page, "lab.export(value)", name)
+
+
+def feature_times(harness):
+    columns = []
+    for tenths in (1, 10):
+        with harness.page() as page:
+            columns.append(dict(at_scale(page, tenths)))
+    for label, small in columns[0].items():
+        yield label, f"{small:,.0f} → {columns[1][label]:,.0f} ms"

@@ -1,0 +1,111 @@
+"""The console, and getting everything back when Python has to be replaced."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import (
+    GARDEN,
+    OWN_TEXT,
+    button,
+    click,
+    idle,
+    lab,
+    pixels,
+    run_code,
+    saved,
+    start_long_run,
+)
+from tests.browser.test_stash import DENIED
+from transformer_lab import Lab
+
+REMEMBER_WORKERS = """{
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (...values) { window.latestWorker = this; return post.apply(this, values); };
+}"""
+
+
+def test_a_worker_killed_in_mid_run_comes_back_with_its_undo_history(open_lab):
+    page = open_lab(init_script=f"{DENIED}; {REMEMBER_WORKERS}")
+    original = saved(page)["state"]
+    lab(page, "rebuild", {"corpus": OWN_TEXT})
+    lab(page, "train", 50)
+    page.locator("#prompt").fill("the lazy")
+    start_long_run(page)
+    page.evaluate("latestWorker.terminate()")
+    expect(page.get_by_text("Python stopped unexpectedly and was restarted")).to_be_visible(timeout=60_000)
+    idle(page)
+    recovered = saved(page)
+    assert recovered["settings"]["prompt"] == "the lazy"
+    expect(page.locator(".prompt-side")).to_contain_text(f"step {recovered['state']['step']:,}")
+    while saved(page)["state"]["step"] > 0:
+        click(page, "Undo")
+    lab(page, "train", recovered["state"]["step"])
+    assert saved(page)["state"] == recovered["state"]
+    lab(page, "undo")
+    click(page, "Undo")
+    assert saved(page)["state"] == original
+
+
+def test_the_source_on_show_is_the_source_that_runs(page):
+    running = run_code(page, "import inspect, transformer_lab.model.attention as a; print(inspect.getsource(a))")
+    source = page.get_by_role("region", name="model/attention.py")
+    assert source.inner_text().strip() == running.strip()
+    expect(source.locator(".token-function").first).to_have_text("causal_mask")
+
+
+def test_the_starter_snippets_work_and_an_edit_is_one_recorded_change(page):
+    page.get_by_role("tab", name="Code").click()
+    output, before = page.get_by_role("region", name="Output"), lab(page, "save")
+    click(page, "Run")
+    expect(output).to_contain_text("blocks.0.attn.query")
+    button(page, "An attention row by hand").click()
+    click(page, "Run")
+    by_hand, by_lab = output.inner_text().removeprefix("by hand:").split("the lab:")
+    numbers = [[float(number) for number in text.strip(" \n[]").split()] for text in (by_hand, by_lab)]
+    assert numbers[0] == pytest.approx(numbers[1], abs=1.1e-3)
+    assert lab(page, "save") == before
+
+    figure_before = pixels(page, "attention")
+    button(page, "Edit a weight").click()
+    click(page, "Run")
+    assert pixels(page, "attention") != figure_before
+    assert lab(page, "attention")[0][0][3][:4] == [0.25] * 4
+    assert "attn.query" in saved(page)["edits"][0]["code"]
+    click(page, "Undo")
+    assert lab(page, "save") == before
+    run_code(page, "lab.train(5); lab.weights['unembed'] *= 2; lab.train(5)")
+    click(page, "Undo")
+    assert lab(page, "save") == before
+
+
+def test_a_crash_changes_nothing(page):
+    before = lab(page, "save")
+    assert "ZeroDivisionError" in run_code(page, "lab.weights['unembed'][:] = 0\nlab.train(3)\n1 / 0")
+    assert "NaN" in run_code(page, "lab.weights['unembed'][0] = np.nan")
+    assert "SyntaxError" in run_code(page, "def")
+    assert "SystemExit" in run_code(page, "raise SystemExit")
+    assert lab(page, "save") == before
+
+
+def test_an_endless_loop_can_be_stopped(page):
+    lab(page, "train", 10)
+    lab(page, "probabilities", GARDEN)
+    before = lab(page, "save")
+    page.get_by_role("tab", name="Code").click()
+    page.locator("#console-code").fill("lab.weights['unembed'][:] = 0\nwhile True: pass")
+    button(page, "Run").click()
+    button(page, "Stop").click()
+    expect(page.get_by_text("The experiment and its undo history are as they were")).to_be_visible(timeout=60_000)
+    assert lab(page, "save") == before
+    click(page, "Undo")
+    assert run_code(page, "lab.step").strip() == "1200"
+
+
+def test_code_in_an_opened_file_is_shown_but_never_run(page):
+    native = Lab()
+    with native.bench.one_change("import builtins; builtins.was_run = True"):
+        native.weights["unembed"] *= 2
+    lab(page, "load", native.save())
+    assert "NameError" in run_code(page, "was_run")
+    page.get_by_text("Changes made by code: 1").click()
+    expect(page.locator("details .python")).to_contain_text("builtins.was_run")

@@ -1,0 +1,119 @@
+"""First use, save and open in Firefox and WebKit, from file://. Needs their drivers on PATH, and a display."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from check import ROOT, system_chromium
+from tests.browser.driving import GARDEN, OWN_TEXT
+
+PAGE = Path(os.environ.get("LAB_PAGE", ROOT / "index.html")).resolve().as_uri()
+RECIPE = {"corpus": OWN_TEXT, "seed": 11, "layers": 2, "width": 30, "heads": 3, "schedule": "cosine", "warmup": 20}
+TRAINED = f"lab.rebuild({json.dumps(RECIPE)}).then(() => lab.train(200)).then(() => lab.save())"
+# No driver can answer WebKit's own save dialog, so the file is taken from the link that the page clicks.
+CATCH_DOWNLOAD = """
+const create = URL.createObjectURL;
+URL.createObjectURL = (blob) => create((window.lastBlob = blob));
+HTMLAnchorElement.prototype.click = function () { window.downloaded = [this.download, lastBlob]; };
+"""
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
+    options.add_argument("--headless")
+    return webdriver.Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver")))
+
+
+def webkit():
+    return webdriver.WebKitGTK(
+        webdriver.WebKitGTKOptions(), webdriver.WebKitGTKService(shutil.which("WebKitWebDriver"))
+    )
+
+
+def settle(driver, promise):
+    return driver.execute_async_script(f"{promise}.then(arguments[0], (error) => arguments[0](`rejected: ${{error}}`))")
+
+
+@pytest.fixture(scope="module", params=[firefox, webkit])
+def driver(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SE_OFFLINE", "true")
+        patch.setenv("SE_AVOID_STATS", "true")
+        with request.param() as driver:
+            driver.set_window_size(1366, 900)
+            driver.set_script_timeout(180)
+            driver.get(PAGE)
+            assert settle(driver, "lab.ready") is None
+            yield driver
+
+
+@pytest.fixture(scope="module")
+def trained_in_chromium():
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=system_chromium()).new_page()
+        page.goto(PAGE)
+        return json.loads(page.evaluate(TRAINED))
+
+
+def find(driver, selector):
+    return driver.find_element(By.CSS_SELECTOR, selector)
+
+
+def wait_for_text(driver, selector, text):
+    script = "return [...document.querySelectorAll(arguments[0])].map((element) => element.textContent).join('')"
+    WebDriverWait(driver, 120).until(lambda _: text in driver.execute_script(script, selector))
+
+
+def click(driver, name):
+    path = f"//button[normalize-space()='{name}' and not(@aria-disabled='true')]"
+    button = WebDriverWait(driver, 120).until(lambda _: driver.find_element(By.XPATH, path))
+    driver.execute_script("arguments[0].scrollIntoView({ block: 'center' })", button)
+    button.click()
+
+
+def test_first_use_save_and_open(driver, tmp_path):
+    click(driver, f"Try “{GARDEN}”")
+    wait_for_text(driver, ".chip > span", GARDEN)
+    shares = settle(driver, "lab.probabilities()")
+    assert max(shares, key=shares.get) == "香"
+    click(driver, "Keep as baseline")
+    click(driver, "Train")
+    wait_for_text(driver, ".prompt-side", "step 1,400")
+    click(driver, "Generate")
+    wait_for_text(driver, "#generate .generated", GARDEN + "香")
+
+    (tmp_path / "own.txt").write_text(OWN_TEXT, "utf-8")
+    find(driver, "#corpus-file").send_keys(str(tmp_path / "own.txt"))
+    wait_for_text(driver, "#corpus", "Draft")
+    click(driver, "Rebuild")
+    wait_for_text(driver, ".prompt-side", "step 0")
+    find(driver, "#prompt").send_keys("own")
+    wait_for_text(driver, ".chip > span", "own")
+    click(driver, "Train")
+    wait_for_text(driver, "#training", "at step 200. This is a fit")
+
+    driver.execute_script(CATCH_DOWNLOAD)
+    click(driver, "Save")
+    WebDriverWait(driver, 60).until(lambda _: driver.execute_script("return Boolean(window.downloaded)"))
+    document = settle(driver, "downloaded[1].text()")
+    (tmp_path / "saved.json").write_text(document, "utf-8")
+    click(driver, "Undo")
+    wait_for_text(driver, ".prompt-side", "step 0")
+    find(driver, "#experiment-file").send_keys(str(tmp_path / "saved.json"))
+    wait_for_text(driver, ".prompt-side", "step 200")
+    assert settle(driver, "lab.save()") == document
+    assert settle(driver, "lab.export('figure.png').then((blob) => blob.size)") > 20_000
+
+
+def test_the_same_seed_gives_the_same_bits_as_chromium(driver, trained_in_chromium):
+    document = json.loads(settle(driver, TRAINED))
+    assert document["state"] == trained_in_chromium["state"]
+    assert document["history"]["runs"][0]["engine"] == "simd"

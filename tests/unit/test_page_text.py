@@ -1,0 +1,52 @@
+"""Every string of the page exists in both languages, with the same blanks to fill."""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from check import ROOT
+from tools.node import node_and_npm
+
+WEB = ROOT / "web"
+READ_TABLES = """
+const tables = await Promise.all(process.argv.slice(1).map((url) => import(url)));
+console.log(JSON.stringify(tables.flatMap(Object.values).flatMap(Object.entries)));
+"""
+
+
+@pytest.fixture(scope="module")
+def strings():
+    tables = [path.as_uri() for path in (WEB / "text").glob("*.js") if path.name != "language.js"]
+    command = [node_and_npm()[0], "--input-type=module", "--eval", READ_TABLES, *tables]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+
+@pytest.fixture(scope="module")
+def code():
+    return "\n".join(path.read_text("utf-8") for path in WEB.rglob("*.js*"))
+
+
+def test_both_languages_have_every_string_with_the_same_blanks(strings):
+    assert len({key for key, _ in strings}) == len(strings) > 100
+    for key, (english, chinese) in strings:
+        assert english, key
+        assert chinese, key
+        assert set(re.findall(r"{\w+}", english)) == set(re.findall(r"{\w+}", chinese)), key
+
+
+def test_every_string_that_the_page_asks_for_exists(strings, code):
+    assert set(re.findall(r'\b(?:t|words)\(\s*"([^"]+)"', code)) - dict(strings).keys() == set()
+
+
+def test_every_string_is_used(strings, code):
+    def is_used(key):
+        family, dot, _ = key.rpartition(".")
+        return (
+            f"`{key.split('.')[0]}." in code or f"`{family}." in code
+            if dot
+            else len(re.findall(rf"\b{key}\b", code)) > 1
+        )
+
+    assert [key for key, _ in strings if not is_used(key)] == []
