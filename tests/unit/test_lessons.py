@@ -133,7 +133,10 @@ def test_a_step_waits_for_the_switch_that_it_needs():
     page = begun(**with_step(needs="zeroed_head"))
     with refused("lesson_needs"):
         lessons.prepare(page)
-    page.lab.show(zeroed_head=0)
+    page.lab.show(zeroed_head=0, look_ahead=True)
+    with refused("lesson_needs"):
+        lessons.prepare(page)
+    page.lab.show(look_ahead=False)
     assert lessons.prepare(page) == 200
 
 

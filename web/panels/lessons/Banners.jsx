@@ -12,7 +12,7 @@ export function Banners() {
     <>
       {instructions ? (
         <details class="handout" open>
-          <summary>{title || t("handout.instructions")}</summary>
+          <summary>{title || t("handoutInstructions")}</summary>
           <p>{instructions}</p>
         </details>
       ) : (
@@ -20,12 +20,12 @@ export function Banners() {
       )}
       {screen.value.in_lesson && tab.value !== "lessons" && (
         <p class="notice in-lesson">
-          <span>{t("lesson.borrowed", { title: lesson ? say(lesson.title) : "…" })}</span>
+          <span>{t("lessonBorrowed", { title: lesson ? say(lesson.title) : "…" })}</span>
           <button type="button" class="link" onClick={toLessons}>
-            {t("lesson.back")}
+            {t("lessonBack")}
           </button>
           <Action kind="link" run={leave}>
-            {t("lesson.leave")}
+            {t("lessonLeave")}
           </Action>
         </p>
       )}

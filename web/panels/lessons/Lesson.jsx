@@ -26,18 +26,18 @@ export function Lesson({ course, lesson }) {
       <article class="card lesson-text">
         <header>
           <span class="row spread">
-            <small>{number ? t("lesson.number", { number }) : t("lesson.added")}</small>
+            <small>{number ? t("lessonNumber", { number }) : t("lessonAdded")}</small>
             <Action kind="link" run={leave}>
-              {t("lesson.all")}
+              {t("lessonAll")}
             </Action>
           </span>
           <h2>{say(lesson.title)}</h2>
-          <progress aria-label={t("lesson.progress")} max={lesson.step_count + 1} value={stage} />
+          <progress aria-label={t("lessonProgress")} max={lesson.step_count + 1} value={stage} />
         </header>
         {prediction && <Earlier lesson={lesson} />}
         <section class="stack tight present" key={stage} ref={present} tabIndex={-1}>
           {outcome ? (
-            <Conclusion course={course} lesson={lesson} outcome={outcome} />
+            <Conclusion course={course} lesson={lesson} number={number} outcome={outcome} />
           ) : step ? (
             <Step lesson={lesson} step={step} />
           ) : (
@@ -48,9 +48,9 @@ export function Lesson({ course, lesson }) {
         {(prediction || lesson.changed) && (
           <p class="row note lesson-foot">
             <Action kind="link" run={startAgain}>
-              {t("lesson.again")}
+              {t("lessonAgain")}
             </Action>
-            {prediction && t("lesson.againNote")}
+            {prediction && t("lessonAgainNote")}
           </p>
         )}
       </article>
@@ -87,9 +87,9 @@ function Prediction({ lesson }) {
       </fieldset>
       <div class="row">
         <Action kind="primary" disabled={!choice} run={() => predict(choice)}>
-          {t("lesson.lock")}
+          {t("lessonLock")}
         </Action>
-        <span class="note">{t("lesson.lockNote")}</span>
+        <span class="note">{t("lessonLockNote")}</span>
       </div>
     </>
   );
@@ -101,7 +101,7 @@ function Earlier({ lesson: { intro, question, choices, prediction, steps, outcom
   return (
     <div class="earlier">
       <details>
-        <summary>{t("lesson.predicted", { prediction: say(chosen.text) })}</summary>
+        <summary>{t("lessonPredicted", { prediction: say(chosen.text) })}</summary>
         <Prose words={intro} />
         <Prose words={question} />
       </details>
@@ -121,7 +121,7 @@ function Step({ lesson, step }) {
   const running = stepRunning.value;
   const partway = !running && lesson.partway;
   const done = step.passed && !step.departure;
-  const onward = t(lesson.steps.length < lesson.step_count ? "lesson.next" : "lesson.toVerdict");
+  const onward = t(lesson.steps.length < lesson.step_count ? "lessonNext" : "lessonToVerdict");
   const doubt = step.departure ?? (done ? null : lesson.changed);
   const finding = doubt ?? step.result;
   return (
@@ -132,20 +132,20 @@ function Step({ lesson, step }) {
         {finding && !running && (
           <div class={`finding${done ? "" : " doubtful"}`}>
             <Prose words={finding} />
-            {doubt && <p class="note">{t("lesson.offPlan")}</p>}
+            {doubt && <p class="note">{t("lessonOffPlan")}</p>}
           </div>
         )}
         {partway && !step.result && (
-          <p class="note">{t("lesson.stopped", { step: screen.value.step, planned: step.train_to })}</p>
+          <p class="note">{t("lessonStopped", { step: screen.value.step, planned: step.train_to })}</p>
         )}
       </div>
       <div class="row step-controls">
         <Action kind="primary" disabled={running} run={done ? advance : runStep}>
-          {done ? onward : partway ? t("lesson.trainOn") : say(step.button)}
+          {done ? onward : partway ? t("lessonTrainOn") : say(step.button)}
         </Action>
         {!running && (step.result || partway) && (
           <Action kind="link" run={done ? runStep : step.result ? advance : () => measure().then(advance)}>
-            {t(done ? "lesson.measureAgain" : "lesson.goOn")}
+            {t(done ? "lessonMeasureAgain" : "lessonGoOn")}
           </Action>
         )}
         <Progress of="train" />
@@ -155,13 +155,13 @@ function Step({ lesson, step }) {
   );
 }
 
-/** @param {{course: Course, lesson: OpenLesson, outcome: NonNullable<OpenLesson["outcome"]>}} props */
-function Conclusion({ course, lesson, outcome: { text, supports } }) {
-  const following = course.lessons[course.lessons.findIndex(({ id }) => id === lesson.id) + 1];
+/** @param {{course: Course, lesson: OpenLesson, number?: number | null, outcome: NonNullable<OpenLesson["outcome"]>}} props */
+function Conclusion({ course, lesson, number, outcome: { text, supports } }) {
+  const following = course.lessons.find((each) => number && each.number === number + 1);
   return (
     <>
       <div class="row">
-        <h3>{t("lesson.verdict")}</h3>
+        <h3>{t("lessonVerdict")}</h3>
         <Borne confirmed={supports === null ? null : supports === lesson.prediction} />
       </div>
       <div class="finding verdict">
@@ -170,8 +170,8 @@ function Conclusion({ course, lesson, outcome: { text, supports } }) {
       <Explanation course={course} lesson={lesson.id} label={say(lesson.explain)} />
       <div class="row spread">
         <StudentName course={course} />
-        <Action kind="primary" run={() => (following?.number ? enter(following.id) : leave())}>
-          {t(following?.number ? "lesson.following" : "lesson.finish")}
+        <Action kind="primary" run={() => (following ? enter(following.id) : leave())}>
+          {t(following ? "lessonFollowing" : "lessonFinish")}
         </Action>
       </div>
     </>

@@ -31,8 +31,8 @@ function Contents({ course }) {
     <div class="stack contents">
       <div class="row spread contents-head">
         <div>
-          <h2>{t("lesson.heading")}</h2>
-          <p>{t("lesson.about")}</p>
+          <h2>{t("lessonHeading")}</h2>
+          <p>{t("lessonAbout")}</p>
         </div>
         <StudentName course={course} />
       </div>
@@ -47,11 +47,7 @@ function Contents({ course }) {
                 <b>{say(title)}</b>
                 <span class="lesson-summary">{say(summary)}</span>
                 <span class="lesson-status">
-                  {answer?.verdict ? (
-                    <Borne confirmed={answer.confirmed} />
-                  ) : (
-                    t(begun ? "lesson.resume" : "lesson.begin")
-                  )}
+                  {answer?.verdict ? <Borne confirmed={answer.confirmed} /> : t(begun ? "lessonResume" : "lessonBegin")}
                 </span>
               </Action>
             </li>
@@ -59,25 +55,25 @@ function Contents({ course }) {
         })}
       </ul>
       {answers.length > 0 && (
-        <Card title={t("lesson.worksheet")} id="worksheet" tools={<span class="note">{t("lesson.handIn")}</span>}>
+        <Card title={t("lessonWorksheet")} id="worksheet" tools={<span class="note">{t("lessonHandIn")}</span>}>
           {answers.map((answer) => (
             <div class="halves answer" key={answer.lesson}>
               <div class="stack tight">
                 <h3>{answer.title}</h3>
-                <p>{t("lesson.predicted", { prediction: answer.prediction })}</p>
-                <p class="note">{answer.verdict || t("lesson.noVerdict")}</p>
+                <p>{t("lessonPredicted", { prediction: answer.prediction })}</p>
+                <p class="note">{answer.verdict || t("lessonNoVerdict")}</p>
               </div>
               <div>
-                <Explanation course={course} lesson={answer.lesson} label={t("lesson.explanation")} />
+                <Explanation course={course} lesson={answer.lesson} label={t("lessonExplanation")} />
               </div>
             </div>
           ))}
         </Card>
       )}
       <p class="row note">
-        {t("lesson.teachers")}
+        {t("lessonTeachers")}
         <Action kind="link" run={() => picker.current.click()}>
-          {t("lesson.load")}
+          {t("lessonLoad")}
         </Action>
         <FilePicker
           id="lesson-file"

@@ -48,7 +48,7 @@ export function StudentName({ course }) {
   return (
     <div class="inline">
       <label class="field">
-        <span>{t("lesson.name")}</span>
+        <span>{t("lessonName")}</span>
         <input id="student" autocomplete="off" maxLength={course.longest.name} {...bound(NAME, course.name)} />
       </label>
       <RefusalAt place={`worksheet.${NAME}`} />
@@ -65,7 +65,7 @@ export function Explanation({ course, lesson, label }) {
         <textarea
           rows={4}
           maxLength={course.longest.explanation}
-          placeholder={t("lesson.explainHint")}
+          placeholder={t("lessonExplainHint")}
           {...bound(lesson, course.answers[lesson]?.explanation ?? "")}
         />
       </label>
