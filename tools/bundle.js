@@ -13,6 +13,7 @@ const SHARED = {
   charset: "utf8",
   legalComments: "none", // tools/licences.py embeds the licences whole
   ignoreAnnotations: true, // PyScript is marked free of side effects, yet starts through them
+  tsconfigRaw: {}, // tsconfig.json is for checking, and has no say in the bytes
   preserveSymlinks: true,
   target: ["chrome112", "firefox114", "safari16.4"],
   define: { "import.meta.url": '"lab:/"' },

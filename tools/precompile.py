@@ -22,6 +22,7 @@ INDIRECT_IMPORTS = [
     "html",  # PyScript
     "importlib.readers",  # importlib.resources.files
     "importlib.resources._adapters",
+    "numpy.linalg._complete",
     "numpy.ma",  # np.unique and np.median
     "numpy.random",
 ]
@@ -81,8 +82,9 @@ def library(request: str) -> bytes:
     """The archive of the standard library, NumPy and PyScript. `request` names NumPy's wheel and the lab's imports."""
     wheel, imports = json.loads(request)
     numpy = code_in(ROOT / wheel) | dict.fromkeys(EMPTIED, b"")
-    numpy["numpy/random/_complete.py"] = numpy["numpy/random/__init__.py"]
-    numpy["numpy/random/__init__.py"] = (ROOT / "tools/numpy_random.py").read_bytes()
+    for lazy in ("linalg", "random"):
+        numpy[f"numpy/{lazy}/_complete.py"] = numpy[f"numpy/{lazy}/__init__.py"]
+        numpy[f"numpy/{lazy}/__init__.py"] = (ROOT / f"tools/numpy_{lazy}.py").read_bytes()
     for name, content in numpy.items():
         Path(SITE_PACKAGES, name).parent.mkdir(parents=True, exist_ok=True)
         Path(SITE_PACKAGES, name).write_bytes(content)

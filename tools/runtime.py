@@ -20,6 +20,7 @@ RECIPE = [
     "tools/archive.py",
     "tools/bundle.js",
     "tools/in_pyodide.js",
+    "tools/numpy_linalg.py",
     "tools/numpy_random.py",
     "tools/payload.py",
     "tools/precompile.py",

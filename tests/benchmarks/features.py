@@ -1,11 +1,13 @@
 """Every other feature through the page, at a tenth of its limit and at its limit."""
 
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
 from tests.benchmarks.harness import learnable_text, timed
-from tests.browser.driving import button, import_corpus, lab
+from tests.browser.driving import button, lab
 
 STASHED = """new Promise((resume) => {
   const put = IDBObjectStore.prototype.put;
@@ -17,11 +19,11 @@ STASHED = """new Promise((resume) => {
 })"""
 
 
-def at_scale(page, tenths):
+def at_scale(page, tenths, file):
     text = learnable_text(500_000 * tenths, 2000)
-    content = text.encode()
+    file.write_text(text, "utf-8")
     start = time.perf_counter()
-    import_corpus(page, content)
+    page.locator("#corpus-file").set_input_files(file)
     expect(page.locator("#corpus")).to_contain_text(f"{len(text):,} characters", timeout=120_000)
     yield "Import 500,000 → 5,000,000 characters", (time.perf_counter() - start) * 1000
     page.evaluate("(text) => { window.text = text }", text)
@@ -58,7 +60,7 @@ def at_scale(page, tenths):
 def feature_times(harness):
     columns = []
     for tenths in (1, 10):
-        with harness.page() as page:
-            columns.append(dict(at_scale(page, tenths)))
+        with harness.page() as page, TemporaryDirectory() as folder:
+            columns.append(dict(at_scale(page, tenths, Path(folder, "corpus.txt"))))
     for label, small in columns[0].items():
         yield label, f"{small:,.0f} → {columns[1][label]:,.0f} ms"

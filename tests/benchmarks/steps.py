@@ -2,25 +2,31 @@
 
 from statistics import median
 
-from tests.benchmarks.harness import NAMED_SHAPES, recipe_for, timed
+from tests.benchmarks.harness import NAMED_SHAPES, learnable_text, recipe_for, timed
 from tests.browser.driving import lab, run_code
+from transformer_lab.limits import PRESETS
 
 ODD_SHAPES = ("3,54,3,150,37,7,211", "2,42,7,101,29,5,38", "1,90,5,203,51,3,2533")
 ROUND_MILLISECONDS, ROUNDS = 6000, 3
-BARE_STEPS = """
+# Timed within the run itself: two separate runs differ by more than the extras cost.
+TIME_THE_STEPS = """
 import time
 from transformer_lab.training.trainer import Trainer
-e = lab.bench.experiment
-start = time.perf_counter()
-for _ in Trainer(e.source, e.recipe, e.state, e.history, lab.bench.engine, {count}).steps(): pass
-print((time.perf_counter() - start) * 1000)
+untimed, in_steps = Trainer.steps, [0]
+def steps(trainer):
+    start = time.perf_counter()
+    for step in untimed(trainer):
+        in_steps[0] += (time.perf_counter() - start) * 1000
+        yield step
+        start = time.perf_counter()
+Trainer.steps = steps
 """
 HEAP = "import pyodide_js; print(pyodide_js._module.HEAP8.length / 1e6)"
 
 
-def warmed_up(page, shape, milliseconds):
-    """Rebuild at a shape, and give the number of steps that takes about this long."""
-    lab(page, "rebuild", recipe_for(shape))
+def warmed_up(page, recipe, milliseconds):
+    """Rebuild, and give the number of steps that takes about this long."""
+    lab(page, "rebuild", recipe)
     count = 2
     while (spent := timed(page, "lab.train(value)", count)) < 700:
         count *= 3
@@ -31,7 +37,7 @@ def step_times(harness):
     listed = [peer["shape"] for peer in harness.peers if "shape" in peer]
     for shape in dict.fromkeys([*NAMED_SHAPES, *ODD_SHAPES, *listed]):
         with harness.page() as page:
-            count = warmed_up(page, shape, ROUND_MILLISECONDS)
+            count = warmed_up(page, recipe_for(shape), ROUND_MILLISECONDS)
             ours = median(timed(page, "lab.train(value)", count) for _ in range(ROUNDS)) / count
         figure = f"{ours:.3g} ms a step, in runs of {count:,}"
         if rivals := [(peer["ms_per_step"], peer["peer"]) for peer in harness.peers if peer.get("shape") == shape]:
@@ -40,20 +46,20 @@ def step_times(harness):
         yield shape, figure
     with harness.page() as page:
         page.get_by_label("Engine").select_option("numpy")
-        count = warmed_up(page, "small", 3000)
+        count = warmed_up(page, recipe_for("small"), 3000)
         yield "small, plain NumPy engine", f"{timed(page, 'lab.train(value)', count) / count:.3g} ms a step"
 
 
 def extras(harness):
-    """A whole run against the same steps in a bare loop in the same worker."""
-    for shape in NAMED_SHAPES:
+    """A whole run, against the time that it spends in its steps."""
+    for preset in PRESETS:
         with harness.page() as page:
-            count, ratios = warmed_up(page, shape, ROUND_MILLISECONDS), []
-            for _ in range(ROUNDS):
-                bare = float(run_code(page, BARE_STEPS.format(count=count)))
-                page.get_by_role("tab", name="Lab").click()
-                ratios.append(timed(page, "lab.train(value)", count) / bare)
-            yield f"{shape}: scoring, samples, snapshots, figures and slicing", f"{median(ratios) - 1:+.1%}"
+            count = warmed_up(page, {"corpus": learnable_text(200_000, 64), "preset": preset}, 2 * ROUND_MILLISECONDS)
+            run_code(page, TIME_THE_STEPS)
+            page.get_by_role("tab", name="Lab").click()
+            whole = timed(page, "lab.train(value)", count)
+            ratio = whole / float(run_code(page, "in_steps[0]"))
+            yield f"{preset}, {count:,} steps: scoring, samples, snapshots, figures and slicing", f"{ratio - 1:+.1%}"
 
 
 def memory(harness):

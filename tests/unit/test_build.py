@@ -59,7 +59,7 @@ def test_the_page_carries_our_source_beside_its_bytecode_and_no_command_line(pag
     [
         "Mozilla Public License Version 2.0",
         "https://github.com/pyodide/pyodide",
-        "PSF LICENSE AGREEMENT",
+        "PYTHON SOFTWARE FOUNDATION LICENSE",
         "libffi",
         "NumPy Developers",
         "@pyscript/core",

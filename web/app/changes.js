@@ -52,7 +52,10 @@ async function perform(name, args, data) {
     if (now - reported > PROGRESS_EVERY) {
       reported = now;
       const secondsLeft = done ? ((now - start) / done) * (total - done) * 0.001 : undefined;
-      activity.value = { ...present, name: kind, done, total, secondsLeft };
+      // Drawn later, so that the next slice is on its way first.
+      requestAnimationFrame(() => {
+        if (inJob.peek()) activity.value = { ...activity.peek(), name: kind, done, total, secondsLeft };
+      });
     }
     return !present?.stopping && !(kind === "train" && document.hidden);
   }

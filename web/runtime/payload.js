@@ -37,13 +37,13 @@ export function decode(text) {
   return digits.slice(0, Math.floor((4 * text.length) / 5));
 }
 
-/** A payload's content, to be read as bytes or text. @param {string} text */
-export function inflate(text) {
+/** A payload's content, to be read as bytes or text. @param {string} text @param {string} [type] */
+export function inflate(text, type = "application/octet-stream") {
   const compressed = new ReadableStream({
     start(controller) {
       controller.enqueue(decode(text));
       controller.close();
     },
   });
-  return new Response(compressed.pipeThrough(new DecompressionStream("gzip")));
+  return new Response(compressed.pipeThrough(new DecompressionStream("gzip")), { headers: { "Content-Type": type } });
 }

@@ -26,9 +26,8 @@ export const t = (key, values = {}) =>
     return typeof value === "number" ? count(value) : String(value);
   });
 
-const COUNT = new Intl.NumberFormat("en-US");
-/** @param {number} value */
-export const count = (value) => COUNT.format(value);
+/** With thousands separators; waking Intl for this would slow the start. @param {number} value */
+export const count = (value) => String(value).replace(/^\d+/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ","));
 
 /** With a real minus sign. @param {number} value @param {number} digits */
 export const fixed = (value, digits) => value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");

@@ -12,6 +12,8 @@ from ..model.loss import Batch, cross_entropy
 from ..model.network import Tampering, forward, residual_stream, unembed
 from ..training.engine import Engine
 
+WORTH_RECORDING = 500_000  # multiplications; below this, one pass in plain NumPy takes about a millisecond
+
 
 class Interventions(NamedTuple):
     look_ahead: bool = False
@@ -73,9 +75,10 @@ class Probe:
 
     def activations(self, tokens: Array, interventions: Interventions = NONE) -> Tensors:
         """Every activation by name, without the batch axis: (T, …), or (H, T, …) inside attention."""
-        used, padded = len(tokens), self._padded(tokens)
+        engine = self.engine if self.config.parameter_count * self.config.context > WORTH_RECORDING else Engine()
+        used, padded = len(tokens), self._padded(tokens, engine)
         tampering = interventions.arrays(self.config, padded.shape[1], used)
-        cache = self.engine.prepare(_activations, self.config)(self.weights, padded, *tampering)
+        cache = engine.prepare(_activations, self.config)(self.weights, padded, *tampering)
 
         def unpadded(name: str, value: Array) -> Array:
             if name.endswith(("scores", "pattern")):
@@ -87,17 +90,17 @@ class Probe:
         return activations
 
     def next_logits(self, tokens: Array) -> Array:
-        last = np.array([len(tokens) - 1], np.int32)
-        return finite(self.engine.prepare(_logits_at, self.config)(self.weights, self._padded(tokens), last)[0])
+        padded, last = self._padded(tokens, self.engine), np.array([len(tokens) - 1], np.int32)
+        return finite(self.engine.prepare(_logits_at, self.config)(self.weights, padded, last)[0])
 
     def losses(self, batch: Batch, tampering: Tampering) -> tuple[Array, Array]:
         """The loss (B, T) and the logits (B, T, V) at every position."""
         run = self.engine.prepare(_losses, self.config)
         return run(self.weights, batch.inputs, batch.targets, batch.positions, *tampering)
 
-    def _padded(self, tokens: Array) -> Array:
+    def _padded(self, tokens: Array, engine: Engine) -> Array:
         """A recording has one shape, so it gets a full context. The mask hides the padding."""
-        padded = np.zeros((1, self.config.context if self.engine.name == "simd" else len(tokens)), np.int32)
+        padded = np.zeros((1, self.config.context if engine.name == "simd" else len(tokens)), np.int32)
         padded[0, : len(tokens)] = tokens
         return padded
 

@@ -23,7 +23,6 @@ from ..rules import Choice, whole
 from . import building
 from .bench import Bench
 from .editing import EditableWeights
-from .exporting import export
 from .run import TrainResult
 
 OnProgress = Callable[[int, int], object] | None
@@ -208,6 +207,8 @@ class Lab:
 
     def export(self, name: str) -> bytes:
         """probabilities.csv, attention.csv, training.csv, evaluation.csv, report.txt or huggingface.zip."""
+        from .exporting import export
+
         return export(self.bench, name, self.language)
 
     def _keep(self, asked_of: Experiment, **results: Any) -> None:

@@ -16,6 +16,7 @@ from ..training.trainer import Trainer
 
 SCORING_INTERVALS = (CLOSEST_SCORES, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
 STEPS_PER_SCORED_BATCH = 8  # scoring a batch costs a third of a step, so scoring adds about 4%
+SLOW_FROM = 100_000  # parameters; such a model is scored half as often
 
 
 class TrainResult(NamedTuple):
@@ -43,6 +44,7 @@ class TrainingRun:
         self._fixed = source.fixed_windows(recipe.windows)
         # Scores fall on fixed steps, so that the best step does not depend on how runs were cut.
         least = STEPS_PER_SCORED_BATCH * len(self._fixed.inputs) / recipe.batch
+        least *= 2 if experiment.config.parameter_count >= SLOW_FROM else 1
         self._interval = next(n for n in SCORING_INTERVALS if n >= least) if source.holds_out else 2 * MAX_TOTAL_STEPS
         self._published = (start, self._score)
 
@@ -52,9 +54,8 @@ class TrainingRun:
         start, total = trainer.state.step, trainer.end - trainer.state.step
         yield 0, total
         yield from self._score_if_due((0, total))
-        timeline.record(start, trainer.state.weights)
         for step in trainer.steps():
-            if step % timeline.stride == 0:
+            if step == start or step % timeline.stride == 0:
                 timeline.record(step, trainer.state.weights)
             yield step - start, total
             if step % self._interval == 0:
@@ -98,5 +99,6 @@ class TrainingRun:
         yield from self._score_present(progress)
         assert self._score is not None
         if self._before.source.holds_out and self._score.loss < self._lowest:
-            self._lowest, self._best = self._score.loss, state.detached()
+            self._lowest = self._score.loss
+            self._best = state if state is self._before.state else state.detached()
         self._scores.append(self._score)

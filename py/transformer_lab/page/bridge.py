@@ -15,6 +15,8 @@ from .shelf import SHELF, NotSuppliedError
 from .state import Page
 
 SLICE_SECONDS = 0.012  # short enough that a keystroke is answered within a frame
+# A large model's slice would be a single step. It gets a few, so that the pauses between slices cost little.
+FEWEST_PIECES, LONG_SLICE_SECONDS = 4, 0.04
 _jobs: dict[int, Job[Any]] = {}
 
 
@@ -51,11 +53,11 @@ def _answer(request: dict[str, Any], payload: bytes | None) -> dict[str, Any]:
 
 def _advance(ticket: int, job: Job[Any], stop: bool) -> dict[str, Any]:
     """Run one slice of a job."""
-    deadline = time.perf_counter() + SLICE_SECONDS
+    start, pieces = time.perf_counter(), 1
     try:
         progress = job.throw(Stop()) if stop else next(job)
-        while time.perf_counter() < deadline:
-            progress = next(job)
+        while time.perf_counter() - start < (SLICE_SECONDS if pieces >= FEWEST_PIECES else LONG_SLICE_SECONDS):
+            progress, pieces = next(job), pieces + 1
     except StopIteration as end:
         return {"result": end.value}
     except Stop:

@@ -19,7 +19,7 @@ def checkpoint(page: Page) -> dict[str, Any]:
             tickets.append(ticket)
     root = SHELF.put({name: getattr(bench, name) for name in KEPT})
     keep = {key for ticket in (root, *tickets) for key in (ticket.key, *ticket.parts)}
-    return {"root": root, "keep": list(keep), "parcels": SHELF.hand_over(keep)}
+    return {"root": (root.key, root.parts), "keep": list(keep), "parcels": SHELF.hand_over(keep)}
 
 
 def restore(page: Page, root: tuple[str, list[str]]) -> None:

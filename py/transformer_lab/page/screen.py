@@ -127,8 +127,9 @@ def _figures(page: Page) -> dict[str, Any]:
     experiment, probe = bench.experiment, bench.probe()
     view, labels = experiment.view, probe.vocabulary.labels
     # The baseline goes first: a probe's arrays last only until the next reading.
-    baseline = experiment.baseline and Probe(experiment, bench.engine, experiment.baseline.weights)
-    before = baseline and read_prompt(baseline, view).probabilities
+    before = None
+    if experiment.baseline:
+        before = read_prompt(Probe(experiment, bench.engine, experiment.baseline.weights), view).probabilities
     reading = read_prompt(probe, view)
     shares, tokens = reading.probabilities, reading.tokens.tolist()
     favoured = [] if before is None else np.argsort(-before, kind="stable")[:BASELINE_BARS].tolist()

@@ -9,7 +9,8 @@ import os
 import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -26,7 +27,8 @@ class NotSuppliedError(Exception):
         self.keys = keys
 
 
-class Shelved(NamedTuple):
+@dataclass(frozen=True)
+class Shelved:
     """The claim ticket for an object. Calling it gives the object back."""
 
     key: str
@@ -57,7 +59,7 @@ class Shelf:
 
         stream = io.BytesIO()
         pickler = pickle.Pickler(stream, protocol=5)
-        pickler.persistent_id = key_of  # type: ignore[method-assign, assignment]
+        pickler.persistent_id = key_of  # type: ignore[method-assign]
         pickler.dump(value)
         return Shelved(self._send(stream.getvalue()), tuple(parts))
 
@@ -69,7 +71,7 @@ class Shelf:
         for key in needed[1:]:
             parts[key] = self._alive[key] = pickle.loads(self._incoming[key])
         unpickler = pickle.Unpickler(io.BytesIO(self._incoming[shelved.key]))
-        unpickler.persistent_load = parts.__getitem__  # type: ignore[method-assign, assignment]
+        unpickler.persistent_load = parts.__getitem__  # type: ignore[method-assign]
         return unpickler.load()
 
     def hand_over(self, keep: set[str]) -> dict[str, bytes]:

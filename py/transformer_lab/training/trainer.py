@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -64,8 +64,11 @@ class Trainer:
         self._ceiling = 3 * math.log(len(source.vocabulary)) + 5  # far worse than guessing
 
     def steps(self) -> Iterator[int]:
-        """Yield each step's number once it is committed."""
-        for attempt, following in pairwise(self._attempts()):
+        """Yield the committed step's number after each step's worth of work. The first commits nothing yet."""
+        attempts = self._attempts()
+        first = next(attempts)
+        yield self.state.step
+        for attempt, following in pairwise(chain([first], attempts)):
             step = self.state.step
             if self._diverges(attempt, following):
                 raise Refusal("diverged", step=step)

@@ -27,9 +27,7 @@ async function start(port, payloads) {
   port.postMessage({ progress: 0.25 });
   const pulse = startPulse().then((pulsePort) => port.postMessage({}, [pulsePort]));
   const pyodide = await loadEmbeddedPyodide({
-    wasm: inflate(payloads.wasm)
-      .arrayBuffer()
-      .then((bytes) => WebAssembly.compile(bytes)),
+    wasm: WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm")),
     glue: inflate(payloads.glue).text(),
     archives: new Promise((resolve) => {
       port.onmessage = ({ data }) => resolve(data.archives);
@@ -58,6 +56,5 @@ Object.assign(interpreter, {
   engine: (/** @type {unknown} */ _module, /** @type {unknown[]} */ ...rest) =>
     engine.call(interpreter, { loadPyodide: () => starting, version }, ...rest),
   // polyscript would log a failed script and report success.
-  runAsync: (/** @type {import("pyodide").PyodideAPI} */ pyodide, /** @type {string} */ code) =>
-    pyodide.runPython(code),
+  run: (/** @type {import("pyodide").PyodideAPI} */ pyodide, /** @type {string} */ code) => pyodide.runPython(code),
 });
