@@ -9,17 +9,27 @@ from transformer_lab.limits import PRESETS
 ODD_SHAPES = ("3,54,3,150,37,7,211", "2,42,7,101,29,5,38", "1,90,5,203,51,3,2533")
 ROUND_MILLISECONDS, ROUNDS = 6000, 3
 # Timed within the run itself: two separate runs differ by more than the extras cost.
-TIME_THE_STEPS = """
+START_CLOCKS = """
 import time
+from transformer_lab.lab.run import TrainingRun
+from transformer_lab.page import texts
 from transformer_lab.training.trainer import Trainer
-untimed, in_steps = Trainer.steps, [0]
-def steps(trainer):
-    start = time.perf_counter()
-    for step in untimed(trainer):
-        in_steps[0] += (time.perf_counter() - start) * 1000
-        yield step
-        start = time.perf_counter()
-Trainer.steps = steps
+spent = {}
+def clock(owner, name):
+    job, spent[name] = getattr(owner, name), 0
+    def timed_job(*arguments):
+        running = job(*arguments)
+        while True:
+            start = time.perf_counter()
+            try:
+                progress = next(running)
+            except StopIteration as end:
+                return end.value
+            finally:
+                spent[name] += (time.perf_counter() - start) * 1000
+            yield progress
+    setattr(owner, name, timed_job)
+clock(Trainer, "steps"), clock(TrainingRun, "work"), clock(texts, "sample")
 """
 HEAP = "import pyodide_js; print(pyodide_js._module.HEAP8.length / 1e6)"
 
@@ -28,6 +38,7 @@ def warmed_up(page, recipe, milliseconds):
     """Rebuild, and give the number of steps that takes about this long."""
     lab(page, "rebuild", recipe)
     count = 2
+    lab(page, "train", count)  # records the shape
     while (spent := timed(page, "lab.train(value)", count)) < 700:
         count *= 3
     return min(100_000, round(count * milliseconds / spent))
@@ -55,11 +66,12 @@ def extras(harness):
     for preset in PRESETS:
         with harness.page() as page:
             count = warmed_up(page, {"corpus": learnable_text(200_000, 64), "preset": preset}, 2 * ROUND_MILLISECONDS)
-            run_code(page, TIME_THE_STEPS)
+            run_code(page, START_CLOCKS)
             page.get_by_role("tab", name="Lab").click()
             whole = timed(page, "lab.train(value)", count)
-            ratio = whole / float(run_code(page, "in_steps[0]"))
-            yield f"{preset}, {count:,} steps: scoring, samples, snapshots, figures and slicing", f"{ratio - 1:+.1%}"
+            steps, work, samples = map(float, run_code(page, "print(*spent.values())").split())
+            added = f"scoring, samples and snapshots {(work + samples) / steps - 1:+.1%}"
+            yield f"{preset}, {count:,} steps", f"{added}; with figures and slicing {whole / steps - 1:+.1%}"
 
 
 def memory(harness):

@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 from playwright.sync_api import expect
 
+from check import ROOT
 from tests.browser.driving import (
     OWN_TEXT,
     SEA,
@@ -182,3 +183,9 @@ def test_scripts_get_the_users_message_for_odd_arguments(page):
     for call, message in calls.items():
         assert message in refusal(page, call), call
     assert lab(page, "save") == before
+
+
+def test_the_example_in_the_scripting_guide_does_what_it_says(page):
+    example = (ROOT / "docs" / "scripting.md").read_text("utf-8").split("```js")[1].split("```")[0]
+    promised = example.rpartition("//")[2].strip(' \n"')
+    assert page.evaluate(f"async () => {{ {example} return [step, text]; }}") == [300, promised]

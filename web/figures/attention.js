@@ -50,14 +50,19 @@ export const attentionMatrix = {
         write(weight.toFixed(2), left + (key + 0.5) * cell, y + cell / 2, { size: 11, colour, align: "center" });
       }
     }
-    outline(left - 1, top + query * cell - 1, side + 1, cell + 1, theme.ink);
+    const margin = gap > 0 ? 1 : 2; // a thin row must still show inside its outline
+    outline(left - 1, top + query * cell - margin, side + 1, cell + 2 * margin - 1, theme.ink);
 
     const labelled = cell >= SMALLEST_LABELLED_CELL;
     const every = labelled ? 1 : 2 ** Math.ceil(Math.log2(28 / cell));
     for (let index = every - 1; index < count; index += every) {
       const text = labelled ? labels[index] : String(index + 1);
       const colour = index >= reading.trained_positions ? theme.amber : theme.ink;
-      const lettering = { size: labelled ? Math.min(15, cell + 1) : 11, colour, bold: labelled && index === query };
+      const lettering = {
+        size: labelled ? Math.min(15, Math.max(cell - 3, 9)) : 11,
+        colour,
+        bold: labelled && index === query,
+      };
       const middle = (index + 0.5) * cell;
       write(text, left + middle, top - 13, { ...lettering, align: "center", room: cell * every });
       write(text, left - 7, top + middle, { ...lettering, align: "right", room: LABELS - 6 });

@@ -44,7 +44,7 @@ export const LAB = {
   layerHead: ["Layer {layer}, head {head}", "第 {layer} 层第 {head} 个头"],
 
   next: ["Next character", "下一个字"],
-  nextAfter: ["after {label}", "在 {label} 之后"],
+  nextAfter: ["after {label}", "在{label}之后"],
   nextHow: ["Red bars are the model's probabilities.", "红条是模型给出的概率。"],
   nextHowBaseline: [
     "Red bars are this model; dark lines are the baseline, step {step}.",

@@ -52,7 +52,7 @@ export function Console() {
       <textarea
         id="console-code"
         aria-label={t("pythonCode")}
-        rows={8}
+        rows={10}
         spellcheck={false}
         autocapitalize="off"
         value={code.value}
