@@ -10,14 +10,18 @@ class Words(NamedTuple):
     en: str
     zh: str
 
+    def in_language(self, language: str) -> str:
+        return self.zh if language == "zh" else self.en
+
     def say(self, language: str, **values: object) -> str:
-        template = self.zh if language == "zh" else self.en
-        return template.format_map({name: _spelled(value, language) for name, value in values.items()})
+        """Fill in a template of our own. Never use it on a user's text: a template can look up attributes."""
+        spelled = {name: _spelled(value, language) for name, value in values.items()}
+        return self.in_language(language).format_map(spelled)
 
 
 def _spelled(value: object, language: str) -> object:
     if isinstance(value, Words):
-        return value.zh if language == "zh" else value.en
+        return value.in_language(language)
     return f"{value:,}" if type(value) is int else value
 
 
@@ -119,6 +123,10 @@ MESSAGES = {
     "newer_file": Words(
         "This experiment has format version {version}; this lab reads up to {newest}. Open it in a newer lab.",
         "这个实验的格式版本是 {version}，本实验室最高支持 {newest}。请用更新的版本打开。",
+    ),
+    "decomposed_text": Words(
+        "The characters in {field} have been split into parts (Unicode NFD), as some editors do when they save.",
+        "{field} 中的字符被分解了（Unicode NFD），有些编辑器保存文件时会这样做。",
     ),
     "damaged_file": Words(
         "This experiment file is damaged. {reason} Open another copy of it.",

@@ -5,6 +5,7 @@ import json
 import math
 import struct
 import tracemalloc
+import unicodedata
 from dataclasses import replace
 from functools import reduce
 from operator import getitem
@@ -58,6 +59,17 @@ def test_arrays_are_named_little_endian_float32_and_text_is_readable():
 )
 def test_a_file_that_another_program_saved_again_opens(resave):
     assert contents(read_experiment(resave(SAVED))) == contents(read_experiment(SAVED))
+
+
+@pytest.mark.parametrize("words", ["un café à Genève, ", "the sea 바다 is bright, "])
+def test_a_file_saved_again_as_nfd_is_refused_with_that_cause(words):
+    lab = tiny_lab(words * 3)
+    decomposed = unicodedata.normalize("NFD", lab.save())
+    before = everything(lab)
+    with refused("damaged_file") as caught:
+        lab.load(decomposed)
+    assert all("NFD" in message and "source.corpus" in message for message in caught.value.words)
+    assert everything(lab) == before
 
 
 def places(value, path=()):

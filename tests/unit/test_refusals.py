@@ -5,23 +5,21 @@ import math
 import pickle
 import re
 from dataclasses import replace
-from pathlib import Path
 from string import Formatter
 
 import numpy as np
 import pytest
 
-import transformer_lab
 from tests.unit.support import SHORT_TEXT, everything, refused, reopened, tiny_lab
+from tools.sources import PACKAGE
 from transformer_lab import Lab, Refusal, limits
 from transformer_lab.data.text import decode
 from transformer_lab.errors import MESSAGES
 
-PACKAGE = Path(transformer_lab.__file__).parent
 CORE = ("rules.py", "limits.py", "data", "training", "experiment", "analysis")
 CORE += tuple(f"lab/{name}.py" for name in ("bench", "building", "commands", "editing", "run"))
 MET_ELSEWHERE = {  # in the tests of the experiment file, training and the bench
-    *("list", "record", "missing_field", "array", "array_range", "inconsistent"),
+    *("list", "record", "missing_field", "array", "array_range", "inconsistent", "decomposed_text"),
     *("too_many_runs", "diverged", "bad_weights", "not_in_console", "nothing_to_undo"),
 }
 HAN = "".join(map(chr, range(0x4E00, 0x4E00 + 8001)))

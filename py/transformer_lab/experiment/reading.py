@@ -1,5 +1,6 @@
 """Reads an experiment file, checking every field, shape and range at every level."""
 
+import unicodedata
 from itertools import pairwise
 from typing import Any
 
@@ -54,6 +55,7 @@ def read_experiment(document: str | bytes) -> tuple[Experiment, Worksheet]:
 def _experiment(document: dict[str, Any]) -> tuple[Experiment, Worksheet]:
     # The source and the recipe come first: they decide what shape every array must have.
     source, recipe = _source(document.get("source"), "source"), RECIPE(document.get("recipe"), "recipe")
+    _check_not_decomposed(source, document.get("vocabulary"))
     recipe.check(source)
     config = recipe.model(source)
     tensors = tensors_of(config)
@@ -94,6 +96,13 @@ def _source(value: Any, name: str) -> Source:
         return PUZZLES[Record({"puzzle": Choice(tuple(PUZZLES))})(value, name)["puzzle"]]
     fields = Record({"corpus": Text(limits.MAX_CORPUS), "generated": flag})(value, name)
     return Corpus(fields["corpus"], fields["generated"])
+
+
+def _check_not_decomposed(source: Source, vocabulary: Any) -> None:
+    """Splitting é into e and an accent changes the vocabulary. Say so, before a tensor's shape gets the blame."""
+    changed = vocabulary != source.vocabulary.characters
+    if changed and isinstance(source, Corpus) and not unicodedata.is_normalized("NFC", source.text):
+        raise Refusal("decomposed_text", field="source.corpus")
 
 
 def _evaluation(value: Any, name: Name) -> Evaluation:
