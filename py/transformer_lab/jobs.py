@@ -5,6 +5,7 @@ from typing import TypeVar
 
 Result = TypeVar("Result")
 Progress = tuple[int, int]  # done, total
+OnProgress = Callable[[int, int], object]
 Job = Generator[Progress, None, Result]
 
 
@@ -12,7 +13,7 @@ class Stop(Exception):  # noqa: N818
     """Thrown into a job to end it early. A job that has something to keep catches it and returns."""
 
 
-def finish(job: Job[Result], progress: Callable[[int, int], object] | None = None) -> Result:
+def finish(job: Job[Result], progress: OnProgress | None = None) -> Result:
     """Run a job to its end. `progress(done, total)` may raise `Stop` to end it early."""
     try:
         while True:

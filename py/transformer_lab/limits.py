@@ -76,6 +76,7 @@ SAMPLING = {
 }
 
 # What the controls show. Changing these is no undo entry and never touches the weights.
+# The ranges of the selections suit the largest model; `View.check` narrows them to the present one.
 VIEW = {
     "prompt": Setting(Words("The prompt", "输入"), "", Text(MAX_PROMPT)),
     "query": Setting(Words("Query position", "查询位置"), None, Maybe(whole(0, 255))),  # None: the last character

@@ -9,6 +9,7 @@ from ..data.source import Source
 from ..jobs import Job
 from ..model.config import Array
 from .probe import finite
+from .sampling import likeliest_first
 
 MOST_MAPPED = 300
 
@@ -22,7 +23,7 @@ def mapped_tokens(source: Source, prompt: Array) -> list[int]:
     """The prompt's characters, then the commonest ones, in the order in which they deserve a label."""
     known = np.arange(1, len(source.vocabulary))
     if isinstance(source, Corpus):
-        known = known[np.argsort(-source.frequencies[1:], kind="stable")]
+        known = known[likeliest_first(source.frequencies[1:])]
     return list(dict.fromkeys([*prompt.tolist(), *known[:MOST_MAPPED].tolist()]))[:MOST_MAPPED]
 
 

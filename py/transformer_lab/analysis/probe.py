@@ -42,6 +42,9 @@ def _positions(tokens: Array) -> Array:
     return np.arange(tokens.shape[1], dtype=np.int32)[None]
 
 
+# The next three take a config and then only arrays, which is the form that `Engine.prepare` can record.
+
+
 def _activations(config: ModelConfig, weights: Array, tokens: Array, *tampering: Array) -> Tensors:
     logits, cache = forward(config, config.unflatten(weights), tokens, _positions(tokens), Tampering(*tampering))
     return cache | {"logits": logits}

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from ..experiment.experiment import View
 from ..model.config import Array, Tensors
 from .probe import Interventions, Probe
@@ -17,6 +19,11 @@ class Reading(NamedTuple):
     def probabilities(self) -> Array:
         """Of the character after the selected one."""
         return probabilities(self.activations["logits"][self.query])
+
+    @property
+    def patterns(self) -> Array:
+        """A copy of every head's attention weights, (layers, H, T, T)."""
+        return np.stack([value for name, value in self.activations.items() if name.endswith("attn.pattern")])
 
     def attention(self, layer: int) -> tuple[Array, Array]:
         """Scaled scores before the mask, and weights; both (H, T, T)."""

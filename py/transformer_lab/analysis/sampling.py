@@ -16,6 +16,11 @@ def probabilities(logits: Array) -> Array:
     return softmax(logits.astype(np.float64))
 
 
+def likeliest_first(shares: Array) -> Array:
+    """The tokens in order of their shares. A tie goes to the lower token."""
+    return np.argsort(-shares, kind="stable")
+
+
 def with_temperature(logits: Array, temperature: float) -> Array:
     logits = logits.astype(np.float64)
     logits[UNK_TOKEN] = -np.inf  # UNK stands for no character in particular, so it is never written
@@ -28,14 +33,14 @@ def with_temperature(logits: Array, temperature: float) -> Array:
 
 def with_top_k(shares: Array, k: int) -> Array:
     """Keep the k likeliest characters; 0 keeps them all."""
-    return shares if k == 0 else _keep(shares, np.argsort(-shares, kind="stable")[:k])
+    return shares if k == 0 else _keep(shares, likeliest_first(shares)[:k])
 
 
 def with_top_p(shares: Array, p: float) -> Array:
     """Keep the smallest set of likeliest characters whose shares reach p."""
     if p == 1:
         return shares
-    ranked = np.argsort(-shares, kind="stable")
+    ranked = likeliest_first(shares)
     rounding = 1e-12  # 0.7 + 0.2 falls just short of 0.9
     return _keep(shares, ranked[: np.searchsorted(np.cumsum(shares[ranked]), p - rounding) + 1])
 

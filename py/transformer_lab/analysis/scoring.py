@@ -15,7 +15,7 @@ from ..model.loss import Batch
 from .probe import NONE, Interventions, Probe, finite
 
 FEWEST_CHARACTERS_AT_ONCE, MOST_CHARACTERS_AT_ONCE = 256, 2048
-MOST_NAMED = 30
+MOST_NAMED = 30  # unknown characters, in a refusal
 
 
 def position_losses(probe: Probe, batch: Batch, interventions: Interventions = NONE) -> Job[tuple[Array, Array]]:

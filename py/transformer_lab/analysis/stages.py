@@ -13,6 +13,7 @@ from ..model.config import Array, part
 from ..model.layers import LAYER_NORM_EPSILON
 from .probe import Interventions, Probe
 from .prompt import read_prompt
+from .sampling import likeliest_first
 from .working import Line, dot, filled, number, summed
 
 CANDIDATES = 12  # of the next character
@@ -38,7 +39,7 @@ class Walk:
     def __init__(self, probe: Probe, view: View, chosen: Mapping[str, int]) -> None:
         """`chosen` names the component to work out on each axis. By default it is the largest."""
         self.reading = read_prompt(probe, view)
-        self.candidates = np.argsort(-self.reading.probabilities, kind="stable")[:CANDIDATES]
+        self.candidates = likeliest_first(self.reading.probabilities)[:CANDIDATES]
         self._view, self._config, self._chosen, self._at = view, probe.config, chosen, self.reading.query
         self._all, self._all_weights = self.reading.activations, probe.config.unflatten(probe.weights)
         self._block = part(f"blocks.{view.layer}", self._all)
@@ -98,7 +99,7 @@ class Walk:
         z = self._own("attn.z").reshape(self._config.heads, -1)[view.head]
         i, sub = self._component("head", np.abs(z))
         values = self._block["attn.v"][view.head, :, i]
-        zeroed = view.zeroed_head == view.layer * self._config.heads + view.head
+        zeroed = view.zeroed_place(self._config) == (view.layer, view.head)
         form = "0 × ({})" if zeroed else "{}"
         formula = f"Σ_{{j}} a_{{j}} × v_{{j,{i + 1}}}"
         strips = [
@@ -151,11 +152,8 @@ class Walk:
         return self._layer_norm("ln_final", "x″", self._all[f"blocks.{self._config.layers - 1}.resid_post"])
 
     def logits(self) -> Stage:
-        h, logits, shares = (
-            self._all["ln_final.out"][self._at],
-            self._all["logits"][self._at],
-            self.reading.probabilities,
-        )
+        h, logits = self._all["ln_final.out"][self._at], self._all["logits"][self._at]
+        shares = self.reading.probabilities
         rank, _ = self._component("candidate", shares[self.candidates])
         token = int(self.candidates[rank])
         column = self._all_weights["unembed"][:, token]

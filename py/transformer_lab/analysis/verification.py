@@ -9,7 +9,7 @@ from ..model.gradient_check import TOLERANCE, compare_gradients
 from ..model.loss import Batch
 from .probe import Probe, finite
 
-CHARACTERS = 16
+CHARACTERS = 16  # of the one window that is checked
 
 
 class GradientCheck(NamedTuple):

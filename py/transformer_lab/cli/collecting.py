@@ -9,7 +9,7 @@ import typer
 
 from ..errors import Refusal, Words
 from ..experiment.reading import read_experiment
-from ..exports.classroom import Row, class_csv, problem_row, work_row
+from ..exports.class_table import Row, class_csv, problem_row, work_row
 from ..limits import MAX_EXPERIMENT_BYTES
 from . import terminal
 from .files import as_refusal, read_bytes

@@ -8,10 +8,10 @@ import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 
+from ..jobs import OnProgress
+
 STDOUT, STDERR = 1, 2
 SECONDS_BETWEEN_REDRAWS, SECONDS_BETWEEN_LOG_LINES = 0.2, 5
-
-OnProgress = Callable[[int, int], None]
 
 
 def as_typed(argument: str) -> str:

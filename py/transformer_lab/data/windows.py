@@ -1,4 +1,4 @@
-"""What every data source has in common."""
+"""The shape of a batch, and the random numbers that fill one."""
 
 from typing import NamedTuple
 

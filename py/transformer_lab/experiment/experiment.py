@@ -29,6 +29,10 @@ class View(NamedTuple):
     next_seed: int
     engine: str
 
+    def zeroed_place(self, config: ModelConfig) -> tuple[int, int] | None:
+        """The layer and the head that `zeroed_head` stands for."""
+        return None if self.zeroed_head is None else divmod(self.zeroed_head, config.heads)
+
     def check(self, config: ModelConfig, prefix: str = "") -> None:
         """Refuse a selection that this model does not have."""
         heads = config.layers * config.heads

@@ -1,1 +1,1 @@
-"""Files for other programs: spreadsheets, a report, and a Hugging Face model."""
+"""Files for other programs: spreadsheets, a class's table, a report, and a Hugging Face model."""

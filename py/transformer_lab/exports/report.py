@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict
 
-import numpy as np
-
 from ..analysis.probe import Probe
 from ..analysis.prompt import read_prompt
+from ..analysis.sampling import likeliest_first
 from ..analysis.scoring import summarise
 from ..data.corpus import Corpus
 from ..data.text import code_point
@@ -109,13 +108,13 @@ class _Writer:
             return
         reading = read_prompt(probe, view)
         shares = reading.probabilities
-        ranked = np.argsort(-shares, kind="stable")[:TOP_CHARACTERS]
+        ranked = likeliest_first(shares)[:TOP_CHARACTERS]
         yield _quoted(view.prompt)
         yield self.say(words.SEEN, seen=len(reading.tokens), position=reading.query + 1, step=step)
         yield "  " + ", ".join(f"{probe.vocabulary.labels[token]} {shares[token]:.4f}" for token in ranked)
         yield self.settings(VIEW, {"look_ahead": view.look_ahead, "no_positions": view.no_positions})
-        if view.zeroed_head is not None:
-            layer, head = divmod(view.zeroed_head, probe.config.heads)
+        if zeroed := view.zeroed_place(probe.config):
+            layer, head = zeroed
             yield self.say(words.ZEROED, layer=layer + 1, head=head + 1)
 
     def generated(self) -> Iterator[str]:

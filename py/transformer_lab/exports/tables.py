@@ -6,8 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from ..analysis.probe import Interventions, Probe
+from ..analysis.probe import Probe
 from ..analysis.prompt import read_prompt
+from ..analysis.sampling import likeliest_first
 from ..data.text import code_point
 from ..data.vocabulary import Vocabulary
 from ..errors import Refusal
@@ -15,7 +16,7 @@ from ..experiment.experiment import Experiment
 from ..model.config import Array
 from .spreadsheet import as_text, write_csv
 
-SPREADSHEET_ROWS = 1_048_575
+SPREADSHEET_ROWS = 1_048_575  # below the header
 INTERVENTIONS = ("look_ahead", "no_positions", "zeroed_layer", "zeroed_head")
 
 
@@ -30,9 +31,10 @@ def _numbers(values: Array) -> list[str]:
 
 
 def _interventions(experiment: Experiment) -> tuple[object, ...]:
-    look_ahead, no_positions, zeroed = Interventions.of(experiment.view)
-    head = ("", "") if zeroed is None else tuple(index + 1 for index in divmod(zeroed, experiment.config.heads))
-    return int(look_ahead), int(no_positions), *head
+    view = experiment.view
+    zeroed = view.zeroed_place(experiment.config)
+    place = ("", "") if zeroed is None else tuple(index + 1 for index in zeroed)
+    return int(view.look_ahead), int(view.no_positions), *place
 
 
 def probabilities_csv(experiment: Experiment, probe: Probe, step: int) -> bytes:
@@ -40,7 +42,7 @@ def probabilities_csv(experiment: Experiment, probe: Probe, step: int) -> bytes:
     reading = read_prompt(probe, experiment.view)
     shares, characters = reading.probabilities, _characters(probe.vocabulary)
     conditions = (step, reading.query + 1, *_interventions(experiment))
-    ranked = np.argsort(-shares, kind="stable").tolist()
+    ranked = likeliest_first(shares).tolist()
     rows = ((*characters[token], float(shares[token]), *conditions) for token in ranked)
     return write_csv(("character", "code_point", "probability", "model_step", "after_position", *INTERVENTIONS), rows)
 

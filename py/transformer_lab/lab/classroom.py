@@ -8,7 +8,7 @@ from ..experiment.experiment import Experiment
 from ..experiment.worksheet import NAME, Answer, Worksheet
 from ..experiment.workspace import Workspace
 from ..jobs import Job
-from ..lessons.lesson import Lesson, Step, in_language
+from ..lessons.lesson import Lesson, Step
 from ..lessons.measures import Subject, measure
 from ..lessons.reading import BUILT_IN, SWITCHES, built_in, read_lesson
 from ..limits import MAX_ANSWER_TEXT, MAX_EXPLANATION, VIEW
@@ -102,7 +102,7 @@ class Classroom(Bench):
         texts = dict(lesson.choices)
         said = {"title": lesson.title, "question": lesson.question}
         said["prediction"] = texts[Choice(tuple(texts))(choice, "choice")]
-        words = {field: in_language(both, language) for field, both in said.items()}
+        words = {field: both.in_language(language) for field, both in said.items()}
         self._record(choice=choice, verdict="", confirmed=None, **words)
         self._arrive()
 
@@ -137,7 +137,7 @@ class Classroom(Bench):
         if sitting.step is None:
             text, supports = sitting.outcome()
             confirmed = None if supports is None else supports == self.prediction(sitting.lesson)
-            self._record(verdict=in_language(text, language)[:MAX_ANSWER_TEXT], confirmed=confirmed)
+            self._record(verdict=text.in_language(language)[:MAX_ANSWER_TEXT], confirmed=confirmed)
 
     # The worksheet
 

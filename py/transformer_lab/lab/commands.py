@@ -1,10 +1,7 @@
 """`Lab`: every command, for the page, its console, the command line and users' own programs."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from .. import limits
 from ..analysis import sampling, scoring, solving, verification
@@ -16,7 +13,7 @@ from ..experiment.experiment import DEFAULT_SAMPLING, DEFAULT_VIEW, Evaluation, 
 from ..experiment.reading import read_experiment
 from ..experiment.worksheet import Worksheet
 from ..experiment.writing import write_experiment
-from ..jobs import Job, finish
+from ..jobs import Job, OnProgress, finish
 from ..limits import checked
 from ..model.config import Array, ModelConfig, Tensors
 from ..rules import Choice, whole
@@ -24,8 +21,6 @@ from . import building
 from .bench import Bench
 from .editing import EditableWeights
 from .run import TrainResult
-
-OnProgress = Callable[[int, int], object] | None
 
 
 class EvaluationResult(NamedTuple):
@@ -98,9 +93,8 @@ class Lab:
         """Start again from random weights, on the present data unless a corpus or a puzzle is given."""
         present = self.bench.experiment
         source = building.choose_source(present.source, corpus, puzzle)
-        self.bench.commit(
-            "rebuild", building.rebuilt(present, source, building.choose_recipe(source, preset, settings))
-        )
+        recipe = building.choose_recipe(source, preset, settings)
+        self.bench.commit("rebuild", building.rebuilt(present, source, recipe))
 
     def tune(self, **settings: Any) -> None:
         """Change the rate, the schedule or the pinning of windows, keeping the weights."""
@@ -111,7 +105,7 @@ class Lab:
             score = experiment.score if recipe.windows == experiment.recipe.windows else None
             self.bench.commit("tune", replace(experiment, recipe=recipe, score=score))
 
-    def train(self, steps: int, progress: OnProgress = None) -> TrainResult:
+    def train(self, steps: int, progress: OnProgress | None = None) -> TrainResult:
         """Finished steps are kept even if the run is interrupted or diverges."""
         return finish(self.train_job(steps), progress)
 
@@ -151,30 +145,29 @@ class Lab:
 
     def attention(self, prompt: str | None = None) -> Array:
         """Weights, indexed [layer, head, query, key]."""
-        reading = self._read(prompt)
-        return np.stack([reading.attention(layer)[1] for layer in range(self.config.layers)])
+        return self._read(prompt).patterns
 
     def activations(self, prompt: str | None = None) -> Tensors:
         """Every value that the forward pass works out, by name."""
         return {name: value.copy() for name, value in self._read(prompt).activations.items()}
 
-    def generate(self, prompt: str | None = None, progress: OnProgress = None, **settings: Any) -> str:
+    def generate(self, prompt: str | None = None, progress: OnProgress | None = None, **settings: Any) -> str:
         """The new text only. Settings: length, temperature, top_k, top_p, seed."""
         return finish(self.generate_job(prompt, **settings), progress)
 
     def generate_job(self, prompt: str | None = None, **settings: Any) -> Job[str]:
-        conditions = DEFAULT_SAMPLING._replace(**checked(limits.SAMPLING, settings))
+        chosen = DEFAULT_SAMPLING._replace(**checked(limits.SAMPLING, settings))
         asked_of, step = self.bench.experiment, self.bench.shown.step
         prompt = self._view_with({} if prompt is None else {"prompt": prompt}).prompt
-        text = yield from sampling.generate(self.bench.probe(), prompt, conditions)
+        text = yield from sampling.generate(self.bench.probe(), prompt, chosen)
         view, earlier = self.bench.experiment.view, self.bench.experiment.generated
         if view.prompt == asked_of.view.prompt != prompt:  # a prompt that was typed meanwhile stays
             view = view._replace(prompt=prompt, query=None)
-        generated = (*earlier, Generated(step, prompt, conditions, text))[-limits.MAX_GENERATED :]
-        self._keep(asked_of, view=view, sampling=conditions, generated=generated)
+        generated = (*earlier, Generated(step, prompt, chosen, text))[-limits.MAX_GENERATED :]
+        self._keep(asked_of, view=view, sampling=chosen, generated=generated)
         return text
 
-    def evaluate(self, text: str, progress: OnProgress = None) -> EvaluationResult:
+    def evaluate(self, text: str, progress: OnProgress | None = None) -> EvaluationResult:
         """Score a text in non-overlapping windows of `context` characters."""
         return finish(self.evaluate_job(text), progress)
 

@@ -9,7 +9,7 @@ from ..errors import Refusal, Words
 from ..experiment.experiment import DEFAULT_VIEW, Experiment
 from ..experiment.worksheet import Answer
 from ..experiment.workspace import Workspace
-from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled, in_language
+from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
 from ..limits import MAX_PROMPT, VIEW
 from . import building
 
@@ -83,12 +83,12 @@ def is_built_like(experiment: Experiment, plan: Experiment) -> bool:
 
 
 def set_up(setup: Setup, language: str, engine: str) -> Experiment:
-    name = in_language(setup.example, language)
+    name = setup.example.in_language(language)
     if setup.trained:
         experiment = building.example(name, engine)
     else:
         base = building.example(name, engine, {})
-        source = Corpus(clean_corpus(in_language(setup.corpus, language))) if setup.corpus else base.source
+        source = Corpus(clean_corpus(setup.corpus.in_language(language))) if setup.corpus else base.source
         if setup.characters:
             if not isinstance(source, Corpus):
                 raise Refusal("inconsistent", field="characters", other="experiment.example")
@@ -96,7 +96,7 @@ def set_up(setup: Setup, language: str, engine: str) -> Experiment:
         experiment = building.rebuilt(base, source, replace(base.recipe, **setup.settings))
     if setup.prompt is None:
         return experiment
-    prompt = clean(in_language(setup.prompt, language), MAX_PROMPT, VIEW["prompt"].label)
+    prompt = clean(setup.prompt.in_language(language), MAX_PROMPT, VIEW["prompt"].label)
     return replace(experiment, view=experiment.view._replace(prompt=prompt))
 
 

@@ -100,13 +100,10 @@ def all_hold(conditions: tuple[Condition, ...], values: Values) -> bool:
     return all(condition.holds(values) for condition in conditions)
 
 
-def in_language(words: Words, language: str) -> str:
-    """A teacher's text must never reach `Words.say`, whose templates can look up attributes."""
-    return words.zh if language == "zh" else words.en
-
-
 def filled(words: Words, values: Values) -> Words:
+    """Put measured values in place of each {name}. This is a teacher's text, so `Words.say` must not see it."""
+
     def fill(language: str) -> str:
-        return PLACEHOLDER.sub(lambda name: in_language(values[name[1]].shown, language), in_language(words, language))
+        return PLACEHOLDER.sub(lambda name: values[name[1]].shown.in_language(language), words.in_language(language))
 
     return Words(fill("en"), fill("zh"))

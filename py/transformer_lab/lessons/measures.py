@@ -25,6 +25,7 @@ class Subject:
     def __init__(self, experiment: Experiment, probe: Probe) -> None:
         self.experiment, self.probe, self.view = experiment, probe, experiment.view
         self.windows = experiment.source.fixed_windows(experiment.recipe.windows)
+        self.switches = Interventions.of(self.view)
         self._samples: list[str] = []
 
     @property
@@ -40,44 +41,45 @@ class Subject:
     def label(self, token: Any) -> str:
         return self.probe.vocabulary.labels[int(token)]
 
-    def score(self, switched: bool, accuracy: bool) -> Job[float | None]:
-        interventions = Interventions.of(self.view) if switched else NONE
-        loss, share = yield from scoring.score(self.probe, self.windows, interventions)
-        return share if accuracy else loss
+    def loss(self, interventions: Interventions = NONE) -> Job[float]:
+        loss, _ = yield from scoring.score(self.probe, self.windows, interventions)
+        return loss
+
+    def accuracy(self, interventions: Interventions = NONE) -> Job[float | None]:
+        _, accuracy = yield from scoring.score(self.probe, self.windows, interventions)
+        return accuracy
 
     def loss_to_uniform(self) -> Job[float]:
-        loss, _ = yield from scoring.score(self.probe, self.windows)
+        loss = yield from self.loss()
         return loss / math.log(self.probe.config.vocabulary)
 
     def switched_loss_ratio(self) -> Job[float | None]:
-        plain, _ = yield from scoring.score(self.probe, self.windows)
-        switched, _ = yield from scoring.score(self.probe, self.windows, Interventions.of(self.view))
+        plain = yield from self.loss()
+        switched = yield from self.loss(self.switches)
         return switched / plain if plain else None
 
     def rise_from_best(self) -> Job[float | None]:
-        loss, _ = yield from scoring.score(self.probe, self.windows)
+        loss = yield from self.loss()
         return None if (best := self.experiment.history.best) is None else loss - best.loss
 
     def future_attention(self) -> float:
         """The share of all attention in the prompt that goes to later characters."""
-        reading = self.reading
-        patterns = np.stack([reading.attention(layer)[1] for layer in range(self.probe.config.layers)])
-        return float(np.triu(patterns, 1).sum(axis=-1).mean())
+        return float(np.triu(self.reading.patterns, 1).sum(axis=-1).mean())
 
     def order_effect(self) -> float:
         """How much probability moves when all the characters before the prompt's last are put in reverse order."""
         tokens = self.probe.tokens(self.view.prompt)
         first, second = (
-            sampling.probabilities(self.probe.activations(order, Interventions.of(self.view))["logits"][-1])
+            sampling.probabilities(self.probe.activations(order, self.switches)["logits"][-1])
             for order in (tokens, np.append(tokens[-2::-1], tokens[-1]))
         )
         return float(np.abs(first - second).sum() / 2)
 
     def induction(self) -> Job[float | None]:
         """The zeroed head's mean attention to whatever followed the present character when it appeared before."""
-        if self.view.zeroed_head is None:
+        if (zeroed := self.view.zeroed_place(self.probe.config)) is None:
             return None
-        layer, head = divmod(self.view.zeroed_head, self.probe.config.heads)
+        layer, head = zeroed
         shares: list[float] = []
         for done, tokens in enumerate(self.windows.inputs[:INDUCTION_WINDOWS]):
             pattern = self.probe.activations(tokens)[f"blocks.{layer}.attn.pattern"][head]
@@ -130,10 +132,10 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "step": (_COUNT, lambda s: s.experiment.state.step),
     "vocabulary": (_COUNT, lambda s: s.probe.config.vocabulary),
     "uniform_loss": (_LOSS, lambda s: math.log(s.probe.config.vocabulary)),
-    "loss": (_LOSS, lambda s: s.score(switched=False, accuracy=False)),
-    "accuracy": (_SHARE, lambda s: s.score(switched=False, accuracy=True)),
-    "switched_loss": (_LOSS, lambda s: s.score(switched=True, accuracy=False)),
-    "switched_accuracy": (_SHARE, lambda s: s.score(switched=True, accuracy=True)),
+    "loss": (_LOSS, Subject.loss),
+    "accuracy": (_SHARE, Subject.accuracy),
+    "switched_loss": (_LOSS, lambda s: s.loss(s.switches)),
+    "switched_accuracy": (_SHARE, lambda s: s.accuracy(s.switches)),
     "loss_to_uniform": (_SHARE, Subject.loss_to_uniform),
     "switched_loss_ratio": (_LOSS, Subject.switched_loss_ratio),
     "rise_from_best": (_LOSS, Subject.rise_from_best),
@@ -147,7 +149,7 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "attended_weight": (_SHARE, lambda s: s.attention_row.max()),
     "future_attention": (_SHARE, Subject.future_attention),
     "order_effect": (_SHARE, Subject.order_effect),
-    "zeroed_head": (_head, lambda s: None if (at := s.view.zeroed_head) is None else divmod(at, s.probe.config.heads)),
+    "zeroed_head": (_head, lambda s: s.view.zeroed_place(s.probe.config)),
     "induction": (_SHARE, Subject.induction),
     "candidates": (_COUNT, Subject.candidates),
     "variety": (_COUNT, Subject.variety),

@@ -81,7 +81,7 @@ def initial_weights(config: ModelConfig, random: "np.random.Generator") -> Array
 
 
 def within(prefix: str, named: dict[str, Any]) -> dict[str, Any]:
-    """File names under a prefix: `gain` within `ln1` is `ln1.gain`."""
+    """Put names under a prefix: `gain` within `ln1` is `ln1.gain`."""
     return {f"{prefix}.{name}": value for name, value in named.items()}
 
 

@@ -11,7 +11,7 @@ from ..analysis.heads import head_importance, pooled
 from ..analysis.lens import logit_lens
 from ..analysis.probe import Interventions
 from ..analysis.prompt import Reading, read_prompt
-from ..analysis.sampling import sampling_stages
+from ..analysis.sampling import likeliest_first, sampling_stages
 from ..analysis.stages import STAGES, Walk
 from ..analysis.working import number
 from ..jobs import Job
@@ -22,7 +22,7 @@ from .state import Page
 
 MOST_CELLS, MOST_CELLS_A_SIDE = 50_000, 64  # in all the heads' pictures, and in one
 CANDIDATES = 10
-THUMBNAIL_CELLS = 24
+THUMBNAIL_CELLS, THUMBNAIL_CANDIDATES = 24, 3
 QUICK_NUDGE = 2e8  # parameters × characters; a finite difference that takes more waits to be asked for
 _next_steps: dict[str, updating.NextStep] = {}  # the latest one, so that choosing another weight is instant
 
@@ -60,7 +60,7 @@ def network(page: Page) -> dict[str, Any]:
         "row": at // factor,
         "causal": not view.look_ahead,
         "label": labels[reading.tokens[at]],
-        "next": [(labels[token], shares[token]) for token in np.argsort(-shares, kind="stable")[:3]],
+        "next": [(labels[token], shares[token]) for token in likeliest_first(shares)[:THUMBNAIL_CANDIDATES]],
         "layer": view.layer,
         "layers": config.layers,
         "head": view.head,
@@ -142,7 +142,7 @@ def sampling(page: Page) -> dict[str, Any]:
     """The likeliest characters' shares at each stage, and then the share of all the others."""
     (reading, labels), settings = _read(page), page.lab.bench.experiment.sampling
     raw = reading.probabilities
-    ranked = np.argsort(-raw, kind="stable")
+    ranked = likeliest_first(raw)
     shown, others = ranked[:CANDIDATES], ranked[CANDIDATES:]
     return {
         "after": labels[reading.tokens[reading.query]],
@@ -174,11 +174,11 @@ def _locate(step: updating.NextStep, tensor: str, entry: list[int] | None) -> tu
     tensor = tensor if tensor in shapes else "unembed"
     shape, names = shapes[tensor], list(shapes)
     if entry is None or len(entry) != len(shape):
-        within = int(np.abs(step.config.unflatten(step.gradient)[tensor]).argmax())
+        offset = int(np.abs(step.config.unflatten(step.gradient)[tensor]).argmax())
     else:
-        within = int(np.ravel_multi_index(entry, shape, mode="clip"))
+        offset = int(np.ravel_multi_index(entry, shape, mode="clip"))
     start = sum(math.prod(shapes[name]) for name in names[: names.index(tensor)])
-    return tensor, [int(at) for at in np.unravel_index(within, shape)], start + within
+    return tensor, [int(at) for at in np.unravel_index(offset, shape)], start + offset
 
 
 def update(page: Page, tensor: str, entry: list[int] | None) -> Job[dict[str, Any]]:

@@ -58,11 +58,11 @@ class Recipe:
         config = self.model(source)
         if config.parameter_count > MAX_PARAMETERS:
             raise Refusal("too_many_parameters", count=config.parameter_count, limit=MAX_PARAMETERS)
-        needed = 4 * (self.batch * self.window * self.activations(config) + 16 * config.parameter_count)
+        needed = 4 * (self.batch * self.window * self.floats_per_character(config) + 16 * config.parameter_count)
         if needed > MAX_WORKING_MEMORY:
             raise Refusal("too_much_memory", needed=needed // MIB, limit=MAX_WORKING_MEMORY // MIB)
 
-    def activations(self, config: ModelConfig) -> int:
+    def floats_per_character(self, config: ModelConfig) -> int:
         """About how many numbers a step holds for each character: every block's, and two blocks' gradients."""
         block = 14 * self.width + 2 * self.ff + 2 * self.heads * self.window
         return (self.layers + 2) * block + 5 * config.vocabulary

@@ -30,7 +30,8 @@ class TrainState(NamedTuple):
 
     def detached(self) -> "TrainState":
         """A copy that outlives the engine's buffers."""
-        return TrainState(frozen(self.weights), frozen(self.first_moment), frozen(self.second_moment), *self[3:])
+        weights, first, second = map(frozen, (self.weights, self.first_moment, self.second_moment))
+        return TrainState(weights, first, second, self.step, self.draws)
 
 
 class Score(NamedTuple):
@@ -42,6 +43,8 @@ class Score(NamedTuple):
 
 
 class Run(NamedTuple):
+    """One entry in the log of runs, with the tunable settings that it used."""
+
     start: int
     steps: int
     engine: str

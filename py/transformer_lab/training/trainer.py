@@ -84,7 +84,8 @@ class Trainer:
             count = min(at_once, self.end + 1 - state.step)
             all_factors, batches = upcoming(self._source, self._recipe, state, count)
             for factors, *batch in zip(all_factors, *batches, strict=True):
-                weights, first, second, report = self._step(state[0], state[1], state[2], factors, *batch)
+                before = state.weights, state.first_moment, state.second_moment
+                weights, first, second, report = self._step(*before, factors, *batch)
                 loss, norm, weight_sum = report.tolist()
                 state = TrainState(weights, first, second, state.step + 1, state.draws + draws)
                 yield Attempt(state, batch, loss, norm, math.isfinite(loss + norm + weight_sum))
