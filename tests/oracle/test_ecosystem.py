@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
 
-from tests.unit.cli_helpers import examples_in, opened, run_in_shell
+from tests.unit.cli_helpers import opened, run_in_shell
+from tests.unit.manual import examples_in
 from transformer_lab import Lab
 from transformer_lab.data.text import clean
 

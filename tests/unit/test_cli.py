@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.unit.cli_helpers import CORPUS, cli_fixture, opened  # noqa: F401
+from tests.unit.cli_helpers import CORPUS, opened
 from transformer_lab import Lab, limits
 from transformer_lab.cli import commands
 from transformer_lab.examples.catalogue import EXAMPLES

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.unit.cli_helpers import cli_fixture, opened  # noqa: F401
+from tests.unit.cli_helpers import opened
 from transformer_lab import Lab, Refusal, limits
 from transformer_lab.cli.files import read_bytes
 

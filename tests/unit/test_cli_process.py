@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.unit.cli_helpers import COMMAND, CORPUS, cli_fixture, opened  # noqa: F401
+from tests.unit.cli_helpers import COMMAND, CORPUS, opened
 from transformer_lab import Lab
 
 pytestmark = [pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals"), pytest.mark.usefixtures("cli")]

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.unit.cli_helpers import cli_fixture  # noqa: F401
 from transformer_lab import Lab, limits
 from transformer_lab.experiment.worksheet import Answer, Worksheet
 

@@ -6,7 +6,8 @@ import re
 import pytest
 import typer
 
-from tests.unit.cli_helpers import CORPUS, ROOT, examples_in, opened, run_in_shell
+from tests.unit.cli_helpers import CORPUS, opened, run_in_shell
+from tests.unit.manual import examples_in, manual_page
 from transformer_lab import Lab
 from transformer_lab.cli.app import app
 
@@ -34,7 +35,7 @@ def test_the_python_examples(tmp_path, monkeypatch, capsys):
 
 
 def test_every_command_and_option_is_in_the_manual():
-    manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
+    manual = manual_page("command-line.md")
     for name, command in typer.main.get_command(app).commands.items():
         assert f"transformer-lab {name}" in manual
         options = [option for parameter in command.params for option in parameter.opts if option.startswith("--")]
@@ -42,5 +43,5 @@ def test_every_command_and_option_is_in_the_manual():
 
 
 def test_every_public_member_of_the_lab_is_in_the_manual():
-    manual = (ROOT / "docs" / "python-api.md").read_text("utf-8")
+    manual = manual_page("python-api.md")
     assert [name for name in vars(Lab) if not name.startswith("_") and not re.search(rf"`{name}\b", manual)] == []

@@ -2,15 +2,15 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
+from tests.unit.manual import manual_page
 from tests.unit.support import tiny_lab
 from transformer_lab import limits
 from transformer_lab.rules import Choice, Maybe, Number, Text
 
-DOC = (Path(__file__).parents[2] / "docs/formats.md").read_text(encoding="utf-8")
+DOC = manual_page("formats.md")
 
 
 def rows(heading):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.unit.cli_helpers import cli_fixture, opened  # noqa: F401
+from tests.unit.cli_helpers import opened
 from transformer_lab import Lab
 
 

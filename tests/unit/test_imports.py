@@ -3,11 +3,9 @@
 import ast
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
-from pathlib import Path
 
-import transformer_lab
+from tools.sources import PACKAGE
 
-PACKAGE = Path(transformer_lab.__file__).parent
 # A part may import from the rows above its own.
 LAYERS = [
     ["errors", "jobs"],

@@ -4,13 +4,12 @@ import math
 import re
 import sys
 from collections.abc import Generator
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-import transformer_lab
 from tests.unit.support import SHORT_TEXT, contents, refused, tiny_lab
+from tools.sources import PACKAGE
 from transformer_lab import Lab
 from transformer_lab.analysis import heads, update
 from transformer_lab.analysis.stages import STAGES
@@ -19,7 +18,6 @@ from transformer_lab.page import inside
 from transformer_lab.page.excerpts import CUTS, excerpt
 from transformer_lab.page.state import Page
 
-PACKAGE = Path(transformer_lab.__file__).parent
 SHAPE = {"layers": 2, "width": 12, "heads": 3, "ff": 16, "context": 16, "batch": 4}
 PROMPT = "the cat sat on"
 INTERVENTIONS = [{}, {"look_ahead": True}, {"no_positions": True}, {"zeroed_head": 4}]

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from check import ROOT
+from tests.unit.manual import examples_in, manual_page
 from tests.unit.support import SHORT_TEXT, everything, refused
+from tools.sources import PACKAGE, ROOT
 from transformer_lab import Lab, Refusal
 from transformer_lab.jobs import finish
 from transformer_lab.lab.sitting import rehearse
@@ -19,8 +20,8 @@ from transformer_lab.lessons.reading import BUILT_IN, FIGURES, built_in, read_le
 from transformer_lab.page import lessons
 from transformer_lab.page.state import Page
 
-GUIDE = (ROOT / "docs" / "lessons.md").read_text("utf-8")
-EXAMPLE = json.loads(re.search(r"```json\n(.*?)```", GUIDE, re.DOTALL)[1])
+GUIDE = manual_page("lessons.md")
+EXAMPLE = json.loads(examples_in("lessons.md", "json"))
 
 
 def encoded(lesson=EXAMPLE, **fields):
@@ -231,7 +232,7 @@ def places(value):
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.sampled_from(BUILT_IN), st.data())
 def test_a_mutated_file_is_read_or_refused_and_never_crashes(name, data):
-    lesson = json.loads((ROOT / "py/transformer_lab/lessons" / f"{name}.json").read_text("utf-8"))
+    lesson = json.loads((PACKAGE / "lessons" / f"{name}.json").read_text("utf-8"))
     spots = list(places(lesson))
     holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
     holder[key] = copy.copy(data.draw(st.sampled_from([None, True, -1, 1e300, "", "\ud800", "{x}", [], [[]], {}])))

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.unit.cli_helpers import ROOT
+from tools.sources import ROOT
 
 
 def test_the_wheel_gives_a_working_command(tmp_path):

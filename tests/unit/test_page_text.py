@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from check import ROOT
 from tools.node import node_and_npm
+from tools.sources import ROOT
 
 WEB = ROOT / "web"
 READ_TABLES = """
