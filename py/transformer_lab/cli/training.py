@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
-import numpy as np
 import typer
 
 from ..errors import Refusal, Words
@@ -13,7 +12,7 @@ from ..examples.catalogue import EXAMPLES
 from ..jobs import Stop
 from ..lab.commands import Lab
 from ..lab.run import TrainResult
-from ..limits import MIB, PRESETS, RECIPE, TUNABLE, VIEW, checked
+from ..limits import PRESETS, RECIPE, TUNABLE, VIEW, checked
 from . import terminal
 from .files import read_lab, read_text
 from .options import Encoding, Force, Language, describe, given, option_name, with_settings
@@ -73,7 +72,6 @@ def _resumed(path: str, language: str, settings: dict[str, Any]) -> Lab:
 
 
 def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[int]) -> TrainResult:
-    keep_freed_memory()
     start, begun = lab.step, False
 
     def latest_loss() -> str:
@@ -101,14 +99,6 @@ def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[
         raise
     output.write(lab.save().encode())
     return result
-
-
-def keep_freed_memory() -> None:
-    """glibc hands a step's arrays back to the system, then pays to get them again: a third of the step's time.
-
-    Once it has seen a block this large freed, it keeps twice as much for reuse.
-    """
-    np.empty(31 * MIB, np.uint8)
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Takes one step after another, and commits only the good ones."""
 
 import math
+import sys
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ import numpy as np
 from ..data.source import Source
 from ..data.windows import uniform
 from ..errors import Refusal
+from ..limits import MIB
 from ..model.config import Array, ModelConfig
 from ..model.loss import Batch, batch_loss
 from .adam import bias_corrections
@@ -34,6 +37,16 @@ def _loss(config: ModelConfig, weights: Array, *batch: Array) -> Array:
     return batch_loss(config, config.unflatten(weights), Batch(*batch))[0]
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """glibc hands a step's arrays back to the system, then pays to get them again.
+
+    Once it has seen a block this large freed, it keeps twice as much for reuse.
+    """
+    if sys.platform == "linux":  # in the page, this would only make WebAssembly's memory grow
+        np.empty(31 * MIB, np.uint8)
+
+
 class Attempt(NamedTuple):
     """A step that has been worked out, but not committed."""
 
@@ -54,6 +67,7 @@ class Trainer:
     def __init__(
         self, source: Source, recipe: Recipe, state: TrainState, history: History, engine: Engine, steps: int
     ) -> None:
+        _keep_freed_memory()
         self.state, self.end = state, state.step + steps
         self.loss = np.concatenate([history.loss, np.zeros(steps, np.float32)])
         self.gradient_norm = np.concatenate([history.gradient_norm, np.zeros(steps, np.float32)])
