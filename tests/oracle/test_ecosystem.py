@@ -68,7 +68,7 @@ def test_the_example_in_the_docs(tmp_path, monkeypatch):
     run_in_shell(examples_in("huggingface.md", "sh"), tmp_path)
     made = {}
     exec(examples_in("huggingface.md", "python"), made)
-    lab, prompt = opened("run.json"), "sun on the sea, the "
+    lab, prompt = opened("run.json"), "sun on the "
     assert made["text"] == prompt + lab.generate(prompt, length=10, temperature=0)
     assert made["probabilities"].tolist() == pytest.approx(list(lab.probabilities(prompt).values()), abs=1e-4)
     assert made["attention"].shape == lab.attention(prompt).shape
