@@ -15,7 +15,10 @@ def __getattr__(name: str) -> Any:
 
 
 def _deferred(name: str) -> Callable[..., Any]:
-    return lambda *arguments, **options: __getattr__(name)(*arguments, **options)
+    def call(*arguments: Any, **options: Any) -> Any:
+        return __getattr__(name)(*arguments, **options)
+
+    return call
 
 
 eigvals, inv, lstsq, matrix_power = map(_deferred, ("eigvals", "inv", "lstsq", "matrix_power"))

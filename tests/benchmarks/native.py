@@ -18,7 +18,6 @@ from unittest.mock import patch
 import numpy as np
 
 from transformer_lab import Lab, limits
-from transformer_lab.cli.training import keep_freed_memory
 
 COMMAND = Path(sysconfig.get_path("scripts"), "transformer-lab")
 SHAPES = {  # the recipe, and the steps in one timed round
@@ -78,7 +77,6 @@ def time_commands():
 
 def time_steps():
     """Medians of rounds that take turns, so that a busy moment slows both alike."""
-    keep_freed_memory()
     rows = []
     for shape, (recipe, steps) in SHAPES.items():
         lab = Lab()

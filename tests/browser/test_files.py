@@ -133,3 +133,12 @@ def test_leaving_warns_only_about_unsaved_changes(page):
         page.close(run_before_unload=True)
     assert dialog.value.type == "beforeunload"
     dialog.value.dismiss()
+
+
+def test_one_students_worksheet_does_not_follow_into_the_next_file(page):
+    blank = lab(page, "save")
+    lab(page, "load", blank.replace('"name": ""', '"name": "Student A"'))
+    lab(page, "load", blank)
+    assert saved(page)["worksheet"]["name"] == ""
+    lab(page, "undo")
+    assert saved(page)["worksheet"]["name"] == "Student A"

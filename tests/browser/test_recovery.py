@@ -109,3 +109,24 @@ def test_code_in_an_opened_file_is_shown_but_never_run(page):
     assert "NameError" in run_code(page, "was_run")
     page.get_by_text("Changes made by code: 1").click()
     expect(page.locator("details .python")).to_contain_text("builtins.was_run")
+
+
+def test_a_restart_that_fails_can_be_tried_again(page):
+    lab(page, "train", 10)
+    page.get_by_role("tab", name="Code").click()
+    page.locator("#console-code").fill("while True: pass")
+    button(page, "Run").click()
+    page.evaluate("() => { window.working = DecompressionStream; window.DecompressionStream = null; }")
+    button(page, "Stop").click()
+    expect(button(page, "Try again")).to_be_visible()
+    page.evaluate("() => { window.DecompressionStream = working; }")
+    button(page, "Try again").click()
+    assert saved(page)["state"]["step"] == 1210
+
+
+def test_the_console_neither_passes_for_a_save_nor_leaves_old_losses_standing(page):
+    run_code(page, "lab.weights['unembed'][:] = 0")
+    run_code(page, "len(lab.save())")
+    assert not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+    page.get_by_role("tab", name="Lab").click()
+    expect(page.locator("#training")).to_contain_text("Code has changed the weights")

@@ -85,3 +85,41 @@ def test_failing_storage_is_reported_and_save_still_works(open_lab, fault):
     expect(page.get_by_text("denied or full")).to_be_visible()
     idle(page)
     assert download(page, "Save").decode() == lab(page, "save")
+
+
+def test_a_no_in_one_tab_holds_in_another(page, open_lab):
+    lab(page, "rebuild", {"corpus": OWN_TEXT})
+    button(page, "Yes, stash it").click()
+    expect(entries(page)).to_have_count(1)
+    second = open_lab(context=page.context)
+    page.get_by_label("Stash my own text too").uncheck()
+    lab(second, "rebuild", {"corpus": "a secret that nobody else should read " * 2})
+    second.wait_for_timeout(1500)
+    assert "secret" not in page.evaluate(EVERYTHING_STORED)
+
+
+def test_a_yes_during_a_lesson_stashes_the_users_own_experiment(page):
+    lab(page, "rebuild", {"corpus": OWN_TEXT})
+    page.get_by_role("tab", name="Lessons").click()
+    page.get_by_text("Where attention looks").click()
+    page.get_by_role("radio").first.check()
+    click(page, "Lock it in and begin")
+    button(page, "Yes, stash it").click()
+    expect(entries(page).filter(has_text="the quick")).to_have_count(1)
+
+
+def test_a_draft_that_is_displaced_comes_back(page):
+    box = page.locator("#corpus-draft")
+    box.fill("first draft")
+    button(page, "Yes, stash it").click()
+    expect(entries(page)).to_have_count(1)
+    page.keyboard.press("Escape")
+    lab(page, "open", "english")
+    box.fill("second draft")
+    button(entries(page).filter(has_text="风吹"), "Restore").click()
+    expect(box).to_have_value("first draft")
+    click(page, "Undo")
+    expect(box).to_have_value("second draft")
+    button(page, "Discard draft").click()
+    button(page, "Bring back the previous draft").click()
+    expect(box).to_have_value("second draft")

@@ -149,6 +149,7 @@ def test_unknown_characters_refuse_a_test_until_they_are_removed(page):
     assert result["perplexity"] == pytest.approx(math.exp(result["loss"]))
     choose_file(page, button(page.locator("#test"), "Import a file…"), "\ufeff雨落在花园 \r\n\r\n".encode())
     expect(page.locator("#test-text")).to_have_value("雨落在花园")
+    expect(page.locator("#test")).to_contain_text("for an earlier text")
 
 
 def test_a_perplexity_out_of_range_is_null_and_flagged(page):

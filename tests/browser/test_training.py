@@ -168,3 +168,24 @@ def test_a_puzzle_is_learned_and_takes_the_users_own_problem(page):
     box.fill("12")
     box.press("Enter")
     expect(page.locator("#problem").get_by_role("alert")).to_contain_text("Type 8 digits")
+
+
+def test_a_present_step_that_scores_lowest_is_the_best(page):
+    lab(page, "rebuild", {"corpus": words(20_000)})
+    lab(page, "train", 140)
+    before = lab(page, "save")
+    assert json.loads(before)["best"]["step"] == 100
+    expect(page.get_by_role("button", name="Return to step")).to_have_count(0)
+    lab(page, "returnToBest")
+    assert lab(page, "save") == before
+
+
+def test_a_run_can_be_stopped_as_soon_as_it_is_asked_for(page):
+    assert page.evaluate("() => { const run = lab.train(50000); lab.stop(); return run; }")["step"] < 10_000
+
+
+def test_undoing_a_baseline_keeps_what_was_generated_since(page):
+    lab(page, "keepBaseline")
+    text = lab(page, "generate")
+    lab(page, "undo")
+    assert (saved(page)["baseline"], saved(page)["generated"][0]["text"]) == (None, text)

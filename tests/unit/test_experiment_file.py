@@ -33,6 +33,7 @@ def test_version_1_opens_and_resumes():
     assert (lab.step, saved.best.step, saved.baseline.step, lab.bench.worksheet.name) == (60, 50, 20, "示例")
     assert json.loads(lab.save()) == json.loads(SAVED)
     assert lab.generate(saved.generated[0].prompt, **saved.sampling._asdict()) == saved.generated[0].text
+    lab.bench.amend(score=None)  # step 60 scores lower still, and would stay
     lab.return_to_best()
     lab.train(10)  # over the same ground as the lab that wrote the file
     np.testing.assert_allclose(lab.losses, saved.history.loss, atol=1e-4)

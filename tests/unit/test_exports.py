@@ -84,7 +84,8 @@ def test_training_has_each_step_with_the_rate_it_used():
     assert column(rows, "batch_loss", np.float32) == list(history.loss)
     assert column(rows, "gradient_norm_before_clipping", np.float32) == list(history.gradient_norm)
     assert column(rows, "learning_rate") == [0.0025, 0.005] + [0.02] * 48
-    assert column(rows, "held_out_loss", str) == [""] * 49 + [str(result.held_out_loss)]
+    early = history.scores[1]
+    assert column(rows, "held_out_loss", str) == [""] * 24 + [str(early.loss)] + [""] * 24 + [str(result.held_out_loss)]
 
 
 def test_evaluation_has_each_scored_character():

@@ -31,9 +31,9 @@ def test_the_teachers_own_work_stays_behind(teacher):
     lessons.write(teacher, "sampling", "SECRET answer")
     lessons.add(teacher, encoded(title="SECRET lesson"))
     teacher.lab.generate("SECRET prompt", length=3)
-    teacher.lab.evaluate("the mat sat on the dog")
     with teacher.classroom.one_change("SECRET code"):
         teacher.lab.weights["unembed"][0, 0] = 1
+    teacher.lab.evaluate("the mat sat on the dog")
     teacher.lab.show(prompt="the")
     embedded = zlib.decompress(handout.write(teacher, "", "", "sampling")).decode()
     for private in ("SECRET name", "SECRET answer", "SECRET prompt", "SECRET code", "the mat sat on the dog"):

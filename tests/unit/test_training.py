@@ -93,7 +93,7 @@ def saved_and_opened(lab):
 def stopped_with_a_score_owed(lab):
     assert lab.train(110, stop_after(0)).remaining == 110
     assert lab.train(110, stop_after(50)).remaining == 60
-    assert [score.step for score in lab.bench.experiment.history.scores] == [0]
+    assert [score.step for score in lab.bench.experiment.history.scores] == [0, 25]
     lab = reopened(lab)
     lab.train(60)
     return lab
@@ -118,7 +118,7 @@ def undone_and_redone(lab):
 def in_one_run():
     lab = scored_lab()
     lab.train(110)
-    assert [score.step for score in lab.bench.experiment.history.scores] == [0, 50, 100]
+    assert [score.step for score in lab.bench.experiment.history.scores] == [0, 25, 50, 100]
     assert lab.bench.experiment.best.step == 100
     return learned(lab)
 

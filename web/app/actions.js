@@ -4,7 +4,7 @@ import { overviewPng } from "../figures/png.js";
 import { language } from "../text/language.js";
 import { change } from "./changes.js";
 import { readFile } from "./files.js";
-import { draft, nextSeed, testText } from "./forms.js";
+import { draft, nextSeed, replaceDraft, testText } from "./forms.js";
 import { ask } from "./link.js";
 import { attempt } from "./refusals.js";
 import { screen, show } from "./store.js";
@@ -38,22 +38,28 @@ export const load = (text) => attempt("bar", () => change("files.load", { data: 
 export const openFile = (file) =>
   attempt("bar", async () => change("files.load", {}, await readFile(file, "experiment")));
 
-/** The draft that the latest rebuild took in, for Undo to put back. @type {{identity: string, text: string} | undefined} */
-let appliedDraft;
+/** What Undo puts back in the corpus box on leaving an experiment. @type {{identity: string, before: string | null, after: string | null} | undefined} */
+let draftChange;
+
+/** Change the draft as a part of the change that made the present experiment. @param {string | null} text */
+export function takeDraft(text) {
+  draftChange = { identity: screen.peek().identity, before: draft.peek(), after: text };
+  if (text === null) draft.value = null;
+  else replaceDraft(text);
+}
 
 /** @param {object} options */
 export async function rebuildFromDraft(options) {
   const text = draft.peek();
   await rebuild({ ...options, seed: nextSeed.typed.peek(), ...(text !== null && { corpus: text }) });
-  if (text === null) return;
-  appliedDraft = { identity: screen.peek().identity, text };
-  if (draft.peek() === text) draft.value = null;
+  if (text !== null && draft.peek() === text) takeDraft(null);
 }
 
 export async function undo() {
   const left = screen.peek().identity;
   await attempt("bar", () => change("commands.undo"));
-  if (appliedDraft?.identity === left && screen.peek().identity !== left) draft.value ??= appliedDraft.text;
+  if (draftChange?.identity !== left || screen.peek().identity === left || draft.peek() !== draftChange.after) return;
+  replaceDraft(draftChange.before);
 }
 
 /** @param {unknown} steps */

@@ -14,6 +14,8 @@ export const beforeChange = new Set();
 
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
+/** The change under way, then those that wait. @type {{stopped: boolean}[]} */
+const turns = [];
 const inJob = signal(false);
 
 /**
@@ -21,7 +23,9 @@ const inJob = signal(false);
  * @param {string} name such as "commands.train" @param {object} [args] @param {Uint8Array} [data] @returns {Promise<any>}
  */
 export function change(name, args, data) {
-  const done = queue.then(() => perform(name, args, data));
+  const turn = { stopped: false };
+  turns.push(turn);
+  const done = queue.then(() => perform(name, args, data, turn)).finally(() => turns.shift());
   queue = done.catch(() => {});
   return done;
 }
@@ -36,8 +40,8 @@ export async function earlierChanges() {
   unsubscribe();
 }
 
-/** @param {string} name @param {object | undefined} args @param {Uint8Array | undefined} data */
-async function perform(name, args, data) {
+/** @param {string} name @param {object | undefined} args @param {Uint8Array | undefined} data @param {{stopped: boolean}} turn */
+async function perform(name, args, data, turn) {
   const kind = name.split(".")[1];
   for (const listener of beforeChange) listener(kind);
   activity.value = { name: kind, done: 0, total: 0 };
@@ -47,7 +51,6 @@ async function perform(name, args, data) {
   /** @param {[number, number]} progress */
   function between([done, total]) {
     const now = performance.now();
-    const present = activity.peek();
     inJob.value = true;
     if (now - reported > PROGRESS_EVERY) {
       reported = now;
@@ -57,7 +60,7 @@ async function perform(name, args, data) {
         if (inJob.peek()) activity.value = { ...activity.peek(), name: kind, done, total, secondsLeft };
       });
     }
-    return !present?.stopping && !(kind === "train" && document.hidden);
+    return !turn.stopped && !(kind === "train" && document.hidden);
   }
 
   try {
@@ -76,6 +79,7 @@ async function perform(name, args, data) {
 /** End the running job after its present slice. */
 export function stop() {
   const present = activity.peek();
+  if (turns.length) turns[0].stopped = true;
   if (present) activity.value = { ...present, stopping: true };
 }
 
@@ -86,4 +90,10 @@ duringTraining(show, LIVE_FIGURES.share, LIVE_FIGURES.rest);
 duringTraining(checkpoint, LIVE_CHECKPOINTS.share, LIVE_CHECKPOINTS.rest);
 document.addEventListener("visibilitychange", () => document.hidden && activity.peek()?.name === "train" && stop());
 // The controls have moved since the checkpoint; put them back where the user sees them.
-restarted.subscribe((event) => event && show(screen.peek().view).catch(() => show()));
+restarted.subscribe((event) => {
+  if (!event) return;
+  const { view, sampling } = screen.peek();
+  ask("commands.set_sampling", { options: sampling })
+    .then(() => show(view))
+    .catch(() => show());
+});

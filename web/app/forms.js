@@ -4,17 +4,32 @@ import { ask } from "./link.js";
 import { attempt, shown } from "./refusals.js";
 import { screen, show } from "./store.js";
 
+/** The corpus box, once it differs from the applied corpus. @type {import("@preact/signals").Signal<string | null>} */
+export const draft = signal(null);
+/** The draft that was last discarded or overwritten as a whole. @type {typeof draft} */
+export const displacedDraft = signal(null);
+const hasDraft = computed(() => draft.value !== null);
+
+/** @param {string | null} text */
+export function replaceDraft(text) {
+  const before = draft.peek();
+  if (before && before !== text) displacedDraft.value = before;
+  else if (displacedDraft.peek() === text) displacedDraft.value = null;
+  draft.value = text;
+}
+
 /**
  * A value that follows the screen, except while the user's own edits are on their way to Python.
  * Edits made faster than Python answers are skipped, all but the last.
  * @template T @param {string} place @param {(screen: import("./types").Screen) => T} select @param {(value: T) => Promise<unknown>} [send]
+ * @param {{value: boolean}} [held] while true, the value stays as typed
  */
-export function linked(place, select, send) {
+export function linked(place, select, send, held) {
   const typed = /** @type {import("@preact/signals").Signal<T>} */ (signal());
   const confirmed = computed(() => screen.value && JSON.stringify([screen.value.identity, select(screen.value)]));
   let sending = false;
   effect(() => {
-    if (confirmed.value && !sending) typed.value = select(screen.peek());
+    if (confirmed.value && !held?.value && !sending) typed.value = select(screen.peek());
   });
 
   async function sendLatest() {
@@ -46,7 +61,7 @@ export const viewSetting = (place, name) =>
 export const prompt = viewSetting("prompt", "prompt");
 export const steps = viewSetting("train", "steps");
 export const nextSeed = viewSetting("rebuild", "next_seed");
-export const recipe = linked("rebuild", (now) => now.recipe);
+export const recipe = linked("rebuild", (now) => now.recipe, undefined, hasDraft);
 export const sampling = linked(
   "generate",
   (now) => now.sampling,
@@ -58,8 +73,6 @@ export const timeline = linked(
   (step) => ask("commands.scrub", { step }).then(() => show()),
 );
 
-/** The corpus box, once it differs from the applied corpus. @type {import("@preact/signals").Signal<string | null>} */
-export const draft = signal(null);
 export const testText = signal("");
 
 /** Move a control that needs no typing. @param {object} settings */

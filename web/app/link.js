@@ -14,7 +14,7 @@ export class Refusal extends Error {
   }
 }
 
-/** "running", "restarting", or "failed" with no way back but a reload. */
+/** "running", "restarting", or "failed" until the user tries again. */
 export const status = signal("running");
 /** Why Python was last restarted; a new object each time. @type {import("@preact/signals").Signal<{reason: string} | null>} */
 export const restarted = signal(null);
@@ -35,14 +35,16 @@ export async function connect(onProgress) {
 
 /** Replace the worker with a new one at the last checkpoint. @param {"died" | "killed"} reason */
 export function restart(reason) {
-  if (status.value !== "running") return;
+  if (status.value === "restarting") return;
   status.value = "restarting";
-  python = python.then(async (old) => {
-    old.terminate();
-    const fresh = await startPython({ onProgress() {}, onDeath: () => restart("died") });
-    if (root) await exchange(fresh, { name: "recovery.restore", args: { root } });
-    return fresh;
-  });
+  python = python
+    .catch(() => {})
+    .then(async (old) => {
+      old?.terminate();
+      const fresh = await startPython({ onProgress() {}, onDeath: () => restart("died") });
+      if (root) await exchange(fresh, { name: "recovery.restore", args: { root } });
+      return fresh;
+    });
   python.then(
     () => {
       status.value = "running";

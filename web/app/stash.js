@@ -1,11 +1,11 @@
 // Keeps each experiment of each tab in browser storage, to be restored only on request.
 import { signal } from "@preact/signals";
 import { createStore, delMany, get, getMany, keys, set, setMany } from "idb-keyval";
-import { openFile } from "./actions.js";
+import { openFile, takeDraft } from "./actions.js";
 import { beforeChange, changesMade } from "./changes.js";
 import { draft } from "./forms.js";
 import { Refusal, timed } from "./link.js";
-import { duringTraining, training } from "./store.js";
+import { duringTraining, screen, training } from "./store.js";
 
 /** @typedef {{id: string, time: number, step: number, preview: string, hasDraft: boolean}} Entry */
 
@@ -37,19 +37,23 @@ async function withStorage(task) {
   }
 }
 
-/** @returns {Promise<number>} the milliseconds that Python spent */
-async function write() {
+/** @param {boolean} [parked] the user's own experiment, not a lesson's @returns {Promise<number>} the milliseconds that Python spent */
+async function write(parked = false) {
   clearTimeout(pending);
   pending = undefined;
   const allowed = consent.peek() === true;
   const text = draft.peek();
-  const { result, spent } = await timed("files.stash", { own_text_allowed: allowed });
+  const { result, spent } = await timed("files.stash", { own_text_allowed: allowed, parked });
   withheld.value = result.withheld || (!allowed && text !== null);
   if (!result.entry) return spent;
   const { identity, step, preview, document } = result.entry;
   const kept = allowed ? text : null;
   const id = `${TAB}-${identity}`;
   withStorage(async (store) => {
+    if (allowed && (await get("consent", store)) === false) {
+      consent.value = false; // withdrawn in another tab
+      return writeNow();
+    }
     const entry = { id, time: Date.now(), step, preview, hasDraft: kept !== null };
     await setMany(
       [
@@ -64,8 +68,8 @@ async function write() {
   return spent;
 }
 
-function writeNow() {
-  write().catch((error) => {
+function writeNow(parked = false) {
+  write(parked).catch((error) => {
     storageFailed.value ||= !(error instanceof Refusal);
   });
 }
@@ -78,8 +82,10 @@ function writeSoon() {
 /** @param {boolean} allowed */
 export async function allowOwnText(allowed) {
   consent.value = allowed;
-  if (allowed) writeNow();
   await withStorage((store) => set("consent", allowed, store));
+  if (!allowed) return;
+  writeNow(true);
+  if (screen.peek().in_lesson) writeNow();
 }
 
 /** Newest first. @returns {Promise<Entry[]>} */
@@ -97,7 +103,7 @@ export async function listEntries() {
 export async function restoreEntry(id) {
   const work = await withStorage((store) => get(`work:${id}`, store));
   await openFile(new Blob([work?.document ?? ""]));
-  draft.value = work.draft ?? draft.peek();
+  if (work.draft !== null) takeDraft(work.draft);
 }
 
 /** @param {string} id */

@@ -40,6 +40,7 @@ export interface Learning {
   scores: Score[];
   best: Score | null;
   can_return: boolean;
+  edited: boolean;
   memorising_since: number | null;
   uniform: number;
   shown_step: number;

@@ -9,15 +9,17 @@ const LONGEST_EDITABLE = 30_000; // browsers take seconds to lay out a much long
 const PREVIEW = 3_000;
 const ENCODINGS = { GB18030: "gb18030", Big5: "cp950", "UTF-16": "utf-16" };
 
+/** To read again in another encoding. @type {Map<string, Blob>} */
+const lastFiles = new Map();
+
 /**
  * A box for a text of any length: typed, pasted, picked or dropped.
  * `reader` is the Python function that turns a file's bytes into its text.
  * @param {{id: string, fileId: string, label: string, text: string, isPreview?: boolean, placeholder?: string, reader: string,
- *   onText: (text: string) => void, children?: import("preact").ComponentChildren}} props
+ *   onText: (text: string, asAWhole?: boolean) => void, children?: import("preact").ComponentChildren}} props
  */
 export function TextBox({ id, fileId, label, text, isPreview, placeholder, reader, onText, children }) {
   const picker = useRef(/** @type {any} */ (null));
-  const lastFile = useRef(/** @type {Blob | undefined} */ (undefined));
   const [dragging, setDragging] = useState(false);
   const preview = isPreview || text.length > LONGEST_EDITABLE;
   const refusal = refusals.value[fileId];
@@ -25,14 +27,18 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
   /** @param {Blob | undefined} file */
   function read(file, encoding = "utf-8") {
     if (!file) return;
-    lastFile.current = file;
-    shown(attempt(fileId, async () => onText(await ask(reader, { encoding }, { data: await readFile(file, "text") }))));
+    lastFiles.set(fileId, file);
+    shown(
+      attempt(fileId, async () =>
+        onText(await ask(reader, { encoding }, { data: await readFile(file, "text") }), true),
+      ),
+    );
   }
 
-  /** @param {string} typed */
-  function type(typed) {
+  /** @param {string} typed @param {boolean} [asAWhole] */
+  function type(typed, asAWhole) {
     report(fileId);
-    onText(typed);
+    onText(typed, asAWhole);
   }
 
   /** @param {ClipboardEvent & {currentTarget: HTMLTextAreaElement}} event */
@@ -41,7 +47,7 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
     const { value, selectionStart, selectionEnd } = event.currentTarget;
     if (preview ? selectionEnd - selectionStart < value.length : pasted.length <= LONGEST_EDITABLE) return;
     event.preventDefault();
-    type(value.slice(0, selectionStart) + pasted + value.slice(selectionEnd));
+    type(value.slice(0, selectionStart) + pasted + value.slice(selectionEnd), true);
   }
 
   /** @param {DragEvent} event */
@@ -72,7 +78,7 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
       {preview && (
         <p class="note">
           {t("previewOnly")}{" "}
-          <button type="button" class="link" onClick={() => type("")}>
+          <button type="button" class="link" onClick={() => type("", true)}>
             {t("clear")}
           </button>
         </p>
@@ -89,7 +95,7 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
           <span class="row">
             {t("readAs")}
             {Object.entries(ENCODINGS).map(([name, codec]) => (
-              <button type="button" onClick={() => read(lastFile.current, codec)}>
+              <button type="button" onClick={() => read(lastFiles.get(fileId), codec)}>
                 {name}
               </button>
             ))}

@@ -57,9 +57,10 @@ export const FRAME = {
     "Python 已重启。实验和撤销记录与之前相同。",
   ],
   restartFailed: [
-    "Python could not be restarted. Reload the page, then look in the stash.",
-    "Python 无法重启。请重新载入页面，再到“暂存”里找回实验。",
+    "Python could not be restarted. Your work is still held in this page: close other tabs, and try again.",
+    "Python 未能重启。你的实验仍保留在这个页面里：请关闭其他标签页后重试。",
   ],
+  tryAgain: ["Try again", "重试"],
   interrupted: ["Python was restarted before this could finish.", "这项操作完成之前 Python 被重启了。"],
   pastStep: [
     "The figures show step {shown}, from the timeline. The model is now at step {step}.",
@@ -94,7 +95,7 @@ export const FRAME = {
 
   help: ["Help", "帮助"],
   helpAbout: [
-    "A real Transformer trains in this page, in Python and NumPy, with a backward pass written by hand. Nothing leaves your computer.",
+    "A real Transformer trains in this page, in Python and NumPy, with the backward pass spelled out layer by layer. Nothing leaves your computer.",
     "这个页面用 Python 和 NumPy 真实地训练一个 Transformer，反向传播是逐层写出的。任何数据都不会离开你的电脑。",
   ],
   helpFirst: ["First steps", "第一次使用"],

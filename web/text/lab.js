@@ -83,6 +83,10 @@ export const LAB = {
     "Loss on fixed corpus windows: {first} → {last} at step {step}. This is a fit, not generalisation.",
     "固定语料窗口上的损失：{first} → {last}（第 {step} 步）。这是拟合，不是泛化。",
   ],
+  editedSince: [
+    "Code has changed the weights since these losses were measured. Train to measure again.",
+    "测得这些损失之后，权重已被代码修改。再训练一次即可重新测量。",
+  ],
   fitPending: ["Batch loss {loss}. This is a fit, not generalisation.", "批次损失 {loss}。这是拟合，不是泛化。"],
   heldOutLoss: [
     "Loss {loss} on text it has never trained on, at step {step}.",
@@ -150,6 +154,7 @@ export const LAB = {
   corpusFacts: ["{length} characters · vocabulary {vocabulary}", "{length} 个字符 · 词表 {vocabulary}"],
   lastTenth: ["last 10% held out", "最后 10% 留出"],
   discardDraft: ["Discard draft", "放弃草稿"],
+  earlierDraft: ["Bring back the previous draft", "找回上一份草稿"],
   modelSize: ["Model size", "模型大小"],
   "preset.micro": ["micro", "微型 micro"],
   "preset.small": ["small", "小型 small"],
@@ -191,13 +196,17 @@ export const LAB = {
     "The first {shown} are shown; the CSV export has them all.",
     "这里显示前 {shown} 个，导出的 CSV 包含全部。",
   ],
+  otherText: [
+    "These scores are for an earlier text, not the one in the box.",
+    "这些分数属于之前的文本，不是文本框里现在的内容。",
+  ],
   nothingScored: ["Each character's loss will appear here.", "每个字的损失会显示在这里。"],
   lossPerCharacter: ["Loss per character", "逐字损失"],
 
   gradients: ["Is the backward pass right?", "反向传播写对了吗？"],
   gradientsAbout: [
-    "Nudge weights in every tensor, in float64, and compare the change in loss with the hand-written gradient.",
-    "在 float64 下微调每个张量中的若干权重，把损失的变化与手写的梯度相比较。",
+    "Nudge weights in every tensor, in float64, and compare the change in loss with the backward pass's gradient.",
+    "在 float64 下微调每个张量中的若干权重，把损失的变化与反向传播算出的梯度相比较。",
   ],
   checkGradients: ["Check gradients", "检查梯度"],
   gradientsResult: [

@@ -110,6 +110,12 @@ class Experiment:
         return Snapshot(self.state.step, self.state.weights)
 
     @property
+    def best_score(self) -> Score | None:
+        """The lowest held-out score: one in the history, or else that of the present weights."""
+        scores = filter(None, (self.history.best, self.score) if self.source.holds_out else ())
+        return min(scores, key=lambda score: score.loss, default=None)
+
+    @property
     def trained_positions(self) -> int:
         """Windows pinned to position 1 never reach the positions past their own length."""
         pinned = [run.settings["pinned"] for run in self.history.runs] or [self.recipe.pinned]

@@ -28,7 +28,7 @@ def work_row(file: str, experiment: Experiment, worksheet: Worksheet) -> Row:
     if experiment.source.holds_out:
         if score := experiment.score:
             row |= {"held_out_loss": score.loss, "held_out_accuracy": score.accuracy}
-        row["best_held_out_loss"] = min((each.loss for each in (history.best, score) if each), default=None)
+        row["best_held_out_loss"] = best.loss if (best := experiment.best_score) else None
     # Columns go by a lesson's id, which is the same in both languages.
     for answer in worksheet.answers:
         row |= {

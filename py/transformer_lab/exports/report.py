@@ -95,7 +95,7 @@ class _Writer:
             yield f"{span} {self.settings(RECIPE, run.settings)}"
         if len(history.loss):
             yield self.say(words.BATCH_LOSS, first=history.loss[0], last=history.loss[-1])
-        scores = [*history.scores[:1], history.best if experiment.source.holds_out else None, experiment.score]
+        scores = [*history.scores[:1], experiment.best_score, experiment.score]
         for score in dict.fromkeys(filter(None, scores)):
             line = self.say(words.HELD_OUT if experiment.source.holds_out else words.FIT, **score._asdict())
             yield line if score.accuracy is None else f"{line} {self.say(words.ACCURACY, accuracy=score.accuracy)}"

@@ -88,6 +88,10 @@ class Bench:
         self.commit("open", experiment, worksheet)
         self.workspace.unsaved, self.saved_worksheet = unsaved, worksheet or self.saved_worksheet
 
+    def mark_saved(self) -> None:
+        if self._code is None:  # in the console, `lab.save()` only makes a string
+            self.workspace.unsaved, self.saved_worksheet = False, self.worksheet
+
     def amend(self, **fields: Any) -> None:
         """Move a control or keep a result, with no undo entry."""
         self.workspace.experiment = replace(self.experiment, **fields)

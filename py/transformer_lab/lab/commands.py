@@ -37,6 +37,7 @@ class Lab:
     def __init__(self, example: str = "default", language: str = "en") -> None:
         self.language = Choice(("en", "zh"))(language, "language")  # of the report
         self.bench = Bench(building.example(example, DEFAULT_VIEW.engine))
+        self._loaded_worksheet = Worksheet()
 
     def __repr__(self) -> str:
         return f"<Lab at step {self.step}: {self.config}>"
@@ -83,9 +84,11 @@ class Lab:
         self.bench.open(building.example(name, self.bench.experiment.view.engine))
 
     def load(self, document: str | bytes) -> None:
-        """Open the contents of an experiment file. A file with no worksheet leaves the present one in place."""
+        """Open the contents of an experiment file. A file with no worksheet keeps one that was written here."""
         experiment, worksheet = read_experiment(document)
-        self.bench.open(experiment, None if worksheet == Worksheet() else worksheet)
+        someone_elses = self.bench.worksheet == self._loaded_worksheet != Worksheet()
+        self.bench.open(experiment, worksheet if worksheet != Worksheet() or someone_elses else None)
+        self._loaded_worksheet = worksheet
 
     def rebuild(
         self, corpus: str | None = None, *, preset: str | None = None, puzzle: str | None = None, **settings: Any
@@ -121,8 +124,9 @@ class Lab:
         experiment = self.bench.experiment
         if (best := experiment.best) is None:
             raise Refusal("no_best", limit=limits.HELD_OUT_FROM)
-        history = experiment.history.until(best.step)
-        self.bench.commit("best", replace(experiment, state=best, history=history, score=history.best))
+        if experiment.best_score == experiment.history.best:  # otherwise the present step is better still
+            history = experiment.history.until(best.step)
+            self.bench.commit("best", replace(experiment, state=best, history=history, score=history.best))
 
     def undo(self) -> None:
         self.bench.undo()
@@ -195,7 +199,7 @@ class Lab:
     def save(self) -> str:
         """The experiment file's JSON text."""
         document = write_experiment(self.bench.experiment, self.bench.worksheet)
-        self.bench.workspace.unsaved, self.bench.saved_worksheet = False, self.bench.worksheet
+        self.bench.mark_saved()
         return document
 
     def export(self, name: str) -> bytes:

@@ -51,7 +51,8 @@ class EditableWeights(Mapping[str, Array]):
                 self._vector[...] = self._original
                 raise Refusal("bad_weights", field=name)
         self._original = frozen(self._vector)
-        return replace(experiment, state=experiment.state._replace(weights=self._original), score=None)
+        state = experiment.state._replace(weights=self._original)
+        return replace(experiment, state=state, score=None, evaluation=None)  # same step, but no longer their model
 
 
 def with_edit_recorded(experiment: Experiment, code: str) -> Experiment:

@@ -15,8 +15,8 @@ from ..training.state import History, Run, Score
 from ..training.trainer import Trainer
 
 SCORING_INTERVALS = (CLOSEST_SCORES, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
-STEPS_PER_SCORED_BATCH = 8  # scoring a batch costs a third of a step, so scoring adds about 4%
-SLOW_FROM = 100_000  # parameters; such a model is scored half as often
+STEPS_PER_SCORED_BATCH = 8  # scoring a batch costs a third of a step
+SLOW_FROM = 500_000  # parameters; such a model is scored half as often
 
 
 class TrainResult(NamedTuple):
@@ -44,8 +44,11 @@ class TrainingRun:
         self._fixed = source.fixed_windows(recipe.windows)
         # Scores fall on fixed steps, so that the best step does not depend on how runs were cut.
         least = STEPS_PER_SCORED_BATCH * len(self._fixed.inputs) / recipe.batch
-        least *= 2 if experiment.config.parameter_count >= SLOW_FROM else 1
+        slow = experiment.config.parameter_count >= SLOW_FROM
+        least *= 2 if slow else 1
         self._interval = next(n for n in SCORING_INTERVALS if n >= least) if source.holds_out else 2 * MAX_TOTAL_STEPS
+        # A short text can be memorised within one interval, so the first is scored more closely.
+        self._early = {n for n in SCORING_INTERVALS if n < self._interval and source.holds_out and not slow}
         self._published = (start, self._score)
 
     def work(self) -> Iterator[Progress]:
@@ -58,7 +61,7 @@ class TrainingRun:
             if step == start or step % timeline.stride == 0:
                 timeline.record(step, trainer.state.weights)
             yield step - start, total
-            if step % self._interval == 0:
+            if self._is_scored(step):
                 yield from self._score_if_due((step - start, total))
         yield from self._score_present((total, total))
 
@@ -86,6 +89,9 @@ class TrainingRun:
     def _present_score(self) -> Score | None:
         return self._score if self._score and self._score.step == self._trainer.state.step else None
 
+    def _is_scored(self, step: int) -> bool:
+        return step % self._interval == 0 or step in self._early
+
     def _score_present(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
         if self._present_score is None:
@@ -94,7 +100,7 @@ class TrainingRun:
 
     def _score_if_due(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
-        if state.step % self._interval or (self._scores and self._scores[-1].step == state.step):
+        if not self._is_scored(state.step) or (self._scores and self._scores[-1].step == state.step):
             return
         yield from self._score_present(progress)
         assert self._score is not None

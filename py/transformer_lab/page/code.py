@@ -48,6 +48,7 @@ def run(page: Page, code: str, language: str) -> dict[str, Any]:
     Text(MAX_CODE)(code, Words("The code", "代码"))
     _variables.update(lab=page.lab, np=np)
     page.lab.language = language
+    page.lab.scrub(None)  # `lab.weights` are the present ones, so the answers must be too
     output, error = _Output(), ""
     try:
         with redirect_stdout(output), redirect_stderr(output), page.lab.bench.one_change(code):

@@ -39,9 +39,13 @@ def export(page: Page, name: str, language: str) -> bytes:
     return page.lab.export(name)
 
 
-def stash(page: Page, own_text_allowed: bool) -> dict[str, Any]:
-    """What may go into browser storage, which others can read. `withheld` says that work was left out."""
-    experiment, worksheet = page.lab.bench.experiment, page.lab.bench.worksheet
+def stash(page: Page, own_text_allowed: bool, parked: bool) -> dict[str, Any]:
+    """What may go into browser storage, which others can read. `withheld` says that work was left out.
+
+    `parked` asks for the user's own experiment, should a lesson have the bench.
+    """
+    bench = page.lab.bench
+    experiment, worksheet = bench.parked.experiment if parked and bench.parked else bench.experiment, bench.worksheet
     withheld = False
     if not own_text_allowed:
         public = _without_own_text(experiment)

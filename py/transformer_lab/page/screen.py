@@ -4,12 +4,11 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-import numpy as np
-
 from .. import limits
 from ..analysis import learning
 from ..analysis.probe import Probe
 from ..analysis.prompt import read_prompt
+from ..analysis.sampling import likeliest_first
 from ..analysis.scoring import summarise
 from ..data.corpus import Corpus
 from ..data.vocabulary import UNK_TOKEN
@@ -99,7 +98,7 @@ def _learning(experiment: Experiment, shown_step: int) -> dict[str, Any]:
     scores = list(history.scores)
     if score and (not scores or scores[-1].step < score.step):
         scores.append(score)
-    best = history.best if experiment.source.holds_out else None
+    best = experiment.best_score
     stride = math.ceil(len(scores) / CURVE_POINTS) or 1
     drawn = sorted({*scores[::stride], *scores[-1:], *filter(None, [best])}, key=lambda each: each.step)
     return {
@@ -107,7 +106,8 @@ def _learning(experiment: Experiment, shown_step: int) -> dict[str, Any]:
         "loss": float(history.loss[-1]) if len(history.loss) else None,
         "scores": [each._asdict() for each in drawn],
         "best": best and best._asdict(),
-        "can_return": experiment.best is not None and experiment.best.step < experiment.state.step,
+        "can_return": bool(experiment.best and best and best.loss < scores[-1].loss),
+        "edited": not score and any(edit.step == experiment.state.step for edit in experiment.edits),
         "memorising_since": learning.memorising_since(experiment),
         "uniform": math.log(experiment.config.vocabulary),
         "shown_step": shown_step,
@@ -132,8 +132,8 @@ def _figures(page: Page) -> dict[str, Any]:
         before = read_prompt(Probe(experiment, bench.engine, experiment.baseline.weights), view).probabilities
     reading = read_prompt(probe, view)
     shares, tokens = reading.probabilities, reading.tokens.tolist()
-    favoured = [] if before is None else np.argsort(-before, kind="stable")[:BASELINE_BARS].tolist()
-    chosen = list(dict.fromkeys([*favoured, *np.argsort(-shares, kind="stable")[:BARS].tolist()]))[:BARS]
+    favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
+    chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
     scores, weights = reading.attention(view.layer)
     ignored = view.prompt[: -len(tokens)]
     return {
@@ -144,7 +144,7 @@ def _figures(page: Page) -> dict[str, Any]:
         "query": reading.query,
         "trained_positions": experiment.trained_positions,
         "causal": not view.look_ahead,
-        "zeroed": view.zeroed_head == view.layer * probe.config.heads + view.head,
+        "zeroed": view.zeroed_place(probe.config) == (view.layer, view.head),
         "scores": scores[view.head],
         "weights": weights[view.head],
         "bars": [

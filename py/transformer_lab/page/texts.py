@@ -16,7 +16,7 @@ from ..lab import building
 from ..training.speed import seconds_per_step
 from .state import Page
 
-SAMPLE_PROMPT, GENERATED_SHOWN, SCORED_SHOWN = 8, 3, 600
+SAMPLE_PROMPT, GENERATED_SHOWN, SCORED_SHOWN = 6, 3, 600
 EDITABLE, PREVIEW = 30_000, 3_000  # a longer text would make its box slow
 
 
@@ -65,7 +65,7 @@ def sample(page: Page) -> Job[dict[str, Any]]:
     probe, step = bench.probe(), bench.shown.step
     if not isinstance(probe.source, Corpus):
         return {"step": step, "solution": (yield from solving.solve(probe, probe.source.example))._asdict()}
-    prompt = probe.source.text[: SAMPLE_PROMPT // 2 if len(probe.vocabulary) > 200 else SAMPLE_PROMPT]
+    prompt = probe.source.text[:SAMPLE_PROMPT]
     text = yield from sampling.generate(probe, prompt, DEFAULT_SAMPLING)
     return {"step": step, "prompt": prompt, "passages": (yield from _passages(probe.source, text))}
 
@@ -89,6 +89,11 @@ def scored(page: Page) -> dict[str, Any]:
         "losses": evaluation.losses[:SCORED_SHOWN],
         "text": evaluation.text,
     }
+
+
+def is_scored(page: Page, text: str) -> bool:
+    evaluation = page.lab.bench.experiment.evaluation
+    return evaluation is not None and evaluation.text == clean_test_text(text)
 
 
 def without_unknown(page: Page, text: str) -> str:

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { timeline } from "../../app/forms.js";
-import { restarted, status } from "../../app/link.js";
+import { restarted, restart as restartPython, status } from "../../app/link.js";
 import { refusals, report } from "../../app/refusals.js";
 import { allowOwnText, consent, storageFailed, withheld } from "../../app/stash.js";
 import { screen, tab } from "../../app/store.js";
@@ -29,7 +29,10 @@ export function Notices() {
   const { step, shown_step: shownStep } = screen.value;
   return (
     <div class="notices" aria-live="polite">
-      {status.value !== "running" && <Notice text={t(status.value === "failed" ? "restartFailed" : "restarting")} />}
+      {status.value === "restarting" && <Notice text={t("restarting")} />}
+      {status.value === "failed" && (
+        <Notice text={t("restartFailed")} choices={[[t("tryAgain"), () => restartPython("died")]]} />
+      )}
       {status.value === "running" && restart && restart !== seenRestart && (
         <Notice text={t(`restarted.${restart.reason}`)} choices={[[t("close"), () => setSeenRestart(restart)]]} />
       )}

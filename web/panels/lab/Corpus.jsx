@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { draft } from "../../app/forms.js";
+import { displacedDraft, draft, replaceDraft } from "../../app/forms.js";
 import { screen, tab } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Card } from "../../controls/Card.jsx";
@@ -32,9 +32,11 @@ export function Corpus() {
   const described = useView(text !== null && settled !== null ? "texts.draft" : null, { text: settled });
   const facts = text === null ? !source.puzzle && source : described.data;
 
-  /** @param {string} typed */
-  function onText(typed) {
-    draft.value = applied?.whole && typed === applied.text ? null : typed;
+  /** @param {string} typed @param {boolean} [asAWhole] */
+  function onText(typed, asAWhole) {
+    const next = applied?.whole && typed === applied.text ? null : typed;
+    if (asAWhole) replaceDraft(next);
+    else draft.value = next;
   }
 
   const badge =
@@ -59,13 +61,13 @@ export function Corpus() {
             onText={onText}
           >
             {text !== null && (
-              <button
-                type="button"
-                onClick={() => {
-                  draft.value = null;
-                }}
-              >
+              <button type="button" onClick={() => replaceDraft(null)}>
                 {t("discardDraft")}
+              </button>
+            )}
+            {displacedDraft.value && (
+              <button type="button" class="link" onClick={() => replaceDraft(displacedDraft.value)}>
+                {t("earlierDraft")}
               </button>
             )}
             {facts && (

@@ -59,6 +59,7 @@ function Scores({ loss, perplexity, step, count: scored, stamp }) {
   const view = useView("texts.scored", {}, [stamp]);
   const { uniform } = screen.value.learning;
   const data = useMemo(() => view.data && { ...view.data, uniform }, [view.data, uniform]);
+  const isInBox = useView("texts.is_scored", { text: testText.value }, [stamp]).data;
   useEffect(() => {
     if (data && !testText.peek()) testText.value = data.text; // an opened experiment brings its test text
   }, [data]);
@@ -78,6 +79,7 @@ function Scores({ loss, perplexity, step, count: scored, stamp }) {
           </span>
         ))}
       </div>
+      {isInBox === false && <p class="note">{t("otherText")}</p>}
       {data && (
         <Figure
           name="test-text"

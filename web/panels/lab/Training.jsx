@@ -63,8 +63,9 @@ export function LossFigure() {
 }
 
 /** @param {import("../../app/types").Screen} screen */
-function summary({ learning: { scores, loss, uniform, memorising_since: since }, source }) {
+function summary({ learning: { scores, loss, uniform, edited, memorising_since: since }, source }) {
   const latest = scores.at(-1);
+  if (edited) return t("editedSince");
   if (loss === null || !latest) return t("untrainedLoss", { uniform: fixed(uniform, 2) });
   if (since !== null) return t("memorising", { step: since });
   if (latest.accuracy !== null) return t("puzzleScore", { accuracy: percent(latest.accuracy), step: latest.step });

@@ -2,6 +2,7 @@
 
 from _page import serve
 from pyodide.ffi import JsBuffer, JsProxy, create_proxy, to_js
+
 from transformer_lab.page.bridge import handle
 
 
