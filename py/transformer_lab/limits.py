@@ -17,7 +17,7 @@ MAX_WORKING_MEMORY = 1024 * MIB
 MAX_EXPERIMENT_BYTES = 128 * MIB
 MAX_TEXT_BYTES = 48 * MIB  # room for the longest corpus with decomposed accents and two-character line ends
 MAX_LESSON_BYTES = 1 * MIB
-MAX_SNAPSHOT_BYTES = 32 * MIB
+MAX_SNAPSHOT_BYTES = 26 * MIB
 UNDO_DEPTH = 12
 
 # These keep an experiment that is at every limit at once inside MAX_EXPERIMENT_BYTES.

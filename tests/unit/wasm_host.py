@@ -2,6 +2,7 @@
 
 import ctypes
 from functools import partial
+from itertools import accumulate, pairwise
 from unittest.mock import patch
 
 import numpy as np
@@ -13,9 +14,10 @@ PAGE = 65536
 ENGINE = wasmtime.Engine()
 
 
-def start(module, size):
-    """As `simd.host.start`. The bytes end where the memory ends, so that a stray access traps."""
+def start(module, sizes):
+    """As `simd.host.start`. The last block ends where the memory ends, so that a stray access traps."""
     store = wasmtime.Store(ENGINE)
+    size = sum(sizes)
     pages = size // PAGE + 1
     memory = wasmtime.Memory(store, wasmtime.MemoryType(wasmtime.Limits(pages, pages)))
     instance = wasmtime.Instance(store, wasmtime.Module(ENGINE, module), [memory])
@@ -24,7 +26,8 @@ def start(module, size):
     everything = np.frombuffer(raw, np.uint8)
     everything[:] = 0xFF  # NaN, so that reading what was never written shows
     address = pages * PAGE - size - 4  # not on a cache line, as with malloc
-    return partial(instance.exports(store)["run"], store), everything[address : address + size], address
+    blocks = [(everything[start:end], start) for start, end in pairwise(accumulate(sizes, initial=address))]
+    return partial(instance.exports(store)["run"], store), blocks
 
 
 def jit(function, keep=1):

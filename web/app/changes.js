@@ -4,7 +4,7 @@ import { ask, checkpoint, restart, restarted } from "./link.js";
 import { activity, duringTraining, screen, show } from "./store.js";
 
 const PROGRESS_EVERY = 100;
-const LIVE_FIGURES = { share: 0.01, rest: 100 };
+const LIVE_FIGURES = { share: 0.008, rest: 100 };
 const LIVE_CHECKPOINTS = { share: 0.002, rest: 2000 };
 
 /** Counts finished changes. */

@@ -37,10 +37,11 @@ class TrainingRun:
             raise Refusal("too_many_steps", limit=MAX_TOTAL_STEPS, left=MAX_TOTAL_STEPS - start)
         settings = {name: getattr(recipe, name) for name in TUNABLE}
         self._runs = experiment.history.with_run(Run(start, steps, engine.name, settings)).runs
-        self._workspace, self._engine, self._before = workspace, engine, experiment
+        self._workspace, self._engine, self._start = workspace, engine, start
         self._trainer = Trainer(source, recipe, experiment.state, experiment.history, engine, steps)
         self._scores, self._best, self._score = list(experiment.history.scores), experiment.best, experiment.score
         self._lowest = min((each.loss for each in self._scores), default=float("inf"))
+        self._holds_out = source.holds_out
         self._fixed = source.fixed_windows(recipe.windows)
         # Scores fall on fixed steps, so that the best step does not depend on how runs were cut.
         least = STEPS_PER_SCORED_BATCH * len(self._fixed.inputs) / recipe.batch
@@ -67,7 +68,7 @@ class TrainingRun:
 
     def publish(self) -> None:
         trainer, workspace, best = self._trainer, self._workspace, self._best
-        start, step = self._before.state.step, trainer.state.step
+        start, step = self._start, trainer.state.step
         if step == start or self._published == (step, self._score):
             return
         history = History(trainer.loss, trainer.gradient_norm, tuple(self._scores), self._runs).until(step)
@@ -81,7 +82,7 @@ class TrainingRun:
     def result(self) -> TrainResult:
         step = self._trainer.state.step
         loss = float(self._trainer.loss[step - 1]) if step else None
-        held_out = self._present_score if self._before.source.holds_out else None
+        held_out = self._present_score if self._holds_out else None
         held_out_loss, accuracy = (held_out.loss, held_out.accuracy) if held_out else (None, None)
         return TrainResult(step, loss, held_out_loss, accuracy, self._trainer.end - step)
 
@@ -95,7 +96,7 @@ class TrainingRun:
     def _score_present(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
         if self._present_score is None:
-            probe = Probe(self._before, self._engine, state.weights)
+            probe = Probe(self._workspace.experiment, self._engine, state.weights)
             self._score = Score(state.step, *(yield from within_progress(score(probe, self._fixed), progress)))
 
     def _score_if_due(self, progress: Progress) -> Iterator[Progress]:
@@ -104,7 +105,7 @@ class TrainingRun:
             return
         yield from self._score_present(progress)
         assert self._score is not None
-        if self._before.source.holds_out and self._score.loss < self._lowest:
+        if self._holds_out and self._score.loss < self._lowest:
             self._lowest = self._score.loss
-            self._best = state if state is self._before.state else state.detached()
+            self._best = state if state.step == self._start else state.detached()
         self._scores.append(self._score)

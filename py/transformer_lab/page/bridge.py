@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import Refusal
 from ..jobs import Job, Stop
-from .shelf import SHELF, NotSuppliedError
+from .shelf import SHELF, NotSuppliedError, Parcel
 from .state import Page
 
 SLICE_SECONDS = 0.012  # short enough that a keystroke is answered within a frame
@@ -25,7 +25,7 @@ def _page() -> Page:
     return Page()
 
 
-def handle(request: str, payload: bytes | None) -> list[str | bytes]:
+def handle(request: str, payload: bytes | None) -> list[str | Parcel]:
     start = time.perf_counter()
     try:
         reply = _answer(json.loads(request), payload)
@@ -33,7 +33,7 @@ def handle(request: str, payload: bytes | None) -> list[str | bytes]:
         reply = {"refusal": {"code": refusal.code, "words": refusal.words}}
     except NotSuppliedError as missing:
         reply = {"missing": missing.keys}
-    buffers: list[bytes] = []
+    buffers: list[Parcel] = []
     reply["spent"] = (time.perf_counter() - start) * 1000
     return [json.dumps(reply, ensure_ascii=False, allow_nan=False, default=partial(_attach, buffers)), *buffers]
 
@@ -66,14 +66,14 @@ def _advance(ticket: int, job: Job[Any], stop: bool) -> dict[str, Any]:
     return {"progress": progress}
 
 
-def _attach(buffers: list[bytes], value: object) -> object:
+def _attach(buffers: list[Parcel], value: object) -> object:
     """Bytes and arrays travel beside the JSON. An array arrives flat, as a Float32Array."""
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, np.ndarray):
         buffers.append(value.astype("<f4").tobytes())
         return {"$floats": len(buffers)}
-    if isinstance(value, bytes):
+    if isinstance(value, Parcel):
         buffers.append(value)
         return {"$bytes": len(buffers)}
     raise TypeError(f"the page cannot be sent a {type(value).__name__}")

@@ -1,7 +1,7 @@
 """Leaves copies of Python objects with the page, which outlives the worker.
 
 The page holds opaque parcels by key. They come from here and never from a file or from browser
-storage, which is why pickle is safe. A large array is a parcel of its own, sent only once.
+storage, which is why pickle is safe. A large vector is a parcel of its own, sent only once.
 """
 
 import io
@@ -10,14 +10,22 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeGuard
 from weakref import WeakValueDictionary
 
 import numpy as np
 
 from ..data.corpus import Corpus
+from ..model.config import Array
+from ..training.state import frozen
 
-LARGE_ARRAY = 1024
+LARGE_VECTOR = 1024
+VECTOR = "vector-"  # begins the key of a parcel that is an array's own memory, which leaves without being copied
+Parcel = bytes | memoryview
+
+
+def _is_large_vector(part: object) -> TypeGuard[Array]:
+    return isinstance(part, np.ndarray) and part.ndim == 1 and part.dtype == np.float32 and part.size >= LARGE_VECTOR
 
 
 class NotSuppliedError(Exception):
@@ -41,7 +49,7 @@ class Shelved:
 class Shelf:
     def __init__(self) -> None:
         self._alive: WeakValueDictionary[str, Any] = WeakValueDictionary()  # parts that Python still holds too
-        self._outgoing: dict[str, bytes] = {}
+        self._outgoing: dict[str, Parcel] = {}
         self._incoming: dict[str, memoryview] = {}
 
     def put(self, value: object) -> Shelved:
@@ -49,10 +57,14 @@ class Shelf:
         parts: dict[str, None] = {}
 
         def key_of(part: object) -> str | None:
-            if not (isinstance(part, Corpus) or (isinstance(part, np.ndarray) and part.size >= LARGE_ARRAY)):
+            if not (isinstance(part, Corpus) or _is_large_vector(part)):
                 return None
             if id(part) not in known:
-                known[id(part)] = self._send(pickle.dumps(part, protocol=5))
+                known[id(part)] = (
+                    self._send(part.data.cast("B"), VECTOR)
+                    if _is_large_vector(part)
+                    else self._send(pickle.dumps(part))
+                )
                 self._alive[known[id(part)]] = part
             parts[known[id(part)]] = None
             return known[id(part)]
@@ -69,12 +81,14 @@ class Shelf:
         if not self._incoming.keys() >= set(needed):
             raise NotSuppliedError(needed)
         for key in needed[1:]:
-            parts[key] = self._alive[key] = pickle.loads(self._incoming[key])
+            parcel = self._incoming[key]
+            part = frozen(np.frombuffer(parcel, np.float32)) if key.startswith(VECTOR) else pickle.loads(parcel)
+            parts[key] = self._alive[key] = part
         unpickler = pickle.Unpickler(io.BytesIO(self._incoming[shelved.key]))
         unpickler.persistent_load = parts.__getitem__  # type: ignore[method-assign]
         return unpickler.load()
 
-    def hand_over(self, keep: set[str]) -> dict[str, bytes]:
+    def hand_over(self, keep: set[str]) -> dict[str, Parcel]:
         """The parcels that the page does not have yet. It will drop all but those in `keep`."""
         for key in set(self._alive) - keep:
             del self._alive[key]
@@ -91,8 +105,8 @@ class Shelf:
         finally:
             self._incoming = {}
 
-    def _send(self, parcel: bytes) -> str:
-        key = os.urandom(8).hex()
+    def _send(self, parcel: Parcel, kind: str = "") -> str:
+        key = kind + os.urandom(8).hex()
         self._outgoing[key] = parcel
         return key
 

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def start(module: bytes, size: int) -> tuple[Callable[..., int], NDArray[np.uint8], int]:
-    """The module's `run`, `size` bytes for it to work in, and their address.
+def start(module: bytes, sizes: list[int]) -> tuple[Callable[..., int], list[tuple[NDArray[np.uint8], int]]]:
+    """The module's `run` and, for each size, that many bytes for it to work in, with their address.
 
-    The module shares Pyodide's own memory, so those bytes are an ordinary array and are freed like one.
+    The module shares Pyodide's own memory, so those bytes are ordinary arrays and are freed like any.
     """
     import js
     import pyodide_js
@@ -18,5 +18,5 @@ def start(module: bytes, size: int) -> tuple[Callable[..., int], NDArray[np.uint
     imports = {"host": {"memory": pyodide_js._module.memory}}
     compiled = js.WebAssembly.Module.new(to_js(module))
     instance = js.WebAssembly.Instance.new(compiled, to_js(imports, dict_converter=js.Object.fromEntries))
-    memory = np.empty(size, np.uint8)
-    return instance.exports.run, memory, memory.__array_interface__["data"][0]
+    blocks = [np.empty(size, np.uint8) for size in sizes]
+    return instance.exports.run, [(block, block.__array_interface__["data"][0]) for block in blocks]

@@ -1,6 +1,7 @@
 """Turns a function into a recording, and plays that back."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -95,29 +96,27 @@ class Recording:
         place_working_buffers(kernels, work, results.offsets)
         module = link(kernels, work, results, given)
 
+        # Separate blocks, because one large block would seldom fit the gaps that earlier recordings leave.
         # One spare cache line is for alignment, and one for loads that run past the last element.
-        self.run, memory, base = host.start(module, 4 * (work.size + keep * results.size + 2 * CACHE_LINE))
-        skip = -base % (4 * CACHE_LINE)
-        memory, self.base = memory[skip:], base + skip
+        self.run, blocks = host.start(module, [4 * (part.size + 2 * CACHE_LINE) for part in [work] + [results] * keep])
+        blocks = [(memory[(skip := -base % (4 * CACHE_LINE)) :], base + skip) for memory, base in blocks]
+        (working_memory, self.base), *result_blocks = blocks
         self.addresses: dict[int, tuple[int, int | None]] = {}  # of the arrays made here, with their turn
 
-        def array(value: Tracer, start: int, turn: int | None = None) -> NDArray[Any]:
-            strides = [4 * stride for stride in value.view.strides]
-            made = np.ndarray(value.shape, value.dtype, memory, 4 * (start + value.view.offset), strides)
+        def array(value: Tracer, turn: int | None = None) -> NDArray[Any]:
+            region, (memory, base) = (work, blocks[0]) if turn is None else (results, result_blocks[turn])
+            start = 4 * (region.offsets[value.view.buffer] + value.view.offset)
+            made = np.ndarray(value.shape, value.dtype, memory, start, [4 * stride for stride in value.view.strides])
             if value.view.contiguous:
-                self.addresses[id(made)] = (self.base + 4 * (start + value.view.offset), turn)
+                self.addresses[id(made)] = (base + start, turn)
             return made
 
-        def result_set(turn: int) -> tuple[int, Any]:
-            start = work.size + turn * results.size
-            arrays = each(lambda value: array(value, start + results.offsets[value.view.buffer], turn), result)
-            return self.base + 4 * start, arrays
-
         for data, buffer in tape.constants.items():
-            memory[4 * work.offsets[buffer] :][: len(data)] = np.frombuffer(data, np.uint8)
-        inboxes = [array(argument, work.offsets[argument.view.buffer]) for argument in arguments]
-        self.inboxes = [(inbox, self.addresses[id(inbox)][0]) for inbox in inboxes]
-        self.result_sets = [result_set(turn) for turn in range(keep)]
+            working_memory[4 * work.offsets[buffer] :][: len(data)] = np.frombuffer(data, np.uint8)
+        self.inboxes = [(inbox, self.addresses[id(inbox)][0]) for inbox in map(array, arguments)]
+        self.result_sets = [
+            (base, each(partial(array, turn=turn), result)) for turn, (_, base) in enumerate(result_blocks)
+        ]
 
     def play(self, arrays: Sequence[NDArray[Any]]) -> Any:
         turn, addresses = self.turn, []

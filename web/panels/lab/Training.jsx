@@ -12,7 +12,7 @@ import { fixed, percent, t } from "../../text/language.js";
 import { CopiedKey, Passages } from "./Generate.jsx";
 import { Solution } from "./OwnProblem.jsx";
 
-const SAMPLE_SHARE = 0.015;
+const SAMPLE_SHARE = 0.012;
 
 export function Training() {
   const { step, identity } = screen.value;
