@@ -93,6 +93,9 @@ def test_first_use_save_and_open(driver, tmp_path):
     (tmp_path / "own.txt").write_text(OWN_TEXT, "utf-8")
     find(driver, "#corpus-file").send_keys(str(tmp_path / "own.txt"))
     wait_for_text(driver, "#corpus", "Draft")
+    # These two arrive a moment later and move the button, and a driver's click does not wait for it to rest.
+    wait_for_text(driver, "#corpus", f"{len(OWN_TEXT)} characters")
+    wait_for_text(driver, ".notices", "stash")
     click(driver, "Rebuild")
     wait_for_text(driver, ".prompt-side", "step 0")
     find(driver, "#prompt").send_keys("own")
