@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .errors import Refusal, Words
+from .errors import Refusal
 from .rules import Choice, Maybe, Number, Rule, Text, flag, shown, whole
+from .words import Words
 
 MIB = 2**20
 MIN_CORPUS, MAX_CORPUS = 32, 5_000_000

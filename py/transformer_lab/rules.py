@@ -13,7 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from .errors import Refusal, Words
+from .errors import Refusal
+from .words import Words
 
 Name = str | Words
 Rule = Callable[[Any, Name], Any]

@@ -12,7 +12,7 @@ from transformer_lab.data.corpus import Corpus, clean_corpus
 from transformer_lab.data.text import clean, decode, label
 from transformer_lab.data.vocabulary import Vocabulary
 from transformer_lab.data.windows import Windows, pick, uniform
-from transformer_lab.errors import Words
+from transformer_lab.words import Words
 
 NAME = Words("text", "文本")
 CLEAN = "  Café Nguyễn 한글\n\n风吹过海面 👩‍🔬 ﬁ ２\n\tمرحبا नमस्ते"

@@ -8,6 +8,8 @@ from tools.sources import PACKAGE
 
 # A part may import from the rows above its own.
 LAYERS = [
+    ["words"],
+    ["messages"],
     ["errors", "jobs"],
     ["rules"],
     ["limits"],

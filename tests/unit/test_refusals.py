@@ -14,8 +14,9 @@ from tests.unit.support import SHORT_TEXT, everything, refused, reopened, tiny_l
 from tools.sources import PACKAGE
 from transformer_lab import Lab, Refusal, limits
 from transformer_lab.data.text import decode
-from transformer_lab.errors import MESSAGES
+from transformer_lab.messages import all_messages
 
+MESSAGES = all_messages()
 CORE = ("rules.py", "limits.py", "data", "training", "experiment", "analysis")
 CORE += tuple(f"lab/{name}.py" for name in ("bench", "building", "commands", "editing", "run"))
 MET_ELSEWHERE = {  # in the tests of the experiment file, training and the bench

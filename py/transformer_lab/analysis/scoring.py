@@ -7,11 +7,12 @@ import numpy as np
 
 from ..data.puzzles import Puzzle
 from ..data.text import clean, label
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..jobs import Job
 from ..limits import MAX_TEST_TEXT
 from ..model.config import Array
 from ..model.loss import Batch
+from ..words import Words
 from .probe import NONE, Interventions, Probe, finite
 
 FEWEST_CHARACTERS_AT_ONCE, MOST_CHARACTERS_AT_ONCE = 256, 2048

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..experiment.reading import read_experiment
 from ..exports.class_table import Row, class_csv, problem_row, work_row
 from ..limits import MAX_EXPERIMENT_BYTES
+from ..words import Words
 from . import terminal
 from .files import as_refusal, read_bytes
 from .options import Force, Language

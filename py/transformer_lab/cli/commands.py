@@ -7,11 +7,12 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..lab.commands import EvaluationResult, Lab
 from ..lab.exporting import EXPORTS
 from ..limits import SAMPLING
 from ..rules import Choice
+from ..words import Words
 from . import terminal
 from .files import about, read_lab, read_text
 from .options import Encoding, ExperimentFile, Force, Language, given, with_settings

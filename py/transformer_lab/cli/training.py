@@ -7,12 +7,13 @@ from typing import Annotated, Any
 
 import typer
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..jobs import Stop
 from ..lab.commands import Lab
 from ..lab.run import TrainResult
 from ..limits import PRESETS, RECIPE, TUNABLE, VIEW, checked
+from ..words import Words
 from . import terminal
 from .files import read_lab, read_text
 from .options import Encoding, Force, Language, describe, given, option_name, with_settings

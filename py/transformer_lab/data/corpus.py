@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..limits import HELD_OUT_FROM, MAX_CORPUS, MAX_DISTINCT, MIN_CORPUS
 from ..model.config import Array
 from ..model.loss import Batch
+from ..words import Words
 from .text import clean
 from .vocabulary import Vocabulary
 from .windows import Windows, pick

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..model.config import Array
 from ..model.loss import Batch
+from ..words import Words
 from .vocabulary import Vocabulary
 from .windows import Windows, pick, uniform
 

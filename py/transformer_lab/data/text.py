@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..limits import MAX_TEXT_BYTES, MIB
 from ..rules import Text, shown
+from ..words import Words
 
 REPLACEMENTS = (
     ("\ufeff", ""),  # byte-order mark

@@ -10,10 +10,10 @@ from ..analysis.sampling import likeliest_first
 from ..analysis.scoring import summarise
 from ..data.corpus import Corpus
 from ..data.text import code_point
-from ..errors import Words
 from ..experiment.experiment import Experiment
 from ..experiment.worksheet import Worksheet
 from ..limits import RECIPE, SAMPLING, VIEW, Table
+from ..words import Words
 from . import report_words as words
 
 TOP_CHARACTERS = 5

@@ -1,6 +1,6 @@
 """The report's sentences. The page's help shows the limits and the papers too."""
 
-from ..errors import Words
+from ..words import Words
 
 TITLE = Words("Micro Transformer Lab: experiment report", "微型 Transformer 实验室：实验报告")
 WORKSHEET, MODEL, TRAINING = Words("Worksheet", "学习单"), Words("Model", "模型"), Words("Training", "训练")

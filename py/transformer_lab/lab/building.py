@@ -6,13 +6,14 @@ from typing import Any
 from ..data.corpus import Corpus, clean_corpus
 from ..data.puzzles import PUZZLES, Puzzle
 from ..data.source import Source
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES, read_file
 from ..experiment.experiment import DEFAULT_SAMPLING, DEFAULT_VIEW, Experiment, View
 from ..experiment.reading import read_experiment
 from ..limits import PRESETS, RECIPE, SUGGESTED_FROM, checked, defaults
 from ..rules import Choice
 from ..training.recipe import Recipe
+from ..words import Words
 
 OPENING_CHARACTERS = 12
 

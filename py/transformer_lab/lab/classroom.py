@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..experiment.experiment import Experiment
 from ..experiment.worksheet import NAME, Answer, Worksheet
 from ..experiment.workspace import Workspace
@@ -13,6 +13,7 @@ from ..lessons.measures import Subject, measure
 from ..lessons.reading import BUILT_IN, SWITCHES, built_in, read_lesson
 from ..limits import MAX_ANSWER_TEXT, MAX_EXPLANATION, VIEW
 from ..rules import Choice, Text
+from ..words import Words
 from .bench import Bench
 from .sitting import Result, Sitting, is_built_like, rehearse, set_up
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from ..errors import Words
 from ..exports import tables
 from ..exports.huggingface import huggingface_zip
 from ..exports.report import report
 from ..rules import Choice
+from ..words import Words
 from .bench import Bench
 
 EXPORTS: dict[str, Callable[[Bench, str], bytes]] = {

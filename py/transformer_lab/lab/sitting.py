@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from ..data.corpus import Corpus, clean_corpus
 from ..data.text import clean
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_VIEW, Experiment
 from ..experiment.worksheet import Answer
 from ..experiment.workspace import Workspace
 from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
 from ..limits import MAX_PROMPT, VIEW
+from ..words import Words
 from . import building
 
 CHANGED = Words(

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from ..errors import Words
+from ..words import Words
 
 PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_-]*)\}")
 COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}

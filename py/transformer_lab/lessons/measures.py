@@ -10,10 +10,10 @@ from ..analysis import learning, sampling, scoring
 from ..analysis.probe import NONE, Interventions, Probe
 from ..analysis.prompt import Reading, read_prompt
 from ..data.corpus import Corpus
-from ..errors import Words
 from ..experiment.experiment import Experiment
 from ..jobs import Job, within_progress
 from ..model.config import Array
+from ..words import Words
 from .lesson import Value
 
 SAMPLES, STRETCH, INDUCTION_WINDOWS = 10, 3, 32

@@ -7,10 +7,11 @@ from importlib.resources import files
 from typing import Any
 
 from .. import limits
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment import strict_json
 from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, Text, anything, flag, shown, whole
+from ..words import Words
 from .lesson import COMPARISONS, PLACEHOLDER, Condition, Lesson, Option, Rebuild, Setup, Step, Verdict
 from .measures import MEASURES
 

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..rules import Text
+from ..words import Words
 from .state import Page
 
 CHAPTERS = (

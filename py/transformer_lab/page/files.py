@@ -4,13 +4,14 @@ from dataclasses import replace
 from typing import Any
 
 from ..data.corpus import Corpus
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment.experiment import Experiment
 from ..experiment.worksheet import Worksheet
 from ..experiment.writing import write_experiment
 from ..limits import MAX_EXPERIMENT_BYTES, MIB
 from ..rules import Text
+from ..words import Words
 from .state import Page
 
 PREVIEW = 24

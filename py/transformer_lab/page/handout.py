@@ -5,7 +5,7 @@ import zlib
 from dataclasses import replace
 from typing import Any
 
-from ..errors import Refusal, Words
+from ..errors import Refusal
 from ..experiment import strict_json
 from ..experiment.reading import read_experiment
 from ..experiment.worksheet import Worksheet
@@ -15,6 +15,7 @@ from ..lab.classroom import checked_lesson
 from ..lessons.reading import BUILT_IN
 from ..limits import MAX_EXPERIMENT_BYTES, MAX_LESSON_BYTES
 from ..rules import Choice, Maybe, Record, Text
+from ..words import Words
 from .state import Page
 
 TITLE, INSTRUCTIONS = Text(200), Text(4000)

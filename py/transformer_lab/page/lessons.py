@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ..errors import Words
 from ..experiment.worksheet import NAME
 from ..jobs import Job
 from ..lab.classroom import checked_lesson
@@ -10,6 +9,7 @@ from ..lab.sitting import CHANGED, Sitting, is_built_like
 from ..lessons.lesson import all_hold, filled
 from ..lessons.reading import BUILT_IN
 from ..limits import MAX_EXPLANATION
+from ..words import Words
 from .state import Page
 
 

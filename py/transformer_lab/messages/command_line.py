@@ -1,0 +1,51 @@
+"""Refusals about the command line."""
+
+from ..words import Words
+
+MESSAGES = {
+    "usage": Words("{reason} (--help lists the options.)", "命令写法有误：{reason}（--help 会列出所有选项。）"),
+    "in_file": Words("{file}: {reason}", "{file}：{reason}"),
+    "no_such_file": Words("There is no such file or folder. Check the path.", "没有这个文件或文件夹，请检查路径。"),
+    "no_permission": Words(
+        "Permission was denied. Change the permissions, or use another path.", "没有权限。请修改权限，或换一个路径。"
+    ),
+    "not_a_file": Words("This is a folder or a device. Name a file.", "这是文件夹或设备，请指定一个文件。"),
+    "not_a_folder": Words("This is a file. Name a folder.", "这是一个文件，请指定文件夹。"),
+    "disk_full": Words("The disk is full. Free some space, or write elsewhere.", "磁盘已满。请清理空间，或写到别处。"),
+    "broken_pipe": Words("The output was closed before all of it was written.", "输出还没写完就被关闭了。"),
+    "system_error": Words("The system refused: {reason}.", "系统拒绝了这个操作：{reason}。"),
+    "unexpected": Words("The command failed unexpectedly: {error}", "命令意外出错：{error}"),
+    "file_exists": Words(
+        "This file already exists. Choose another name, or add --force to replace it.",
+        "这个文件已存在。请换一个名字，或加上 --force 来替换它。",
+    ),
+    "kept_elsewhere": Words(
+        "Another program wrote or locked this file meanwhile, so it was left alone. The result is in {file}.",
+        "其间有别的程序写入或锁定了这个文件，因此没有改动它。结果保存在 {file}。",
+    ),
+    "needs_out": Words("Say where to write the result, with --out.", "请用 --out 指定结果写到哪里。"),
+    "one_source": Words(
+        "Give exactly one of a corpus file, --example NAME and --resume FILE.",
+        "语料文件、--example 和 --resume 三者必须且只能给出一个。",
+    ),
+    "fixed_on_resume": Words(
+        "{option} cannot change once a model is built. With --resume, only these can: {tunable}.",
+        "模型建好后不能再改 {option}。使用 --resume 时只能修改：{tunable}。",
+    ),
+    "interrupted": Words("Interrupted.", "已中断。"),
+    "stopped": Words(
+        "Stopped at step {step}, with {left} to go, and saved in {file}. Go on with --resume.",
+        "已停在第 {step} 步（还剩 {left} 步），并保存到 {file}。可用 --resume 继续。",
+    ),
+    "steps_kept": Words("{reason} The finished steps were saved.", "{reason}已完成的步数已保存。"),
+    "test_not_used": Words(
+        "{name} does not use a test text. Leave it out, or put --out before a file to write.",
+        "{name} 用不到测试文本。请去掉它；如果那是要写入的文件，请在前面加上 --out。",
+    ),
+    "nothing_to_collect": Words("No files were found there. Check the folder.", "没有找到任何文件，请检查文件夹。"),
+    "no_page": Words(
+        "This copy of the lab has no index.html. Install it again, or run build.py.",
+        "这份实验室缺少 index.html。请重新安装，或运行 build.py。",
+    ),
+    "no_browser": Words("No browser was found. Open {file} yourself.", "没有找到浏览器，请自行打开 {file}。"),
+}

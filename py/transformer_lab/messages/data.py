@@ -1,0 +1,40 @@
+"""Refusals about a corpus, a puzzle or a text put to the model."""
+
+from ..words import Words
+
+MESSAGES = {
+    "corpus_too_short": Words(
+        "The corpus is too short: {length} characters, and it needs at least {limit}. Add more text.",
+        "语料太短：只有 {length} 个字符，至少需要 {limit} 个。请多加一些文字。",
+    ),
+    "corpus_too_uniform": Words(
+        "The corpus needs at least 2 distinct characters. Add more varied text.",
+        "语料至少需要 2 种不同的字符。请加入别的文字。",
+    ),
+    "corpus_too_varied": Words(
+        "The corpus has {count} distinct characters; the limit is {limit}. Use a part of it.",
+        "语料有 {count} 种不同的字符，上限是 {limit} 种。请只用其中一部分。",
+    ),
+    "corpus_and_puzzle": Words("Give a corpus or a puzzle, not both.", "语料和谜题只能二选一。"),
+    "window_past_corpus": Words(
+        "The window ({window}) must be shorter than the corpus ({length} characters). Shorten the window or add text.",
+        "训练窗口（{window}）必须比语料（{length} 个字符）短。请缩短窗口或增加文字。",
+    ),
+    "puzzle_window": Words(
+        "This puzzle's problems need a window of {window}. Set the window to {window}.",
+        "这个谜题需要长度为 {window} 的训练窗口。请把窗口设为 {window}。",
+    ),
+    "empty_prompt": Words("The prompt is empty. Type at least one character.", "输入为空，请至少输入一个字符。"),
+    "test_too_short": Words(
+        "The test text is too short. Give at least 2 characters.", "测试文本太短，请至少输入 2 个字符。"
+    ),
+    "unknown_characters": Words(
+        "The model has never seen these characters ({count}): {characters}. Remove them from the test text.",
+        "模型没有见过这些字符（{count} 种）：{characters}。请把它们从测试文本中删去。",
+    ),
+    "not_a_puzzle": Words("This experiment is not a puzzle. Open one first.", "当前实验不是谜题，请先打开一个。"),
+    "bad_problem": Words(
+        "That is not a problem of this puzzle. Type {form}, such as {example}.",
+        "这不是本谜题的题目。请输入{form}，例如 {example}。",
+    ),
+}

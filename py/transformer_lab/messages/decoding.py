@@ -1,0 +1,23 @@
+"""Refusals about turning a file's bytes into text."""
+
+from ..words import Words
+
+MESSAGES = {
+    "wrong_encoding": Words(
+        "This file is not {encoding} text. Choose its encoding (GB18030, Big5, UTF-16), or save it again as UTF-8.",
+        "这个文件不是 {encoding} 文本。请选择它的编码（GB18030、Big5、UTF-16），或将它另存为 UTF-8。",
+    ),
+    "nul_in_text": Words(
+        "This file is not {encoding} text: it holds NUL characters, as UTF-16 and binary files do. "
+        "Choose its encoding, or remove them.",
+        "这个文件不是 {encoding} 文本：其中有 NUL 字符，UTF-16 和二进制文件才会这样。请选择它的编码，或删去这些字符。",
+    ),
+    "not_plain_text": Words(
+        "This is a PDF or an office document, not UTF-8 text. Copy its text, or save it as a UTF-8 .txt file.",
+        "这是 PDF 或办公文档，不是 UTF-8 文本。请复制其中的文字，或另存为 UTF-8 的 .txt 文件。",
+    ),
+    "unknown_encoding": Words(
+        "{encoding} is not a known encoding. Try utf-8, gb18030, big5 or utf-16.",
+        "无法识别编码 {encoding}。可以试试 utf-8、gb18030、big5 或 utf-16。",
+    ),
+}
