@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from typing import Any, NamedTuple
 
 import numpy as np
 import pytest
@@ -23,6 +24,32 @@ def test_results_keep_their_form():
         np.testing.assert_array_equal(got[name], value, strict=True)
 
 
+class State(NamedTuple):
+    weights: Any
+    moments: Any
+    unused: Any = None
+
+
+def test_arguments_and_results_may_be_nested():
+    recorded = []
+
+    def advance(state, factors):
+        recorded.append(list(state.moments))
+        moments = {name: value * factors[0] for name, value in state.moments.items()}
+        return State(state.weights + moments["first"], moments, state.unused), [None, "a word"]
+
+    replay, state, factors = jit(advance, keep=2), State(X + 77, {"first": X, "second": -X}), (np.float32(2), None)
+    for _ in range(3):
+        state, rest = replay(state, factors)
+        assert (type(state), state.unused, rest) == (State, None, [None, "a word"])
+        rest.clear()
+    np.testing.assert_array_equal(state.weights, 15 * X + 77)
+    state.moments.clear()
+    state, _ = replay(State(X, {"second": -X, "first": X}), factors)
+    np.testing.assert_array_equal(state.weights, 3 * X)
+    assert recorded == [["first", "second"], ["second", "first"]]
+
+
 def test_arguments_may_be_read_only_strided_or_without_axes():
     x = np.broadcast_to(X[::-1, ::2], (2, 3, 2))
     np.testing.assert_array_equal(jit(np.multiply)(x, np.array(3, np.float32)), x * 3)
@@ -42,9 +69,9 @@ def test_the_last_results_stay_valid_when_fed_back(keep):
 
 
 def test_a_recent_result_is_read_where_it_is():
-    replay = jit(lambda x: x + 1, keep=2)
-    first = replay(np.full((3, 4), 77, np.float32))
-    second = replay(first)
+    replay = jit(lambda named: {"x": named["x"] + 1}, keep=2)
+    first = replay({"x": np.full((3, 4), 77, np.float32)})["x"]
+    second = replay({"x": first})["x"]
     everything = first.base.view(np.uint8)
     assert everything.tobytes().count(first.tobytes()) == 1
     np.testing.assert_array_equal(second, np.full((3, 4), 79))

@@ -14,9 +14,10 @@ from .matmul import matmul_calls, scratch_size
 from .memory import Region, place_working_buffers
 from .tape import CACHE_LINE, Access, Buffer, NotRecordableError, View, fresh
 from .tracer import FLOAT, INT, Tape, Tracer
+from .trees import copier, each, outline
 
 Result = TypeVar("Result")
-Signature = list[tuple[tuple[int, ...], np.dtype[Any]]]
+Signature = list[tuple[Any, ...]]
 
 SHAPES_KEPT = 3
 
@@ -24,29 +25,27 @@ SHAPES_KEPT = 3
 def jit(function: Callable[..., Result], keep: int = 1) -> Callable[..., Result]:
     """`function`, recorded on its first call with each set of shapes, and replayed from then on.
 
-    It takes float32 and int32 arrays, and returns an array, or a tuple or dict of arrays. Results
-    live in the recording's memory: only those of the last `keep` calls stay valid.
+    It takes and returns float32 and int32 arrays, which may be nested (see `trees`). Results live
+    in the recording's memory: only those of the last `keep` calls stay valid.
     """
     recordings: list[Recording] = []  # the most recently used first
 
-    def replay(*arrays: NDArray[Any]) -> Result:
-        signature = [(array.shape, array.dtype) for array in arrays]
+    def replay(*arguments: Any) -> Result:
+        arrays: Sequence[NDArray[Any]] = arguments
+        try:
+            signature: Signature = [(array.shape, array.dtype) for array in arrays]
+        except AttributeError:
+            arrays, signature = [], []
+            outline(arguments, arrays, signature)
         if not recordings or recordings[0].signature != signature:
             recordings.sort(key=lambda recording: recording.signature != signature)
             if not recordings or recordings[0].signature != signature:
                 del recordings[SHAPES_KEPT - 1 :]
-                recordings.insert(0, Recording(function, signature, keep))
+                recordings.insert(0, Recording(function, arguments, signature, keep))
         result: Result = recordings[0].play(arrays)
         return result
 
     return replay
-
-
-def each(change: Callable[[Any], Any], result: Any) -> Any:
-    """Change every array of a result, and keep its form."""
-    if isinstance(result, dict):
-        return {name: change(value) for name, value in result.items()}
-    return tuple(map(change, result)) if isinstance(result, tuple) else change(result)
 
 
 def settle(value: Tracer) -> Tracer:
@@ -78,14 +77,18 @@ def link(kernels: list[Kernel], work: Region, results: Region, arguments: list[B
 class Recording:
     """One function at one set of shapes. Its memory is a working region, then `keep` sets of results."""
 
-    def __init__(self, function: Callable[..., Any], signature: Signature, keep: int) -> None:
+    def __init__(self, function: Callable[..., Any], examples: Any, signature: Signature, keep: int) -> None:
         self.signature, self.turn = signature, 0
-        for _, dtype in signature:
-            if dtype not in (FLOAT, INT):
-                raise NotRecordableError(f"an argument of {dtype}")
         tape = Tape()
-        arguments = [Tracer(tape, fresh(shape, given=True), dtype) for shape, dtype in signature]
-        result = each(lambda value: settle(tape.lift(value)), function(*arguments))
+        arguments: list[Tracer] = []
+
+        def stand_in(example: NDArray[Any]) -> Tracer:
+            if example.dtype not in (FLOAT, INT):
+                raise NotRecordableError(f"an argument of {example.dtype}")
+            arguments.append(Tracer(tape, fresh(example.shape, given=True), example.dtype))
+            return arguments[-1]
+
+        result = each(lambda value: settle(tape.lift(value)), function(*each(stand_in, examples)))
         outputs: list[Tracer] = []
         each(outputs.append, result)
 
@@ -114,9 +117,8 @@ class Recording:
         for data, buffer in tape.constants.items():
             working_memory[4 * work.offsets[buffer] :][: len(data)] = np.frombuffer(data, np.uint8)
         self.inboxes = [(inbox, self.addresses[id(inbox)][0]) for inbox in map(array, arguments)]
-        self.result_sets = [
-            (base, each(partial(array, turn=turn), result)) for turn, (_, base) in enumerate(result_blocks)
-        ]
+        sets = [(base, each(partial(array, turn=turn), result)) for turn, (_, base) in enumerate(result_blocks)]
+        self.result_sets = [(base, made, copier(made)) for base, made in sets]
 
     def play(self, arrays: Sequence[NDArray[Any]]) -> Any:
         turn, addresses = self.turn, []
@@ -127,8 +129,8 @@ class Recording:
             else:
                 inbox[...] = array
                 addresses.append(address)
-        start, result = self.result_sets[turn]
+        start, result, copy = self.result_sets[turn]
         if self.run(self.base, start, *addresses):
             raise IndexError("an index is out of bounds")
         self.turn = (turn + 1) % len(self.result_sets)
-        return dict(result) if isinstance(result, dict) else result
+        return copy() if copy else result
