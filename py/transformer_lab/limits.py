@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .errors import Refusal
-from .rules import Choice, Maybe, Number, Rule, Text, flag, shown, whole
+from .rules import Choice, Maybe, Number, Rule, Text, flag, quoted, whole
 from .words import Words
 
 MIB = 2**20
@@ -77,8 +77,8 @@ SAMPLING = {
 }
 
 # What the controls show. Changing these is no undo entry and never touches the weights.
-# The ranges of the selections suit the largest model; `View.check` narrows them to the present one.
-VIEW = {
+# The ranges of the selections suit the largest model; `Controls.check` narrows them to the present one.
+CONTROLS = {
     "prompt": Setting(Words("The prompt", "输入"), "", Text(MAX_PROMPT)),
     "query": Setting(Words("Query position", "查询位置"), None, Maybe(whole(0, 255))),  # None: the last character
     "layer": Setting(Words("Layer", "层"), 0, whole(0, 5)),
@@ -106,5 +106,5 @@ def checked(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:
     """The given settings, each within its range; a refusal names the setting as its control does."""
     for name in given:
         if name not in table:
-            raise Refusal("unknown_field", field=shown(name), known=", ".join(table))
+            raise Refusal("unknown_field", field=quoted(name), known=", ".join(table))
     return {name: table[name].rule(value, table[name].label) for name, value in given.items()}

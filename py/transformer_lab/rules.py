@@ -21,7 +21,7 @@ Rule = Callable[[Any, Name], Any]
 SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def shown(value: object) -> str:
+def quoted(value: object) -> str:
     """A value short enough to quote in a message."""
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, dict | list | tuple):
@@ -31,6 +31,9 @@ def shown(value: object) -> str:
     if not isinstance(value, str | int | float | None):
         return f"<{type(value).__name__}>"
     return SURROGATE.sub("?", json.dumps(value[:40] if isinstance(value, str) else value, ensure_ascii=False)[:42])
+
+
+shown = quoted
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Number:
         is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
         if not (is_number and self.low <= value <= self.high) or (self.whole and value != int(value)):
             code = "whole_number" if self.whole else "number"
-            raise Refusal(code, field=name, low=self.low, high=self.high, value=shown(value))
+            raise Refusal(code, field=name, low=self.low, high=self.high, value=quoted(value))
         return int(value) if self.whole else float(value)
 
 
@@ -53,7 +56,7 @@ def whole(low: int, high: int) -> Number:
 
 def flag(value: Any, name: Name) -> bool:
     if not isinstance(value, bool | np.bool_):
-        raise Refusal("flag", field=name, value=shown(value))
+        raise Refusal("flag", field=name, value=quoted(value))
     return bool(value)
 
 
@@ -63,7 +66,7 @@ class Choice:
 
     def __call__(self, value: Any, name: Name) -> str:
         if not isinstance(value, str) or value not in self.choices:
-            raise Refusal("choice", field=name, choices=", ".join(self.choices), value=shown(value))
+            raise Refusal("choice", field=name, choices=", ".join(self.choices), value=quoted(value))
         return value
 
 
@@ -73,7 +76,7 @@ class Text:
 
     def __call__(self, value: Any, name: Name) -> str:
         if not isinstance(value, str):
-            raise Refusal("text", field=name, value=shown(value))
+            raise Refusal("text", field=name, value=quoted(value))
         if len(value) > self.longest:
             raise Refusal("too_long", field=name, limit=self.longest)
         if not value.isascii() and (half := SURROGATE.search(value)):
@@ -97,7 +100,7 @@ class ListOf:
 
     def __call__(self, value: Any, name: Name) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple) or not self.fewest <= len(value) <= self.most:
-            raise Refusal("list", field=name, low=self.fewest, high=self.most, value=shown(value))
+            raise Refusal("list", field=name, low=self.fewest, high=self.most, value=quoted(value))
         return tuple(self.rule(item, f"{name}[{index}]") for index, item in enumerate(value))
 
 
@@ -111,11 +114,13 @@ class Record:
 
     def __call__(self, value: Any, name: Name) -> Any:
         if not isinstance(value, dict):
-            raise Refusal("record", field=name or "JSON", value=shown(value))
+            raise Refusal("record", field=name or "JSON", value=quoted(value))
         prefix = f"{name}." if name else ""
         for key in value:
             if key not in self.fields:
-                raise Refusal("unknown_field", field=prefix + shown(key).strip('"'), known=", ".join(self.fields)[:200])
+                raise Refusal(
+                    "unknown_field", field=prefix + quoted(key).strip('"'), known=", ".join(self.fields)[:200]
+                )
         for key in self.fields:
             if key not in value and key not in self.defaults:
                 raise Refusal("missing_field", field=prefix + key)

@@ -4,7 +4,7 @@ from statistics import median
 
 from tests.benchmarks.harness import NAMED_SHAPES, learnable_text, recipe_for, timed
 from tests.browser.driving import lab, run_code
-from transformer_lab.limits import PRESETS, VIEW
+from transformer_lab.limits import CONTROLS, PRESETS
 
 ODD_SHAPES = ("3,54,3,150,37,7,211", "2,42,7,101,29,5,38", "1,90,5,203,51,3,2533")
 ROUND_MILLISECONDS, ROUNDS = 6000, 3
@@ -49,7 +49,7 @@ def step_times(harness):
     for shape in dict.fromkeys([*NAMED_SHAPES, *ODD_SHAPES, *listed]):
         with harness.page() as page:
             count = warmed_up(page, recipe_for(shape), ROUND_MILLISECONDS)
-            count = max(count, VIEW["steps"].default)  # no shorter than the run that the Train button offers
+            count = max(count, CONTROLS["steps"].default)  # no shorter than the run that the Train button offers
             ours = median(timed(page, "lab.train(value)", count) for _ in range(ROUNDS)) / count
         figure = f"{ours:.3g} ms a step, in runs of {count:,}"
         if rivals := [(peer["ms_per_step"], peer["peer"]) for peer in harness.peers if peer.get("shape") == shape]:

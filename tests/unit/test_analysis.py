@@ -188,12 +188,14 @@ def test_a_bundled_model_fits_its_corpus_and_can_be_trained_again(name):
     lab = Lab(name)
     experiment = lab.bench.experiment
     fixed = experiment.source.fixed_windows(experiment.recipe.windows)
-    shipped, losses = finish(scoring.score(lab.bench.probe(), fixed))[0], lab.losses
+    shipped, losses = finish(scoring.score(lab.bench.predictor(), fixed))[0], lab.losses
     assert (lab.step, *tuple(vars(experiment.recipe).values())[:6]) == (1200, 1, 24, 2, 48, 24, 16)
     assert shipped == pytest.approx(experiment.score.loss, abs=1e-4)
     assert shipped <= 0.21
     assert lab.prompt + lab.generate(length=1, temperature=0) in lab.corpus
     lab.rebuild(**vars(experiment.recipe))
-    assert finish(scoring.score(lab.bench.probe(), fixed))[0] == pytest.approx(math.log(len(lab.vocabulary)), abs=0.1)
+    assert finish(scoring.score(lab.bench.predictor(), fixed))[0] == pytest.approx(
+        math.log(len(lab.vocabulary)), abs=0.1
+    )
     lab.train(10)
     np.testing.assert_allclose(lab.losses, losses[:10], atol=1e-3)

@@ -52,7 +52,7 @@ def test_undo_leaves_the_controls_where_they_are():
     lab.train(1)
     lab.show(prompt="dog", head=1)
     lab.undo()
-    assert (lab.step, lab.prompt, lab.bench.experiment.view.head) == (0, "dog", 1)
+    assert (lab.step, lab.prompt, lab.bench.experiment.controls.head) == (0, "dog", 1)
 
 
 def test_nothing_outlives_its_vocabulary_and_the_seed_field_waits():
@@ -164,7 +164,7 @@ def test_an_edit_is_one_recorded_change_and_held_arrays_stay_live():
     assert undoable(lab) == ["rebuild", "edit", "train"]
     lab.undo()
     lab.undo()
-    lab.show(prompt=before["view"][0])
+    lab.show(prompt=before["controls"][0])
     assert present(lab) == before
 
 

@@ -233,7 +233,7 @@ def test_an_experiment_at_every_limit_saves_and_opens(parameters, ff):
         generated=(generated,) * limits.MAX_GENERATED,
         evaluation=Evaluation(steps, longest(limits.MAX_TEST_TEXT), np.ones(limits.MAX_TEST_TEXT - 1, np.float32)),
         edits=(Edit(steps, longest(limits.MAX_EDIT_CODE)),) * limits.MAX_EDITS,
-        view=experiment.view._replace(prompt=generated.prompt),
+        view=experiment.controls._replace(prompt=generated.prompt),
     )
     text, explanation = longest(limits.MAX_ANSWER_TEXT), longest(limits.MAX_EXPLANATION)
     answers = tuple(

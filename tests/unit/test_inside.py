@@ -146,7 +146,7 @@ def test_the_map_is_the_first_two_principal_components(page, kind):
     if kind == "token":
         assert len(found["labels"]) == len(set(SHORT_TEXT))
         assert found["marked"] == len(set(PROMPT))
-        table = table[[page.lab.bench.probe().vocabulary.labels.index(label) for label in found["labels"]]]
+        table = table[[page.lab.bench.predictor().vocabulary.labels.index(label) for label in found["labels"]]]
     left, sizes, _ = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
     points, expected = np.array(found["points"]), (left * sizes)[:, :2]
     np.testing.assert_allclose(points, expected * np.sign(points[0] * expected[0]), atol=1e-8)

@@ -14,7 +14,7 @@ from tests.unit.support import SHORT_TEXT, everything, refused
 from tools.sources import PACKAGE, ROOT
 from transformer_lab import Lab, Refusal
 from transformer_lab.jobs import finish
-from transformer_lab.lab.sitting import rehearse
+from transformer_lab.lab.lesson_progress import rehearse
 from transformer_lab.lessons.measures import MEASURES, Subject, measure
 from transformer_lab.lessons.reading import BUILT_IN, FIGURES, built_in, read_lesson
 from transformer_lab.page import lessons
@@ -51,7 +51,7 @@ def answer(page):
 
 
 def measured(lab, kind):
-    return finish(measure(Subject(lab.bench.experiment, lab.bench.probe()), kind))
+    return finish(measure(Subject(lab.bench.experiment, lab.bench.predictor()), kind))
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

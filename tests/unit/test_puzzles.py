@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from transformer_lab import Lab
-from transformer_lab.analysis.probe import Interventions
+from transformer_lab.analysis.predictor import Interventions
 from transformer_lab.analysis.scoring import score
 from transformer_lab.data.puzzles import PUZZLES
 from transformer_lab.data.windows import Windows, uniform
@@ -158,7 +158,8 @@ def test_repeat_needs_two_layers_and_one_head_of_the_second():
     assert lab.train(steps).accuracy >= 0.99
     heads, problems = lab.config.heads, held_out("repeat")
     without = [
-        finish(score(lab.bench.probe(), problems, Interventions(zeroed_head=heads + head)))[1] for head in range(heads)
+        finish(score(lab.bench.predictor(), problems, Interventions(zeroed_head=heads + head)))[1]
+        for head in range(heads)
     ]
     wrecked, *spared = sorted(without)
     assert wrecked < 0.3

@@ -18,7 +18,7 @@ from transformer_lab.messages import all_messages
 
 MESSAGES = all_messages()
 CORE = ("rules.py", "limits.py", "data", "training", "experiment", "analysis")
-CORE += tuple(f"lab/{name}.py" for name in ("bench", "building", "commands", "editing", "run"))
+CORE += tuple(f"lab/{name}.py" for name in ("bench", "building", "lab", "editing", "run"))
 MET_ELSEWHERE = {  # in the tests of the experiment file, training and the bench
     *("list", "record", "missing_field", "array", "array_range", "inconsistent", "decomposed_text"),
     *("too_many_runs", "diverged", "bad_weights", "not_in_console", "nothing_to_undo"),
@@ -116,7 +116,7 @@ ODD += [np.float32("nan"), np.int64(-1), np.True_, np.array(1)]
 COMMANDS = {
     "rebuild": ["corpus", "preset", "puzzle", *limits.RECIPE],
     "tune": limits.TUNABLE,
-    "show": limits.VIEW,
+    "show": limits.CONTROLS,
     "generate": ["prompt", *limits.SAMPLING],
     "train": ["steps"],
     "scrub": ["step"],

@@ -92,8 +92,8 @@ document.addEventListener("visibilitychange", () => document.hidden && activity.
 // The controls have moved since the checkpoint; put them back where the user sees them.
 restarted.subscribe((event) => {
   if (!event) return;
-  const { view, sampling } = screen.peek();
+  const { controls, sampling } = screen.peek();
   ask("commands.set_sampling", { options: sampling })
-    .then(() => show(view))
+    .then(() => show(controls))
     .catch(() => show());
 });

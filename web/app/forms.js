@@ -1,7 +1,7 @@
 // What the user has typed into the controls, which Python may not have accepted yet.
 import { computed, effect, signal } from "@preact/signals";
 import { ask } from "./link.js";
-import { attempt, shown } from "./refusals.js";
+import { attempt, ignoreFailure } from "./refusals.js";
 import { screen, show } from "./store.js";
 
 /** The corpus box, once it differs from the applied corpus. @type {import("@preact/signals").Signal<string | null>} */
@@ -45,7 +45,7 @@ export function linked(place, select, send, held) {
   /** @param {T} value */
   function set(value) {
     typed.value = value;
-    if (!sending) shown(sendLatest());
+    if (!sending) ignoreFailure(sendLatest());
   }
   return { typed, set };
 }
@@ -54,7 +54,7 @@ export function linked(place, select, send, held) {
 export const viewSetting = (place, name) =>
   linked(
     place,
-    ({ view }) => view[name],
+    ({ controls }) => controls[name],
     (value) => show({ [name]: value }),
   );
 
@@ -76,4 +76,4 @@ export const timeline = linked(
 export const testText = signal("");
 
 /** Move a control that needs no typing. @param {object} settings */
-export const select = (settings) => shown(attempt("prompt", () => show(settings)));
+export const select = (settings) => ignoreFailure(attempt("prompt", () => show(settings)));

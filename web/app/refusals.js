@@ -24,7 +24,7 @@ export async function attempt(place, task) {
 }
 
 /** For event handlers: the failure is on the screen already. @param {unknown} result */
-export const shown = (result) => void Promise.resolve(result).catch(() => {});
+export const ignoreFailure = (result) => void Promise.resolve(result).catch(() => {});
 
 identity.subscribe(() => {
   refusals.value = {};

@@ -10,7 +10,7 @@ export type Passage = [text: string, copied: boolean];
 export interface Constants {
   recipe: Record<string, Control>;
   sampling: Record<string, Control>;
-  view: Record<string, Control>;
+  controls: Record<string, Control>;
   tunable: string[];
   presets: Record<string, Settings>;
   examples: string[];
@@ -56,7 +56,7 @@ export interface Screen {
   shown_step: number;
   parameters: number;
   recipe: Settings;
-  view: Settings;
+  controls: Settings;
   sampling: Settings;
   source: {
     vocabulary: number;

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { kill, stop } from "../app/changes.js";
 import { Refusal } from "../app/link.js";
-import { refusals, shown } from "../app/refusals.js";
+import { ignoreFailure, refusals } from "../app/refusals.js";
 import { activity, busy } from "../app/store.js";
 import { duration, say, t } from "../text/language.js";
 
@@ -16,7 +16,13 @@ const PATIENCE = 3000;
 export function Action({ run, kind, disabled, title, children }) {
   const resting = disabled || busy.value;
   return (
-    <button type="button" class={kind} title={title} aria-disabled={resting} onClick={() => resting || shown(run())}>
+    <button
+      type="button"
+      class={kind}
+      title={title}
+      aria-disabled={resting}
+      onClick={() => resting || ignoreFailure(run())}
+    >
       {children}
     </button>
   );

@@ -1,7 +1,7 @@
 import { useRef, useState } from "preact/hooks";
 import { readFile } from "../app/files.js";
 import { ask, Refusal } from "../app/link.js";
-import { attempt, refusals, report, shown } from "../app/refusals.js";
+import { attempt, ignoreFailure, refusals, report } from "../app/refusals.js";
 import { t } from "../text/language.js";
 import { RefusalAt } from "./Action.jsx";
 
@@ -28,7 +28,7 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
   function read(file, encoding = "utf-8") {
     if (!file) return;
     lastFiles.set(fileId, file);
-    shown(
+    ignoreFailure(
       attempt(fileId, async () =>
         onText(await ask(reader, { encoding }, { data: await readFile(file, "text") }), true),
       ),

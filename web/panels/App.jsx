@@ -1,6 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { openFile } from "../app/actions.js";
-import { shown } from "../app/refusals.js";
+import { ignoreFailure } from "../app/refusals.js";
 import { tab } from "../app/store.js";
 import { CodeTab } from "./code/CodeTab.jsx";
 import { Notices } from "./frame/Notices.jsx";
@@ -25,7 +25,7 @@ function catchFile(event) {
   event.preventDefault();
   const [file] = event.dataTransfer.files;
   if (event.type !== "drop" || !file) return;
-  if (file.name.toLowerCase().endsWith(".json")) shown(openFile(file));
+  if (file.name.toLowerCase().endsWith(".json")) ignoreFailure(openFile(file));
   else importCorpus(file);
 }
 

@@ -8,7 +8,7 @@ from ..data.corpus import Corpus
 from ..data.source import Source
 from ..jobs import Job
 from ..model.config import Array
-from .probe import finite
+from .predictor import finite
 from .sampling import likeliest_first
 
 MOST_MAPPED = 300

@@ -8,7 +8,7 @@ import numpy as np
 from ..jobs import Job, within_progress
 from ..model.config import Array
 from ..model.loss import Batch
-from .probe import Interventions, Probe
+from .predictor import Interventions, Predictor
 from .scoring import score
 
 MOST_WORK = 2e10  # parameters × characters × passes: a few seconds
@@ -34,15 +34,15 @@ def pooled(matrices: Array, most: int) -> tuple[Array, int]:
     return np.where(high >= -low, high, low), factor
 
 
-def head_importance(probe: Probe, interventions: Interventions) -> Job[Importance]:
+def head_importance(predictor: Predictor, interventions: Interventions) -> Job[Importance]:
     """Score the fixed windows with each head zeroed in turn. A big model gets an even spread of fewer windows."""
-    heads = probe.config.layers * probe.config.heads
-    fixed = probe.source.fixed_windows(probe.recipe.windows)
-    stride = math.ceil(probe.config.parameter_count * fixed.inputs.size * (heads + 1) / MOST_WORK)
+    heads = predictor.config.layers * predictor.config.heads
+    fixed = predictor.source.fixed_windows(predictor.recipe.windows)
+    stride = math.ceil(predictor.config.parameter_count * fixed.inputs.size * (heads + 1) / MOST_WORK)
     batch = Batch(*(array[::stride] for array in fixed))
     scores = []
     for done, head in enumerate([None, *range(heads)]):
-        scoring = score(probe, batch, interventions._replace(zeroed_head=head))
+        scoring = score(predictor, batch, interventions._replace(zeroed_head=head))
         scores.append((yield from within_progress(scoring, (done, heads + 1))))
     (loss, accuracy), *zeroed = scores
     characters = int(np.count_nonzero(batch.loss_weights))

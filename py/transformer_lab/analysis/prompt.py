@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..experiment.experiment import View
+from ..experiment.experiment import Controls
 from ..model.config import Array, Tensors
-from .probe import Interventions, Probe
+from .predictor import Interventions, Predictor
 from .sampling import probabilities
 
 
@@ -30,8 +30,8 @@ class Reading(NamedTuple):
         return self.activations[f"blocks.{layer}.attn.scores"], self.activations[f"blocks.{layer}.attn.pattern"]
 
 
-def read_prompt(probe: Probe, view: View) -> Reading:
-    """This alone applies the view's interventions. Training, generation and evaluation never see them."""
-    tokens = probe.tokens(view.prompt)
-    query = len(tokens) - 1 if view.query is None else min(view.query, len(tokens) - 1)
-    return Reading(tokens, query, probe.activations(tokens, Interventions.of(view)))
+def read_prompt(predictor: Predictor, controls: Controls) -> Reading:
+    """This alone applies the controls's interventions. Training, generation and evaluation never see them."""
+    tokens = predictor.tokens(controls.prompt)
+    query = len(tokens) - 1 if controls.query is None else min(controls.query, len(tokens) - 1)
+    return Reading(tokens, query, predictor.activations(tokens, Interventions.of(controls)))

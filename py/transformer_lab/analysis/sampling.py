@@ -8,7 +8,7 @@ from ..experiment.experiment import Sampling
 from ..jobs import Job, Stop
 from ..model.config import Array
 from ..model.layers import softmax
-from .probe import Probe
+from .predictor import Predictor
 
 
 def probabilities(logits: Array) -> Array:
@@ -58,16 +58,16 @@ def sampling_stages(logits: Array, sampling: Sampling) -> tuple[Array, Array, Ar
     return warmed, narrowed, with_top_p(narrowed, sampling.top_p)
 
 
-def generate(probe: Probe, prompt: str, sampling: Sampling) -> Job[str]:
+def generate(predictor: Predictor, prompt: str, sampling: Sampling) -> Job[str]:
     """The new text only. Its random numbers are its own, so training's never move."""
-    tokens = probe.tokens(prompt).tolist()
+    tokens = predictor.tokens(prompt).tolist()
     start = len(tokens)
     try:
         for done, draw in enumerate(uniform(sampling.seed, 0, (sampling.length,)), 1):
-            logits = probe.next_logits(np.array(tokens[-probe.config.context :]))
+            logits = predictor.next_logits(np.array(tokens[-predictor.config.context :]))
             reached = np.cumsum(sampling_stages(logits, sampling)[-1])
             tokens.append(int(np.searchsorted(reached, draw * reached[-1], side="right")))
             yield done, sampling.length
     except Stop:
         pass
-    return probe.vocabulary.decode(tokens[start:])
+    return predictor.vocabulary.decode(tokens[start:])

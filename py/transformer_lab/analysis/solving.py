@@ -10,7 +10,7 @@ from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_SAMPLING
 from ..jobs import Job
 from ..rules import Text
-from .probe import Probe
+from .predictor import Predictor
 from .sampling import generate
 
 
@@ -21,8 +21,8 @@ class Solution(NamedTuple):
     held_out: bool  # whether training can never have met this problem
 
 
-def solve(probe: Probe, typed: str) -> Job[Solution]:
-    puzzle = probe.source
+def solve(predictor: Predictor, typed: str) -> Job[Solution]:
+    puzzle = predictor.source
     if not isinstance(puzzle, Puzzle):
         raise Refusal("not_a_puzzle")
     # A Chinese keyboard types full-width digits and signs, which NFKC turns into plain ones.
@@ -31,6 +31,6 @@ def solve(probe: Probe, typed: str) -> Job[Solution]:
         raise Refusal("bad_problem", form=puzzle.form, example=puzzle.example)
     problem, start = parsed
     greedy = DEFAULT_SAMPLING._replace(length=len(problem) - start, temperature=0)
-    answer = yield from generate(probe, problem[:start], greedy)
-    as_trained = np.resize(probe.vocabulary.encode(problem), (1, puzzle.length))
+    answer = yield from generate(predictor, problem[:start], greedy)
+    as_trained = np.resize(predictor.vocabulary.encode(problem), (1, puzzle.length))
     return Solution(problem[:start], answer, problem[start:], bool(puzzle.is_held_out(as_trained)[0]))

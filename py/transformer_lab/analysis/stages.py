@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..experiment.experiment import View
+from ..experiment.experiment import Controls
 from ..model.config import Array, part
 from ..model.layers import LAYER_NORM_EPSILON
-from .probe import Interventions, Probe
+from .predictor import Interventions, Predictor
 from .prompt import read_prompt
 from .sampling import likeliest_first
 from .working import Line, dot, filled, number, summed
@@ -36,14 +36,14 @@ class Stage(NamedTuple):
 class Walk:
     """The selected character's way through the selected layer and head. Subscripts count from 1, as the page does."""
 
-    def __init__(self, probe: Probe, view: View, chosen: Mapping[str, int]) -> None:
+    def __init__(self, predictor: Predictor, controls: Controls, chosen: Mapping[str, int]) -> None:
         """`chosen` names the component to work out on each axis. By default it is the largest."""
-        self.reading = read_prompt(probe, view)
+        self.reading = read_prompt(predictor, controls)
         self.candidates = likeliest_first(self.reading.probabilities)[:CANDIDATES]
-        self._view, self._config, self._chosen, self._at = view, probe.config, chosen, self.reading.query
-        self._all, self._all_weights = self.reading.activations, probe.config.unflatten(probe.weights)
-        self._block = part(f"blocks.{view.layer}", self._all)
-        self._weights = part(f"blocks.{view.layer}", self._all_weights)
+        self._controls, self._config, self._chosen, self._at = controls, predictor.config, chosen, self.reading.query
+        self._all, self._all_weights = self.reading.activations, predictor.config.unflatten(predictor.weights)
+        self._block = part(f"blocks.{controls.layer}", self._all)
+        self._weights = part(f"blocks.{controls.layer}", self._all_weights)
 
     def embed(self) -> Stage:
         token, position = self._all["embed.token"][self._at], self._all["embed.position"][self._at]
@@ -51,12 +51,12 @@ class Walk:
         return self._added(Strip("e", "token", token), Strip("p", "position", position), Strip("x", "stream", x))
 
     def ln1(self) -> Stage:
-        return self._layer_norm(f"blocks.{self._view.layer}.ln1", "x", self._block["resid_pre"])
+        return self._layer_norm(f"blocks.{self._controls.layer}.ln1", "x", self._block["resid_pre"])
 
     def qkv(self) -> Stage:
         h, vectors = self._own("ln1.out"), {name: self._of_head(name[0]) for name in ("query", "key", "value")}
         i, sub = self._component("head", np.abs(vectors["query"]))
-        column = self._view.head * len(vectors["query"]) + i  # each head has its own columns
+        column = self._controls.head * len(vectors["query"]) + i  # each head has its own columns
         strips, lines = [], []
         for name, vector in vectors.items():
             formula = f"Σ_{{n}} h_{{n}} × W^{{{name[0].upper()}}}_{{n,{i + 1}}}"
@@ -69,7 +69,7 @@ class Walk:
     def scores(self) -> Stage:
         q, scores = self._of_head("q"), self._of_head("scores")
         j, sub = self._component("position", self._of_head("pattern"))
-        k = self._block["attn.k"][self._view.head, j]
+        k = self._block["attn.k"][self._controls.head, j]
         formula = f"(Σ_{{n}} q_{{n}} × k_{{{j + 1},n}}) / √D"
         strips = [
             Strip("q", "query", q, "head"),
@@ -95,11 +95,11 @@ class Walk:
         return Stage([Strip(*strip, "position") for strip in strips], j, lines)
 
     def mix(self) -> Stage:
-        view, shares = self._view, self._of_head("pattern")
-        z = self._own("attn.z").reshape(self._config.heads, -1)[view.head]
+        controls, shares = self._controls, self._of_head("pattern")
+        z = self._own("attn.z").reshape(self._config.heads, -1)[controls.head]
         i, sub = self._component("head", np.abs(z))
-        values = self._block["attn.v"][view.head, :, i]
-        zeroed = view.zeroed_place(self._config) == (view.layer, view.head)
+        values = self._block["attn.v"][controls.head, :, i]
+        zeroed = controls.zeroed_place(self._config) == (controls.layer, controls.head)
         form = "0 × ({})" if zeroed else "{}"
         formula = f"Σ_{{j}} a_{{j}} × v_{{j,{i + 1}}}"
         strips = [
@@ -119,7 +119,7 @@ class Walk:
         return Stage([Strip("z", "joined", z, "input"), *strips], i, [projection, *lines], one_scale=True)
 
     def ln2(self) -> Stage:
-        return self._layer_norm(f"blocks.{self._view.layer}.ln2", "x′", self._block["resid_mid"])
+        return self._layer_norm(f"blocks.{self._controls.layer}.ln2", "x′", self._block["resid_mid"])
 
     def feed_forward(self) -> Stage:
         h, hidden, out = self._own("ln2.out"), self._own("ff.hidden"), self._own("ff.out")
@@ -171,12 +171,12 @@ class Walk:
         return vector
 
     def _of_head(self, name: str) -> Array:
-        vector: Array = self._block[f"attn.{name}"][self._view.head, self._at]
+        vector: Array = self._block[f"attn.{name}"][self._controls.head, self._at]
         return vector
 
     def _mask(self) -> Array:
         length = len(self.reading.tokens)
-        mask = Interventions.of(self._view).arrays(self._config, length, length).mask
+        mask = Interventions.of(self._controls).arrays(self._config, length, length).mask
         assert mask is not None
         row: Array = mask[self._at]
         return row

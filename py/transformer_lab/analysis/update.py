@@ -13,7 +13,7 @@ from ..training.adam import BETA1, BETA2, EPSILON, MAX_GRADIENT_NORM, adam, clip
 from ..training.engine import Engine
 from ..training.state import TrainState
 from ..training.trainer import upcoming
-from .probe import finite
+from .predictor import finite
 from .working import Line, filled, number
 
 WORK_IN_A_SLICE = 3e7  # parameters × characters

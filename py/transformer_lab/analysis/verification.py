@@ -7,7 +7,7 @@ import numpy as np
 from ..jobs import Job
 from ..model.gradient_check import TOLERANCE, compare_gradients
 from ..model.loss import Batch
-from .probe import Probe, finite
+from .predictor import Predictor, finite
 
 CHARACTERS = 16  # of the one window that is checked
 
@@ -19,14 +19,14 @@ class GradientCheck(NamedTuple):
     passed: bool
 
 
-def check_gradients(probe: Probe) -> Job[GradientCheck]:
-    window = Batch(*(array[:1, :CHARACTERS] for array in probe.source.fixed_windows(probe.recipe.windows)))
+def check_gradients(predictor: Predictor) -> Job[GradientCheck]:
+    window = Batch(*(array[:1, :CHARACTERS] for array in predictor.source.fixed_windows(predictor.recipe.windows)))
     batch = window._replace(loss_weights=np.full(window.inputs.shape, 1 / window.inputs.size))
     errors, tensors = [], set()
-    for comparison in compare_gradients(probe.config, probe.weights, batch):
+    for comparison in compare_gradients(predictor.config, predictor.weights, batch):
         errors.append(abs(comparison.by_backward - comparison.by_nudging))
         tensors.add(comparison.tensor)
-        yield len(tensors), len(probe.config.shapes)
+        yield len(tensors), len(predictor.config.shapes)
     largest = float(finite(np.array(errors)).max(initial=0))
-    passed = largest <= TOLERANCE and len(tensors) == len(probe.config.shapes)
+    passed = largest <= TOLERANCE and len(tensors) == len(predictor.config.shapes)
     return GradientCheck(len(errors), len(tensors), largest, passed)

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import Refusal
-from ..lab.commands import EvaluationResult, Lab
 from ..lab.exporting import EXPORTS
+from ..lab.lab import EvaluationResult, Lab
 from ..limits import SAMPLING
 from ..rules import Choice
 from ..words import Words

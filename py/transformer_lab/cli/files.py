@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..data.text import decode
 from ..errors import Refusal
-from ..lab.commands import Lab
+from ..lab.lab import Lab
 from ..limits import MAX_EXPERIMENT_BYTES, MAX_TEXT_BYTES, MIB
 from .terminal import readable
 

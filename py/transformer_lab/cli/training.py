@@ -10,9 +10,9 @@ import typer
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..jobs import Stop
-from ..lab.commands import Lab
+from ..lab.lab import Lab
 from ..lab.run import TrainResult
-from ..limits import PRESETS, RECIPE, TUNABLE, VIEW, checked
+from ..limits import CONTROLS, PRESETS, RECIPE, TUNABLE, checked
 from ..words import Words
 from . import terminal
 from .files import read_lab, read_text
@@ -32,7 +32,7 @@ def train(
     example: Annotated[str | None, typer.Option(help=f"Learn from built-in data: {', '.join(EXAMPLES)}.")] = None,
     resume: Annotated[str | None, typer.Option(help="Go on with this experiment file.")] = None,
     out: Annotated[str | None, typer.Option(help="The experiment file to write. [default: the resumed one]")] = None,
-    steps: Annotated[int | None, typer.Option(help=describe(VIEW["steps"]))] = None,
+    steps: Annotated[int | None, typer.Option(help=describe(CONTROLS["steps"]))] = None,
     preset: Annotated[str | None, typer.Option(help=f"Sets whatever is not given: {', '.join(PRESETS)}.")] = None,
     encoding: Encoding = "utf-8",
     force: Force = False,
@@ -54,7 +54,7 @@ def train(
     elif corpus is not None:
         lab = Lab(language=language)
         lab.rebuild(read_text(corpus, encoding), preset=preset, **settings)
-    steps = lab.bench.experiment.view.steps if steps is None else steps
+    steps = lab.bench.experiment.controls.steps if steps is None else steps
 
     with _stop_requests() as requests:  # until the file is written, so that a second Ctrl-C loses nothing
         result = _run_and_save(lab, steps, output, requests)

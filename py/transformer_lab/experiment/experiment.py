@@ -8,15 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.source import Source
-from ..limits import SAMPLING, VIEW, defaults
+from ..limits import CONTROLS, SAMPLING, defaults
 from ..model.config import Array, ModelConfig, initial_weights
 from ..rules import Maybe, whole
 from ..training.recipe import Recipe
 from ..training.state import History, Score, TrainState, frozen
 
 
-class View(NamedTuple):
-    """The position of the controls; `limits.VIEW` describes each."""
+class Controls(NamedTuple):
+    """The position of the controls; `limits.CONTROLS` describes each."""
 
     prompt: str
     query: int | None
@@ -74,7 +74,7 @@ class Edit(NamedTuple):
     code: str
 
 
-DEFAULT_VIEW, DEFAULT_SAMPLING = View(**defaults(VIEW)), Sampling(**defaults(SAMPLING))
+DEFAULT_CONTROLS, DEFAULT_SAMPLING = Controls(**defaults(CONTROLS)), Sampling(**defaults(SAMPLING))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,17 +89,17 @@ class Experiment:
     generated: tuple[Generated, ...] = ()
     evaluation: Evaluation | None = None
     edits: tuple[Edit, ...] = ()
-    view: View = DEFAULT_VIEW
+    controls: Controls = DEFAULT_CONTROLS
     sampling: Sampling = DEFAULT_SAMPLING
     identity: str = field(default_factory=lambda: os.urandom(8).hex())  # new at each rebuild or open; not saved
 
     @classmethod
-    def untrained(cls, source: Source, recipe: Recipe, view: View, sampling: Sampling) -> "Experiment":
+    def untrained(cls, source: Source, recipe: Recipe, controls: Controls, sampling: Sampling) -> "Experiment":
         recipe.check(source)
         # A stream apart from the batches', so that models of different sizes see the same batches.
         weights = frozen(initial_weights(recipe.model(source), np.random.default_rng([recipe.seed, 1])))
         zeros = frozen(np.zeros_like(weights))
-        return cls(source, recipe, TrainState(weights, zeros, zeros, 0, 0), view=view, sampling=sampling)
+        return cls(source, recipe, TrainState(weights, zeros, zeros, 0, 0), controls=controls, sampling=sampling)
 
     @cached_property
     def config(self) -> ModelConfig:

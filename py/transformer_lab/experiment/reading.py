@@ -15,7 +15,7 @@ from ..training.recipe import Recipe
 from ..training.state import History, Run, Score, TrainState
 from . import strict_json
 from .arrays import FLOAT32_MAX, ArrayOf, tensors_of
-from .experiment import Edit, Evaluation, Experiment, Generated, Sampling, Snapshot, View
+from .experiment import Controls, Edit, Evaluation, Experiment, Generated, Sampling, Snapshot
 from .worksheet import WORKSHEET, Worksheet
 from .writing import FORMAT, VERSION
 
@@ -26,13 +26,13 @@ RUN = Record(
     {
         "start": STEP,
         "steps": whole(1, limits.MAX_TOTAL_STEPS),
-        "engine": limits.VIEW["engine"].rule,
+        "engine": limits.CONTROLS["engine"].rule,
         "settings": Record(rules(limits.TUNABLE)),
     },
     Run,
 )
 GENERATED = Record(
-    {"step": STEP, "prompt": limits.VIEW["prompt"].rule, "sampling": SAMPLING, "text": Text(limits.MAX_LENGTH)},
+    {"step": STEP, "prompt": limits.CONTROLS["prompt"].rule, "sampling": SAMPLING, "text": Text(limits.MAX_LENGTH)},
     Generated,
 )
 EDIT = Record({"step": STEP, "code": Text(limits.MAX_EDIT_CODE)}, Edit)
@@ -67,7 +67,7 @@ def _experiment(document: dict[str, Any]) -> tuple[Experiment, Worksheet]:
             "version": whole(1, VERSION),
             "recipe": anything,
             "source": anything,
-            "settings": Record(rules(limits.VIEW), View),
+            "settings": Record(rules(limits.CONTROLS), Controls),
             "sampling": SAMPLING,
             "worksheet": WORKSHEET,
             "vocabulary": Text(limits.MAX_DISTINCT),
@@ -86,7 +86,7 @@ def _experiment(document: dict[str, Any]) -> tuple[Experiment, Worksheet]:
         name: fields[name] for name in ("score", "best", "baseline", "generated", "evaluation", "edits", "sampling")
     }
     history = _history(fields["history"], fields["state"].step)
-    experiment = Experiment(source, recipe, fields["state"], history, view=fields["settings"], **kept)
+    experiment = Experiment(source, recipe, fields["state"], history, controls=fields["settings"], **kept)
     _check_agreement(experiment, fields["worksheet"])
     return experiment, fields["worksheet"]
 
@@ -150,7 +150,7 @@ def _check_agreement(experiment: Experiment, worksheet: Worksheet) -> None:
     _require(
         len({answer.lesson for answer in worksheet.answers}) == len(worksheet.answers), "worksheet.answers", "lesson"
     )
-    experiment.view.check(experiment.config, "settings.")
+    experiment.controls.check(experiment.config, "settings.")
 
 
 def _require(condition: bool, field: str, other: str) -> None:

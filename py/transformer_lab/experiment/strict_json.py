@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import Refusal
 from ..limits import MIB
-from ..rules import shown
+from ..rules import quoted
 
 MAX_DEPTH, MAX_STRINGS, MAX_OUTSIDE_STRINGS, MAX_CONTAINERS = 12, 100_000, 8 * MIB, 200_000
 _BRACKET = re.compile(r"[\[\]{}]")
@@ -14,7 +14,7 @@ _BRACKET = re.compile(r"[\[\]{}]")
 
 def parse(document: str | bytes, most_bytes: int) -> Any:
     if not isinstance(document, str | bytes | bytearray):
-        raise Refusal("text", field="JSON", value=shown(document))
+        raise Refusal("text", field="JSON", value=quoted(document))
     if len(document) > most_bytes:
         raise Refusal("file_too_large", limit=most_bytes // MIB)
     try:
@@ -44,18 +44,18 @@ def _check_outline(text: str) -> None:
             depth += 1 if bracket[0] in "[{" else -1
             containers += 1
             if depth > MAX_DEPTH or containers > MAX_CONTAINERS:
-                raise Refusal("json_too_complex", field=shown(latest))
+                raise Refusal("json_too_complex", field=quoted(latest))
         if quote < 0 or depth <= 0:  # the parser reads no further than this either
             return
         latest, at = decoder.raw_decode(text, quote)
-    raise Refusal("json_too_complex", field=shown(latest))
+    raise Refusal("json_too_complex", field=quoted(latest))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, value in pairs:
         if name in fields:
-            raise Refusal("repeated_field", field=shown(name))
+            raise Refusal("repeated_field", field=quoted(name))
         fields[name] = value
     return fields
 

@@ -53,7 +53,7 @@ class Workspace:
         change, present = self.changes[-1], self.experiment
         earlier = change.before()
         if earlier.identity == present.identity:  # the controls stay where the user left them
-            earlier = replace(earlier, view=present.view, sampling=present.sampling)
+            earlier = replace(earlier, controls=present.controls, sampling=present.sampling)
             if change.name in ("baseline", "tune"):  # the weights stay, and so does what they have produced since
                 earlier = replace(earlier, generated=present.generated, evaluation=present.evaluation)
         self.changes = self.changes[:-1]

@@ -24,7 +24,7 @@ def write_experiment(experiment: Experiment, worksheet: Worksheet) -> str:
         "format": FORMAT,
         "version": VERSION,
         "recipe": asdict(experiment.recipe),
-        "settings": experiment.view._asdict(),
+        "settings": experiment.controls._asdict(),
         "sampling": experiment.sampling._asdict(),
         "worksheet": {"name": worksheet.name, "answers": [answer._asdict() for answer in worksheet.answers]},
         "source": (

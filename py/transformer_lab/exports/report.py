@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from ..analysis.probe import Probe
+from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
 from ..analysis.sampling import likeliest_first
 from ..analysis.scoring import summarise
@@ -12,22 +12,22 @@ from ..data.corpus import Corpus
 from ..data.text import code_point
 from ..experiment.experiment import Experiment
 from ..experiment.worksheet import Worksheet
-from ..limits import RECIPE, SAMPLING, VIEW, Table
+from ..limits import CONTROLS, RECIPE, SAMPLING, Table
 from ..words import Words
 from . import report_words as words
 
 TOP_CHARACTERS = 5
 # These would drive a terminal, or turn the text after them round.
-CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def report(experiment: Experiment, worksheet: Worksheet, probe: Probe, step: int, language: str) -> bytes:
+def report(experiment: Experiment, worksheet: Worksheet, predictor: Predictor, step: int, language: str) -> bytes:
     writer = _Writer(experiment, language)
     sections = {
         words.WORKSHEET: writer.worksheet(worksheet),
         words.MODEL: writer.model(),
         words.TRAINING: writer.training(),
-        words.INPUT: writer.prompt(probe, step),
+        words.INPUT: writer.prompt(predictor, step),
         words.SAMPLING: writer.generated(),
         words.TEST: writer.evaluation(),
         words.EDITS: writer.edits(),
@@ -42,7 +42,7 @@ def report(experiment: Experiment, worksheet: Worksheet, probe: Probe, step: int
 
 
 def _one_line(text: str) -> str:
-    return CONTROLS.sub(lambda control: f"<{code_point(control[0])}>", text.replace("\n", " "))
+    return CONTROL_CHARACTERS.sub(lambda control: f"<{code_point(control[0])}>", text.replace("\n", " "))
 
 
 def _quoted(text: str) -> str:
@@ -102,18 +102,18 @@ class _Writer:
         if experiment.baseline:
             yield self.say(words.BASELINE, step=experiment.baseline.step)
 
-    def prompt(self, probe: Probe, step: int) -> Iterator[str]:
-        view = self.experiment.view
-        if not view.prompt:
+    def prompt(self, predictor: Predictor, step: int) -> Iterator[str]:
+        controls = self.experiment.controls
+        if not controls.prompt:
             return
-        reading = read_prompt(probe, view)
+        reading = read_prompt(predictor, controls)
         shares = reading.probabilities
         ranked = likeliest_first(shares)[:TOP_CHARACTERS]
-        yield _quoted(view.prompt)
+        yield _quoted(controls.prompt)
         yield self.say(words.SEEN, seen=len(reading.tokens), position=reading.query + 1, step=step)
-        yield "  " + ", ".join(f"{probe.vocabulary.labels[token]} {shares[token]:.4f}" for token in ranked)
-        yield self.settings(VIEW, {"look_ahead": view.look_ahead, "no_positions": view.no_positions})
-        if zeroed := view.zeroed_place(probe.config):
+        yield "  " + ", ".join(f"{predictor.vocabulary.labels[token]} {shares[token]:.4f}" for token in ranked)
+        yield self.settings(CONTROLS, {"look_ahead": controls.look_ahead, "no_positions": controls.no_positions})
+        if zeroed := controls.zeroed_place(predictor.config):
             layer, head = zeroed
             yield self.say(words.ZEROED, layer=layer + 1, head=head + 1)
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ..analysis.probe import Probe
+from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
 from ..analysis.sampling import likeliest_first
 from ..data.text import code_point
@@ -31,38 +31,38 @@ def _numbers(values: Array) -> list[str]:
 
 
 def _interventions(experiment: Experiment) -> tuple[object, ...]:
-    view = experiment.view
-    zeroed = view.zeroed_place(experiment.config)
+    controls = experiment.controls
+    zeroed = controls.zeroed_place(experiment.config)
     place = ("", "") if zeroed is None else tuple(index + 1 for index in zeroed)
-    return int(view.look_ahead), int(view.no_positions), *place
+    return int(controls.look_ahead), int(controls.no_positions), *place
 
 
-def probabilities_csv(experiment: Experiment, probe: Probe, step: int) -> bytes:
+def probabilities_csv(experiment: Experiment, predictor: Predictor, step: int) -> bytes:
     """The raw softmax after the selected character, likeliest first."""
-    reading = read_prompt(probe, experiment.view)
-    shares, characters = reading.probabilities, _characters(probe.vocabulary)
+    reading = read_prompt(predictor, experiment.controls)
+    shares, characters = reading.probabilities, _characters(predictor.vocabulary)
     conditions = (step, reading.query + 1, *_interventions(experiment))
     ranked = likeliest_first(shares).tolist()
     rows = ((*characters[token], float(shares[token]), *conditions) for token in ranked)
     return write_csv(("character", "code_point", "probability", "model_step", "after_position", *INTERVENTIONS), rows)
 
 
-def attention_csv(experiment: Experiment, probe: Probe, step: int) -> bytes:
+def attention_csv(experiment: Experiment, predictor: Predictor, step: int) -> bytes:
     """Every head, or only the selected one when all of them would not fit in a spreadsheet."""
-    view, config = experiment.view, experiment.config
-    reading = read_prompt(probe, view)
-    known = _characters(probe.vocabulary)
+    controls, config = experiment.controls, experiment.config
+    reading = read_prompt(predictor, controls)
+    known = _characters(predictor.vocabulary)
     places = [(position, *known[token]) for position, token in enumerate(reading.tokens.tolist(), 1)]
     heads = list(product(range(config.layers), range(config.heads)))
     if len(heads) * len(places) ** 2 > SPREADSHEET_ROWS:
-        heads = [(view.layer, view.head)]
+        heads = [(controls.layer, controls.head)]
     conditions = _interventions(experiment)
 
     def rows() -> Iterator[tuple[object, ...]]:
         for layer, head in heads:
             scores, weights = (_numbers(array[head].reshape(-1)) for array in reading.attention(layer))
             for (query, key), score, weight in zip(product(places, places), scores, weights, strict=True):
-                masked = key[0] > query[0] and not view.look_ahead
+                masked = key[0] > query[0] and not controls.look_ahead
                 yield step, layer + 1, head + 1, *query, *key, score, weight, int(masked), *conditions
 
     sides = [f"{side}_{column}" for side in ("query", "key") for column in ("position", "character", "code_point")]

@@ -6,7 +6,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
-from ..analysis.probe import Probe
+from ..analysis.predictor import Predictor
 from ..errors import Refusal
 from ..experiment.experiment import Experiment, Snapshot
 from ..experiment.worksheet import Worksheet
@@ -38,7 +38,7 @@ class Bench:
 
     @property
     def engine(self) -> Engine:
-        self._engine.choose(self.workspace.experiment.view.engine)
+        self._engine.choose(self.workspace.experiment.controls.engine)
         return self._engine
 
     @property
@@ -71,8 +71,8 @@ class Bench:
         own = self.parked or self.workspace  # a lesson's model can be made again; its worksheet cannot
         return own.unsaved or self.worksheet != self.saved_worksheet
 
-    def probe(self) -> Probe:
-        return Probe(self.experiment, self.engine, self.shown.weights)
+    def predictor(self) -> Predictor:
+        return Predictor(self.experiment, self.engine, self.shown.weights)
 
     def commit(self, name: str, experiment: Experiment, worksheet: Worksheet | None = None) -> None:
         """Make a change that Undo takes back."""

@@ -8,7 +8,7 @@ from ..data.puzzles import PUZZLES, Puzzle
 from ..data.source import Source
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES, read_file
-from ..experiment.experiment import DEFAULT_SAMPLING, DEFAULT_VIEW, Experiment, View
+from ..experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Experiment
 from ..experiment.reading import read_experiment
 from ..limits import PRESETS, RECIPE, SUGGESTED_FROM, checked, defaults
 from ..rules import Choice
@@ -45,22 +45,22 @@ def suggested_preset(length: int) -> str:
 
 
 def rebuilt(present: Experiment, source: Source, recipe: Recipe) -> Experiment:
-    prompt = present.view.prompt
+    prompt = present.controls.prompt
     if source is not present.source and (not prompt or source.vocabulary.unknown_in(prompt)):
         prompt = source.text[:OPENING_CHARACTERS] if isinstance(source, Corpus) else EXAMPLES[source.name].prompt
-    view = _fresh_view(prompt, present.view.steps, present.view.engine)._replace(next_seed=recipe.seed)
-    return Experiment.untrained(source, recipe, view, present.sampling)
+    controls = _fresh_controls(prompt, present.controls.steps, present.controls.engine)._replace(next_seed=recipe.seed)
+    return Experiment.untrained(source, recipe, controls, present.sampling)
 
 
 def example(name: str, engine: str, untrained_with: dict[str, Any] | None = None) -> Experiment:
     """A built-in example as it ships or, given settings to change (even none), with random weights."""
     chosen = EXAMPLES[Choice(tuple(EXAMPLES))(name, Words("The example", "示例"))]
-    view = _fresh_view(chosen.prompt, chosen.steps, engine)
+    controls = _fresh_controls(chosen.prompt, chosen.steps, engine)
     if chosen.trained and untrained_with is None:
-        return replace(read_experiment(read_file(f"{name}.json"))[0], view=view)
+        return replace(read_experiment(read_file(f"{name}.json"))[0], controls=controls)
     recipe = Recipe(**defaults(RECIPE) | chosen.settings | checked(RECIPE, untrained_with or {}))
-    return Experiment.untrained(chosen.source(), recipe, view, DEFAULT_SAMPLING)
+    return Experiment.untrained(chosen.source(), recipe, controls, DEFAULT_SAMPLING)
 
 
-def _fresh_view(prompt: str, steps: int, engine: str) -> View:
-    return DEFAULT_VIEW._replace(prompt=prompt, steps=steps, engine=engine)
+def _fresh_controls(prompt: str, steps: int, engine: str) -> Controls:
+    return DEFAULT_CONTROLS._replace(prompt=prompt, steps=steps, engine=engine)

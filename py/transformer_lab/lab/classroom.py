@@ -11,11 +11,11 @@ from ..jobs import Job
 from ..lessons.lesson import Lesson, Step
 from ..lessons.measures import Subject, measure
 from ..lessons.reading import BUILT_IN, SWITCHES, built_in, read_lesson
-from ..limits import MAX_ANSWER_TEXT, MAX_EXPLANATION, VIEW
+from ..limits import CONTROLS, MAX_ANSWER_TEXT, MAX_EXPLANATION
 from ..rules import Choice, Text
 from ..words import Words
 from .bench import Bench
-from .sitting import Result, Sitting, is_built_like, rehearse, set_up
+from .lesson_progress import LessonProgress, Result, is_built_like, rehearse, set_up
 
 
 def checked_lesson(document: bytes) -> Lesson:
@@ -31,14 +31,14 @@ class Classroom(Bench):
     def __init__(self, experiment: Experiment) -> None:
         super().__init__(experiment)
         self.added: dict[str, tuple[Lesson, bytes]] = {}  # teachers' lessons, each with its file
-        self.sittings: dict[str, Sitting] = {}
+        self.sittings: dict[str, LessonProgress] = {}
 
     @property
     def lessons(self) -> dict[str, Lesson]:
         return {name: lesson for name, (lesson, _) in self.added.items()} | {name: built_in(name) for name in BUILT_IN}
 
     @property
-    def sitting(self) -> Sitting | None:
+    def sitting(self) -> LessonProgress | None:
         """Of the lesson that has the bench."""
         return next((each for each in self.sittings.values() if each.workspace is self.workspace), None)
 
@@ -71,9 +71,9 @@ class Classroom(Bench):
         lessons = self.lessons
         lesson, sitting = lessons[Choice(tuple(lessons))(name, "lesson")], self.sittings.get(name)
         if sitting is None:
-            plan = set_up(lesson.experiment, language, self.experiment.view.engine)
+            plan = set_up(lesson.experiment, language, self.experiment.controls.engine)
             self.borrow(plan)
-            self.sittings[name] = Sitting(lesson, language, self.workspace, plan, recorded=self._recorded(name))
+            self.sittings[name] = LessonProgress(lesson, language, self.workspace, plan, recorded=self._recorded(name))
             return
         self.borrow(sitting.workspace.experiment)
         self.workspace = sitting.workspace
@@ -84,9 +84,9 @@ class Classroom(Bench):
         """The prediction stands, and so does an earlier verdict until there is a new one."""
         name = self._present().lesson.id
         lesson = self.lessons[name]
-        plan = set_up(lesson.experiment, language, self.experiment.view.engine)
+        plan = set_up(lesson.experiment, language, self.experiment.controls.engine)
         super().commit("rebuild", plan)
-        self.sittings[name] = Sitting(lesson, language, self.workspace, plan, recorded=self._recorded(name))
+        self.sittings[name] = LessonProgress(lesson, language, self.workspace, plan, recorded=self._recorded(name))
         if self.prediction(lesson):
             self._arrive()
 
@@ -110,11 +110,11 @@ class Classroom(Bench):
     def prepare_step(self) -> int:
         """Make the step's rebuild, unless it has been made. Gives the training steps that are still to take."""
         sitting, step = self._present_step()
-        switched = [name for name in SWITCHES if getattr(self.experiment.view, name) is not VIEW[name].default]
+        switched = [name for name in SWITCHES if getattr(self.experiment.controls, name) is not CONTROLS[name].default]
         if step.needs and switched != [step.needs]:  # with two at once, neither could be blamed
-            raise Refusal("lesson_needs", switch=VIEW[step.needs].label)
+            raise Refusal("lesson_needs", switch=CONTROLS[step.needs].label)
         if step.rebuild:
-            plan = set_up(sitting.lesson.setup_after(sitting.at + 1), sitting.language, self.experiment.view.engine)
+            plan = set_up(sitting.lesson.setup_after(sitting.at + 1), sitting.language, self.experiment.controls.engine)
             if not is_built_like(self.experiment, plan):
                 super().commit("rebuild", plan)
             sitting.plan = plan
@@ -124,7 +124,7 @@ class Classroom(Bench):
     def measure_step(self) -> Job[None]:
         sitting, step = self._present_step()
         self.scrubbed = None
-        subject, values = Subject(self.experiment, self.probe()), {}
+        subject, values = Subject(self.experiment, self.predictor()), {}
         for name, kind in step.measure.items():
             values[name] = yield from measure(subject, kind)
         sitting.results[sitting.at :] = [Result(values, sitting.departure(subject.experiment))]
@@ -160,18 +160,18 @@ class Classroom(Bench):
     def _arrive(self) -> None:
         """Move the controls to where the step wants them, if the model still has such a layer and head."""
         if step := self._present().step:
-            view = self.experiment.view
-            view = (view._replace(query=None) if "prompt" in step.show else view)._replace(**step.show)
+            controls = self.experiment.controls
+            controls = (controls._replace(query=None) if "prompt" in step.show else controls)._replace(**step.show)
             with suppress(Refusal):
-                view.check(self.experiment.config)
-                self.amend(view=view)
+                controls.check(self.experiment.config)
+                self.amend(controls=controls)
 
-    def _present(self) -> Sitting:
+    def _present(self) -> LessonProgress:
         if (sitting := self.sitting) is None:
             raise Refusal("lesson_moved_on")
         return sitting
 
-    def _present_step(self) -> tuple[Sitting, Step]:
+    def _present_step(self) -> tuple[LessonProgress, Step]:
         sitting = self._present()
         if sitting.step is None or not self.prediction(sitting.lesson):
             raise Refusal("lesson_moved_on")

@@ -10,12 +10,14 @@ from ..words import Words
 from .bench import Bench
 
 EXPORTS: dict[str, Callable[[Bench, str], bytes]] = {
-    "probabilities.csv": lambda bench, _: tables.probabilities_csv(bench.experiment, bench.probe(), bench.shown.step),
-    "attention.csv": lambda bench, _: tables.attention_csv(bench.experiment, bench.probe(), bench.shown.step),
+    "probabilities.csv": lambda bench, _: tables.probabilities_csv(
+        bench.experiment, bench.predictor(), bench.shown.step
+    ),
+    "attention.csv": lambda bench, _: tables.attention_csv(bench.experiment, bench.predictor(), bench.shown.step),
     "training.csv": lambda bench, _: tables.training_csv(bench.experiment),
     "evaluation.csv": lambda bench, _: tables.evaluation_csv(bench.experiment),
     "report.txt": lambda bench, language: report(
-        bench.experiment, bench.worksheet, bench.probe(), bench.shown.step, language
+        bench.experiment, bench.worksheet, bench.predictor(), bench.shown.step, language
     ),
     "huggingface.zip": lambda bench, _: huggingface_zip(
         bench.experiment.config, bench.shown.weights, bench.experiment.source.vocabulary

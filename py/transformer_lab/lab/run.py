@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..analysis.probe import Probe
+from ..analysis.predictor import Predictor
 from ..analysis.scoring import score
 from ..errors import Refusal
 from ..experiment.workspace import Workspace
@@ -96,8 +96,8 @@ class TrainingRun:
     def _score_present(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
         if self._present_score is None:
-            probe = Probe(self._workspace.experiment, self._engine, state.weights)
-            self._score = Score(state.step, *(yield from within_progress(score(probe, self._fixed), progress)))
+            predictor = Predictor(self._workspace.experiment, self._engine, state.weights)
+            self._score = Score(state.step, *(yield from within_progress(score(predictor, self._fixed), progress)))
 
     def _score_if_due(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis import learning, sampling, scoring
-from ..analysis.probe import NONE, Interventions, Probe
+from ..analysis.predictor import NONE, Interventions, Predictor
 from ..analysis.prompt import Reading, read_prompt
 from ..data.corpus import Corpus
 from ..experiment.experiment import Experiment
@@ -22,36 +22,36 @@ SAMPLES, STRETCH, INDUCTION_WINDOWS = 10, 3, 32
 class Subject:
     """The model under measurement. A measure that takes time is a job."""
 
-    def __init__(self, experiment: Experiment, probe: Probe) -> None:
-        self.experiment, self.probe, self.view = experiment, probe, experiment.view
+    def __init__(self, experiment: Experiment, predictor: Predictor) -> None:
+        self.experiment, self.predictor, self.controls = experiment, predictor, experiment.controls
         self.windows = experiment.source.fixed_windows(experiment.recipe.windows)
-        self.switches = Interventions.of(self.view)
+        self.switches = Interventions.of(self.controls)
         self._samples: list[str] = []
 
     @property
     def reading(self) -> Reading:
-        return read_prompt(self.probe, self.view)
+        return read_prompt(self.predictor, self.controls)
 
     @property
     def attention_row(self) -> Array:
         reading = self.reading
-        row: Array = reading.attention(self.view.layer)[1][self.view.head, reading.query]
+        row: Array = reading.attention(self.controls.layer)[1][self.controls.head, reading.query]
         return row
 
     def label(self, token: Any) -> str:
-        return self.probe.vocabulary.labels[int(token)]
+        return self.predictor.vocabulary.labels[int(token)]
 
     def loss(self, interventions: Interventions = NONE) -> Job[float]:
-        loss, _ = yield from scoring.score(self.probe, self.windows, interventions)
+        loss, _ = yield from scoring.score(self.predictor, self.windows, interventions)
         return loss
 
     def accuracy(self, interventions: Interventions = NONE) -> Job[float | None]:
-        _, accuracy = yield from scoring.score(self.probe, self.windows, interventions)
+        _, accuracy = yield from scoring.score(self.predictor, self.windows, interventions)
         return accuracy
 
     def loss_to_uniform(self) -> Job[float]:
         loss = yield from self.loss()
-        return loss / math.log(self.probe.config.vocabulary)
+        return loss / math.log(self.predictor.config.vocabulary)
 
     def switched_loss_ratio(self) -> Job[float | None]:
         plain = yield from self.loss()
@@ -68,34 +68,34 @@ class Subject:
 
     def order_effect(self) -> float:
         """How much probability moves when all the characters before the prompt's last are put in reverse order."""
-        tokens = self.probe.tokens(self.view.prompt)
+        tokens = self.predictor.tokens(self.controls.prompt)
         first, second = (
-            sampling.probabilities(self.probe.activations(order, self.switches)["logits"][-1])
+            sampling.probabilities(self.predictor.activations(order, self.switches)["logits"][-1])
             for order in (tokens, np.append(tokens[-2::-1], tokens[-1]))
         )
         return float(np.abs(first - second).sum() / 2)
 
     def induction(self) -> Job[float | None]:
         """The zeroed head's mean attention to whatever followed the present character when it appeared before."""
-        if (zeroed := self.view.zeroed_place(self.probe.config)) is None:
+        if (zeroed := self.controls.zeroed_place(self.predictor.config)) is None:
             return None
         layer, head = zeroed
         shares: list[float] = []
         for done, tokens in enumerate(self.windows.inputs[:INDUCTION_WINDOWS]):
-            pattern = self.probe.activations(tokens)[f"blocks.{layer}.attn.pattern"][head]
+            pattern = self.predictor.activations(tokens)[f"blocks.{layer}.attn.pattern"][head]
             followers = np.roll(np.tril(tokens[:, None] == tokens, -1), 1, axis=1)  # (query, key)
             shares += (pattern * followers).sum(axis=1)[followers.any(axis=1)].tolist()
             yield done, INDUCTION_WINDOWS
         return float(np.mean(shares)) if shares else None
 
     def candidates(self) -> int:
-        logits = self.probe.next_logits(self.probe.tokens(self.view.prompt))
+        logits = self.predictor.next_logits(self.predictor.tokens(self.controls.prompt))
         return int(np.count_nonzero(sampling.sampling_stages(logits, self.experiment.sampling)[-1]))
 
     def samples(self) -> Job[list[str]]:
         """Texts written with the present sampling settings, each from another seed."""
         for seed in range(len(self._samples), SAMPLES):
-            job = sampling.generate(self.probe, self.view.prompt, self.experiment.sampling._replace(seed=seed))
+            job = sampling.generate(self.predictor, self.controls.prompt, self.experiment.sampling._replace(seed=seed))
             self._samples.append((yield from within_progress(job, (seed, SAMPLES))))
         return self._samples
 
@@ -130,8 +130,8 @@ NOT_MEASURED = _character("–")
 # By name: how the value is written, and how it is found.
 MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "step": (_COUNT, lambda s: s.experiment.state.step),
-    "vocabulary": (_COUNT, lambda s: s.probe.config.vocabulary),
-    "uniform_loss": (_LOSS, lambda s: math.log(s.probe.config.vocabulary)),
+    "vocabulary": (_COUNT, lambda s: s.predictor.config.vocabulary),
+    "uniform_loss": (_LOSS, lambda s: math.log(s.predictor.config.vocabulary)),
     "loss": (_LOSS, Subject.loss),
     "accuracy": (_SHARE, Subject.accuracy),
     "switched_loss": (_LOSS, lambda s: s.loss(s.switches)),
@@ -149,7 +149,7 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "attended_weight": (_SHARE, lambda s: s.attention_row.max()),
     "future_attention": (_SHARE, Subject.future_attention),
     "order_effect": (_SHARE, Subject.order_effect),
-    "zeroed_head": (_head, lambda s: s.view.zeroed_place(s.probe.config)),
+    "zeroed_head": (_head, lambda s: s.controls.zeroed_place(s.predictor.config)),
     "induction": (_SHARE, Subject.induction),
     "candidates": (_COUNT, Subject.candidates),
     "variety": (_COUNT, Subject.variety),

@@ -10,7 +10,7 @@ from .. import limits
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment import strict_json
-from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, Text, anything, flag, shown, whole
+from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, Text, anything, flag, quoted, whole
 from ..words import Words
 from .lesson import COMPARISONS, PLACEHOLDER, Condition, Lesson, Option, Rebuild, Setup, Step, Verdict
 from .measures import MEASURES
@@ -24,7 +24,7 @@ MOST_VALUES = 12
 
 def _name(value: Any, name: Name) -> str:
     if not isinstance(value, str) or not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", value):
-        raise Refusal("lesson_name", field=name, value=shown(value))
+        raise Refusal("lesson_name", field=name, value=quoted(value))
     return value
 
 
@@ -89,11 +89,11 @@ STEP = Record(
         "title": LINE,
         "text": PASSAGE,
         "figures": FIGURE_LIST,
-        "show": _some_of(limits.VIEW, ("prompt", "query", "layer", "head", *SWITCHES)),
+        "show": _some_of(limits.CONTROLS, ("prompt", "query", "layer", "head", *SWITCHES)),
         "button": _words(60),
         "needs": Choice(SWITCHES),
         "rebuild": Record({"characters": CHARACTERS, "settings": SETTINGS}, Rebuild, Rebuild(None, {})._asdict()),
-        "train_to": limits.VIEW["steps"].rule,
+        "train_to": limits.CONTROLS["steps"].rule,
         "generate": _some_of(limits.SAMPLING, limits.SAMPLING),
         "measure": _measures,
         "until": CONDITIONS,
@@ -156,7 +156,7 @@ def _check_agreement(lesson: Lesson) -> None:
         used = [name for words in filter(None, texts) for name in PLACEHOLDER.findall("\n".join(words))]
         used += [name for each in conditions for name in (each.name, each.bound) if isinstance(name, str)]
         if unknown := [name for name in used if name not in known]:
-            raise Refusal("lesson_value", field=field, name=shown(unknown[0]))
+            raise Refusal("lesson_value", field=field, name=quoted(unknown[0]))
 
     for index, step in enumerate(lesson.steps):
         field = f"steps[{index}]"

@@ -6,7 +6,7 @@ from .. import limits
 from ..analysis import verification
 from ..errors import Refusal
 from ..jobs import Job
-from ..rules import shown
+from ..rules import quoted
 from .state import Page
 
 
@@ -69,11 +69,11 @@ def solve(page: Page, problem: Any) -> Job[dict[str, Any]]:
 
 
 def check_gradients(page: Page) -> Job[dict[str, Any]]:
-    return (yield from verification.check_gradients(page.lab.bench.probe()))._asdict()
+    return (yield from verification.check_gradients(page.lab.bench.predictor()))._asdict()
 
 
 def _named(options: Any) -> dict[str, Any]:
     """A script may pass anything at all where settings belong."""
     if not isinstance(options, dict) or options.keys() & {"self", "progress"}:
-        raise Refusal("record", field="options", value=shown(options))
+        raise Refusal("record", field="options", value=quoted(options))
     return options

@@ -78,9 +78,9 @@ def _without_own_text(experiment: Experiment) -> Experiment | None:
         offered = any(prompt == example.prompt for example in EXAMPLES.values())
         return offered or (isinstance(source, Corpus) and prompt in source.text)
 
-    view = experiment.view if is_public(experiment.view.prompt) else experiment.view._replace(prompt="")
+    controls = experiment.controls if is_public(experiment.controls.prompt) else experiment.controls._replace(prompt="")
     generated = tuple(text for text in experiment.generated if is_public(text.prompt))
-    return replace(experiment, view=view, generated=generated, evaluation=None, edits=())
+    return replace(experiment, controls=controls, generated=generated, evaluation=None, edits=())
 
 
 def _is_built_in(corpus: Corpus) -> bool:

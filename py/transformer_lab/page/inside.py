@@ -9,7 +9,7 @@ from ..analysis import update as updating
 from ..analysis.embedding_map import flattened, mapped_tokens
 from ..analysis.heads import head_importance, pooled
 from ..analysis.lens import logit_lens
-from ..analysis.probe import Interventions
+from ..analysis.predictor import Interventions
 from ..analysis.prompt import Reading, read_prompt
 from ..analysis.sampling import likeliest_first, sampling_stages
 from ..analysis.stages import STAGES, Walk
@@ -30,27 +30,27 @@ _next_steps: dict[str, updating.NextStep] = {}  # the latest one, so that choosi
 def _read(page: Page) -> tuple[Reading, list[str]]:
     """The prompt's reading, and the labels of the whole vocabulary."""
     bench = page.lab.bench
-    probe = bench.probe()
-    return read_prompt(probe, bench.experiment.view), probe.vocabulary.labels
+    predictor = bench.predictor()
+    return read_prompt(predictor, bench.experiment.controls), predictor.vocabulary.labels
 
 
 def network(page: Page) -> dict[str, Any]:
     """What the diagram's thumbnails show."""
-    (reading, labels), view = _read(page), page.lab.bench.experiment.view
+    (reading, labels), controls = _read(page), page.lab.bench.experiment.controls
     at, everything, config = reading.query, reading.activations, page.lab.config
-    block = part(f"blocks.{view.layer}", everything)
+    block = part(f"blocks.{controls.layer}", everything)
     vectors = {
         "embed": [everything["embed.token"][at], everything["embed.position"][at]],
         "ln1": [block["ln1.out"][at]],
-        "qkv": [block[f"attn.{name}"][view.head, at] for name in "qkv"],
-        "mix": [block["attn.z"][at].reshape(config.heads, -1)[view.head]],
+        "qkv": [block[f"attn.{name}"][controls.head, at] for name in "qkv"],
+        "mix": [block["attn.z"][at].reshape(config.heads, -1)[controls.head]],
         "add_attention": [block["resid_mid"][at]],
         "ln2": [block["ln2.out"][at]],
         "feed_forward": [block["ff.hidden"][at], block["ff.out"][at]],
         "add_feed_forward": [block["resid_post"][at]],
         "ln_final": [everything["ln_final.out"][at]],
     }
-    scores, weights = (matrices[view.head] for matrices in reading.attention(view.layer))
+    scores, weights = (matrices[controls.head] for matrices in reading.attention(controls.layer))
     cells, factor = pooled(np.stack([scores, weights]), THUMBNAIL_CELLS)
     shares = reading.probabilities
     return {
@@ -58,20 +58,20 @@ def network(page: Page) -> dict[str, Any]:
         "scores": cells[0],
         "weights": cells[1],
         "row": at // factor,
-        "causal": not view.look_ahead,
+        "causal": not controls.look_ahead,
         "label": labels[reading.tokens[at]],
         "next": [(labels[token], shares[token]) for token in likeliest_first(shares)[:THUMBNAIL_CANDIDATES]],
-        "layer": view.layer,
+        "layer": controls.layer,
         "layers": config.layers,
-        "head": view.head,
+        "head": controls.head,
         "heads": config.heads,
     }
 
 
 def stage(page: Page, name: str, chosen: dict[str, int]) -> dict[str, Any]:
     bench = page.lab.bench
-    probe = bench.probe()
-    walk, labels = Walk(probe, bench.experiment.view, chosen), probe.vocabulary.labels
+    predictor = bench.predictor()
+    walk, labels = Walk(predictor, bench.experiment.controls, chosen), predictor.vocabulary.labels
     worked = STAGES[name](walk)
     return worked._asdict() | {
         "name": name,
@@ -87,7 +87,7 @@ def stage(page: Page, name: str, chosen: dict[str, int]) -> dict[str, Any]:
 
 def lens(page: Page) -> Job[dict[str, Any]]:
     reading, labels = _read(page)
-    first, guesses, shares = yield from logit_lens(page.lab.bench.probe(), reading)
+    first, guesses, shares = yield from logit_lens(page.lab.bench.predictor(), reading)
     return {
         "first": first,
         "query": reading.query,
@@ -99,21 +99,21 @@ def lens(page: Page) -> Job[dict[str, Any]]:
 
 def embeddings(page: Page, kind: str) -> Job[dict[str, Any]]:
     """The map of the "token" or the "position" vectors. The first `marked` points are the prompt's characters."""
-    probe, prompt = page.lab.bench.probe(), page.lab.prompt
-    table = probe.config.unflatten(probe.weights)[f"embed.{kind}"]
+    predictor, prompt = page.lab.bench.predictor(), page.lab.prompt
+    table = predictor.config.unflatten(predictor.weights)[f"embed.{kind}"]
     if kind == "position":
         rows, marked, labels = list(range(len(table))), 0, [str(at + 1) for at in range(len(table))]
     else:
-        used = probe.tokens(prompt) if prompt else np.zeros(0, np.int32)
-        rows, marked = mapped_tokens(probe.source, used), len(set(used.tolist()))
-        labels = [probe.vocabulary.labels[token] for token in rows]
+        used = predictor.tokens(prompt) if prompt else np.zeros(0, np.int32)
+        rows, marked = mapped_tokens(predictor.source, used), len(set(used.tolist()))
+        labels = [predictor.vocabulary.labels[token] for token in rows]
     points, explained = yield from flattened(table[rows])
     return {"kind": kind, "labels": labels, "marked": marked, "points": points.tolist(), "explained": explained}
 
 
 def heads(page: Page) -> Job[dict[str, Any]]:
     (reading, labels), config = _read(page), page.lab.config
-    causal, count = not page.lab.bench.experiment.view.look_ahead, config.layers * config.heads
+    causal, count = not page.lab.bench.experiment.controls.look_ahead, config.layers * config.heads
     layers = [reading.attention(layer)[1].copy() for layer in range(config.layers)]
     pictures = []
     for pattern in (pattern for layer in layers for pattern in layer):
@@ -133,9 +133,9 @@ def heads(page: Page) -> Job[dict[str, Any]]:
 
 def importance(page: Page) -> Job[dict[str, Any]]:
     bench = page.lab.bench
-    probe = bench.probe()
-    found = yield from head_importance(probe, Interventions.of(bench.experiment.view))
-    return found._asdict() | {"heads": probe.config.heads}
+    predictor = bench.predictor()
+    found = yield from head_importance(predictor, Interventions.of(bench.experiment.controls))
+    return found._asdict() | {"heads": predictor.config.heads}
 
 
 def sampling(page: Page) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 from ..experiment.worksheet import NAME
 from ..jobs import Job
 from ..lab.classroom import checked_lesson
-from ..lab.sitting import CHANGED, Sitting, is_built_like
+from ..lab.lesson_progress import CHANGED, LessonProgress, is_built_like
 from ..lessons.lesson import all_hold, filled
 from ..lessons.reading import BUILT_IN
 from ..limits import MAX_EXPLANATION
@@ -29,7 +29,7 @@ def state(page: Page) -> dict[str, Any]:
     }
 
 
-def _open(page: Page, sitting: Sitting) -> dict[str, Any]:
+def _open(page: Page, sitting: LessonProgress) -> dict[str, Any]:
     """Only as much of the lesson as the learner has reached."""
     lesson, values, experiment = sitting.lesson, sitting.values, page.classroom.experiment
     prediction, steps = page.classroom.prediction(lesson), []

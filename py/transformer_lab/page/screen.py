@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import limits
 from ..analysis import learning
-from ..analysis.probe import Probe
+from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
 from ..analysis.sampling import likeliest_first
 from ..analysis.scoring import summarise
@@ -27,16 +27,16 @@ IGNORED_SHOWN = 6
 def constants(_page: Page) -> dict[str, Any]:
     """What never changes: the table of settings that the controls are made from, and the limits."""
 
-    def controls(table: limits.Table) -> dict[str, Any]:
+    def described(table: limits.Table) -> dict[str, Any]:
         return {
             name: {"label": label} | (asdict(rule) if isinstance(rule, Number | Choice) else {})
             for name, (label, _, rule) in table.items()
         }
 
     return {
-        "recipe": controls(limits.RECIPE),
-        "sampling": controls(limits.SAMPLING),
-        "view": controls(limits.VIEW),
+        "recipe": described(limits.RECIPE),
+        "sampling": described(limits.SAMPLING),
+        "controls": described(limits.CONTROLS),
         "tunable": list(limits.TUNABLE),
         "presets": {name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},
         "examples": list(EXAMPLES),
@@ -67,7 +67,7 @@ def whole(page: Page) -> dict[str, Any]:
         "shown_step": shown.step,
         "parameters": experiment.config.parameter_count,
         "recipe": asdict(experiment.recipe),
-        "view": experiment.view._asdict(),
+        "controls": experiment.controls._asdict(),
         "sampling": experiment.sampling._asdict(),
         "source": _source(experiment),
         "undo": changes[-1].name if changes else None,
@@ -124,29 +124,29 @@ def _reading(page: Page) -> dict[str, Any]:
 
 def _figures(page: Page) -> dict[str, Any]:
     bench = page.lab.bench
-    experiment, probe = bench.experiment, bench.probe()
-    view, labels = experiment.view, probe.vocabulary.labels
-    # The baseline goes first: a probe's arrays last only until the next reading.
+    experiment, predictor = bench.experiment, bench.predictor()
+    controls, labels = experiment.controls, predictor.vocabulary.labels
+    # The baseline goes first: a predictor's arrays last only until the next reading.
     before = None
     if experiment.baseline:
-        before = read_prompt(Probe(experiment, bench.engine, experiment.baseline.weights), view).probabilities
-    reading = read_prompt(probe, view)
+        before = read_prompt(Predictor(experiment, bench.engine, experiment.baseline.weights), controls).probabilities
+    reading = read_prompt(predictor, controls)
     shares, tokens = reading.probabilities, reading.tokens.tolist()
     favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
     chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
-    scores, weights = reading.attention(view.layer)
-    ignored = view.prompt[: -len(tokens)]
+    scores, weights = reading.attention(controls.layer)
+    ignored = controls.prompt[: -len(tokens)]
     return {
         "labels": [labels[token] for token in tokens],
-        "unknown": {at: view.prompt[len(ignored) + at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
+        "unknown": {at: controls.prompt[len(ignored) + at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
         "ignored": len(ignored),
         "ignored_tail": ignored[-IGNORED_SHOWN:],
         "query": reading.query,
         "trained_positions": experiment.trained_positions,
-        "causal": not view.look_ahead,
-        "zeroed": view.zeroed_place(probe.config) == (view.layer, view.head),
-        "scores": scores[view.head],
-        "weights": weights[view.head],
+        "causal": not controls.look_ahead,
+        "zeroed": controls.zeroed_place(predictor.config) == (controls.layer, controls.head),
+        "scores": scores[controls.head],
+        "weights": weights[controls.head],
         "bars": [
             {"label": labels[token], "now": shares[token], "baseline": None if before is None else before[token]}
             for token in sorted(chosen, key=lambda token: -shares[token])

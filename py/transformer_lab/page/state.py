@@ -5,7 +5,7 @@ from typing import Any
 
 from ..data.corpus import Corpus
 from ..lab.classroom import Classroom
-from ..lab.commands import Lab
+from ..lab.lab import Lab
 
 
 class Page:

@@ -62,12 +62,12 @@ def references(page: Page) -> Job[dict[str, float]]:
 def sample(page: Page) -> Job[dict[str, Any]]:
     """What the shown model writes. The seed is fixed, so any difference comes from training."""
     bench = page.lab.bench
-    probe, step = bench.probe(), bench.shown.step
-    if not isinstance(probe.source, Corpus):
-        return {"step": step, "solution": (yield from solving.solve(probe, probe.source.example))._asdict()}
-    prompt = probe.source.text[:SAMPLE_PROMPT]
-    text = yield from sampling.generate(probe, prompt, DEFAULT_SAMPLING)
-    return {"step": step, "prompt": prompt, "passages": (yield from _passages(probe.source, text))}
+    predictor, step = bench.predictor(), bench.shown.step
+    if not isinstance(predictor.source, Corpus):
+        return {"step": step, "solution": (yield from solving.solve(predictor, predictor.source.example))._asdict()}
+    prompt = predictor.source.text[:SAMPLE_PROMPT]
+    text = yield from sampling.generate(predictor, prompt, DEFAULT_SAMPLING)
+    return {"step": step, "prompt": prompt, "passages": (yield from _passages(predictor.source, text))}
 
 
 def generated(page: Page) -> Job[list[dict[str, Any]]]:

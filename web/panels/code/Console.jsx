@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { change, kill } from "../../app/changes.js";
-import { attempt, shown } from "../../app/refusals.js";
+import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { activity, busy, screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
@@ -31,7 +31,7 @@ function insert(snippet) {
 function onKeyDown(event) {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
-  if (!busy.peek()) shown(run());
+  if (!busy.peek()) ignoreFailure(run());
 }
 
 export function Console() {

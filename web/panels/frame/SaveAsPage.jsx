@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { download } from "../../app/files.js";
 import { handout, pageToHandOut } from "../../app/handout.js";
-import { attempt, shown } from "../../app/refusals.js";
+import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Dialog } from "../../controls/Dialog.jsx";
@@ -22,7 +22,7 @@ function edit(fields) {
 /** @param {{onClose: () => void}} props */
 export function SaveAsPage({ onClose }) {
   const picker = useRef(/** @type {any} */ (null));
-  useEffect(() => shown(fetchCourse()), []);
+  useEffect(() => ignoreFailure(fetchCourse()), []);
   const contents = { ...handout.value, ...edited.value };
   const { source, step, in_lesson: inLesson } = screen.value;
   /** @type {[string | null, string][]} */
@@ -62,7 +62,7 @@ export function SaveAsPage({ onClose }) {
           id="handout-lesson-file"
           picker={picker}
           accept=".json,application/json"
-          onFile={(file) => shown(addLesson(file, "handout").then((lesson) => edit({ lesson })))}
+          onFile={(file) => ignoreFailure(addLesson(file, "handout").then((lesson) => edit({ lesson })))}
         />
       </div>
       <p class="notice">{source.puzzle ? t("handoutPuzzleGoes") : t("handoutCorpusGoes", { length: source.length })}</p>

@@ -2,7 +2,7 @@ import { useRef, useState } from "preact/hooks";
 import { exported, openExample, openFile, undo } from "../../app/actions.js";
 import { download } from "../../app/files.js";
 import { ask, checkpoint } from "../../app/link.js";
-import { attempt, shown } from "../../app/refusals.js";
+import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { constants, screen, show, tab } from "../../app/store.js";
 import { Action } from "../../controls/Action.jsx";
 import { Menu } from "../../controls/Menu.jsx";
@@ -57,13 +57,13 @@ export function TopBar({ tabs }) {
           id="experiment-file"
           picker={picker}
           accept=".json,application/json"
-          onFile={(file) => shown(openFile(file))}
+          onFile={(file) => ignoreFailure(openFile(file))}
         />
         <button
           type="button"
           class={`quiet${unsaved ? " unsaved" : ""}`}
           title={unsaved ? t("unsaved") : undefined}
-          onClick={() => shown(attempt("bar", save))}
+          onClick={() => ignoreFailure(attempt("bar", save))}
         >
           {t("save")}
         </button>
@@ -72,7 +72,7 @@ export function TopBar({ tabs }) {
         </Action>
         <Menu label={t("export")}>
           {EXPORTS.map((name) => (
-            <button type="button" onClick={() => shown(exported(name).then((blob) => download(blob, name)))}>
+            <button type="button" onClick={() => ignoreFailure(exported(name).then((blob) => download(blob, name)))}>
               {t(`export.${name}`)}
             </button>
           ))}

@@ -19,7 +19,7 @@ export function AllHeads() {
 
 /** @param {{data: any, stale: boolean}} props */
 function Tiles({ data, stale }) {
-  const { layer, head, zeroed_head: zeroed } = screen.value.view;
+  const { layer, head, zeroed_head: zeroed } = screen.value.controls;
   // Up to 50,000 cells: too many to draw again at every step of a run.
   const marked = useMemo(() => ({ ...data, selected: layer * data.heads + head, zeroed }), [data, layer, head, zeroed]);
   return (

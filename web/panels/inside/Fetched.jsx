@@ -8,8 +8,8 @@ import "../../styles/inside.css";
 
 /** All that the activations of the prompt depend on. */
 export function promptDeps() {
-  const { model_stamp: stamp, view } = screen.value;
-  return [stamp, view.prompt, view.query, view.look_ahead, view.no_positions, view.zeroed_head];
+  const { model_stamp: stamp, controls } = screen.value;
+  return [stamp, controls.prompt, controls.query, controls.look_ahead, controls.no_positions, controls.zeroed_head];
 }
 
 /**

@@ -7,25 +7,25 @@ import { t } from "../../text/language.js";
 import { Fetched } from "./Fetched.jsx";
 
 export function HeadImportance() {
-  const { model_stamp: stamp, view } = screen.value;
-  const restore = view.zeroed_head !== null && (
+  const { model_stamp: stamp, controls } = screen.value;
+  const restore = controls.zeroed_head !== null && (
     <button type="button" class="link" onClick={() => select({ zeroed_head: null })}>
       {t("inside.restoreHead")}
     </button>
   );
   return (
     <Card title={t("inside.importance")} id="head-importance" tools={restore}>
-      <Fetched name="importance" deps={[stamp, view.look_ahead, view.no_positions]}>
+      <Fetched name="importance" deps={[stamp, controls.look_ahead, controls.no_positions]}>
         {(data, stale) => (
           <Figure
             name="head-importance"
             title={t("inside.importance")}
             caption={t(data.accuracy === null ? "inside.importanceHow" : "inside.importanceHowPuzzle", data)}
             drawing={headImportance}
-            data={{ ...data, zeroed: view.zeroed_head }}
+            data={{ ...data, zeroed: controls.zeroed_head }}
             height={(width) => importanceHeight(data, width)}
             stale={stale}
-            onPick={(index) => select({ zeroed_head: index === view.zeroed_head ? null : index })}
+            onPick={(index) => select({ zeroed_head: index === controls.zeroed_head ? null : index })}
           />
         )}
       </Fetched>

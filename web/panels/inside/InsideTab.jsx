@@ -58,7 +58,7 @@ function Lens() {
 }
 
 function Embeddings() {
-  const { model_stamp: stamp, view } = screen.value;
+  const { model_stamp: stamp, controls } = screen.value;
   const picker = (
     <Segments
       label={t("inside.mapOf")}
@@ -71,7 +71,7 @@ function Embeddings() {
   );
   return (
     <Card title={t("inside.map")} id="embeddings" tools={picker}>
-      <Fetched name="embeddings" args={{ kind: mapped.value }} deps={[stamp, view.prompt]} room={340}>
+      <Fetched name="embeddings" args={{ kind: mapped.value }} deps={[stamp, controls.prompt]} room={340}>
         {(data, stale) => (
           <Figure
             name="embeddings"

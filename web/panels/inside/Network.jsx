@@ -16,8 +16,8 @@ const open = signal(STAGES[0]);
 const chosen = signal(/** @type {Record<string, number>} */ ({}));
 
 export function Network() {
-  const { view, reading } = screen.value;
-  const deps = [...promptDeps(), view.layer, view.head];
+  const { controls, reading } = screen.value;
+  const deps = [...promptDeps(), controls.layer, controls.head];
   return (
     <Card title={t("inside.network")} id="network" tools={<HeadPicker />}>
       <Fetched name="network" deps={deps} needsPrompt>
@@ -80,10 +80,10 @@ function Diagram({ data, stale }) {
 
 /** Why a stage does nothing just now. @param {any} stage */
 function remarkOn({ name, query, labels }) {
-  const { view } = screen.value;
-  if (name === "embed") return view.no_positions && "inside.positionsRemoved";
+  const { controls } = screen.value;
+  if (name === "embed") return controls.no_positions && "inside.positionsRemoved";
   if (name !== "mask") return null;
-  return view.look_ahead ? "inside.maskLifted" : query === labels.position.length - 1 && "inside.nothingMasked";
+  return controls.look_ahead ? "inside.maskLifted" : query === labels.position.length - 1 && "inside.nothingMasked";
 }
 
 /** @param {{stage: any, stale: boolean}} props */

@@ -10,7 +10,7 @@ const MOST_SIDE_BY_SIDE = 4;
 
 /** The layer and the head that every view shows. */
 export function HeadPicker() {
-  const { recipe, view } = screen.value;
+  const { recipe, controls } = screen.value;
   const counts = Object.entries({ layer: recipe.layers, head: recipe.heads });
   return (
     <span class="row inline">
@@ -26,7 +26,7 @@ export function HeadPicker() {
               key={name}
               label={t(name)}
               options={options}
-              value={view[name]}
+              value={controls[name]}
               onChange={(index) => select({ [name]: index })}
             />
           )

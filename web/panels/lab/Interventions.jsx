@@ -6,14 +6,14 @@ import { say, t } from "../../text/language.js";
 
 const interventions = linked(
   "prompt",
-  ({ view: { look_ahead, no_positions, zeroed_head } }) =>
+  ({ controls: { look_ahead, no_positions, zeroed_head } }) =>
     /** @type {Record<string, any>} */ ({ look_ahead, no_positions, zeroed_head }),
   show,
 );
 
 export function Interventions() {
   const { layers, heads } = screen.value.recipe;
-  const controls = constants.value.view;
+  const controls = constants.value.controls;
   const values = interventions.typed.value;
   /** @param {string} name */
   const bound = (name) => ({

@@ -17,15 +17,15 @@ function goToTraining() {
 
 /** What the next rebuild will make. @param {{described: ReturnType<typeof useView>}} props about the draft */
 export function ModelForm({ described }) {
-  const { recipe: controls, view, presets, tunable } = constants.value;
+  const { recipe: table, controls, presets, tunable } = constants.value;
   const now = screen.value;
   const options = recipe.typed.value;
   const { ref, seen } = useSeen();
   const drafted = draft.value !== null;
-  const plan = useView(seen ? "texts.plan" : null, { options, drafted }, [described.data, now.view.engine]);
+  const plan = useView(seen ? "texts.plan" : null, { options, drafted }, [described.data, now.controls.engine]);
   useEffect(() => report("rebuild"), [options, draft.value]);
 
-  const names = Object.keys(controls).filter((name) => name !== "seed");
+  const names = Object.keys(table).filter((name) => name !== "seed");
   // A puzzle's problems have one length, whatever the size of the model.
   const kept = now.source.puzzle && !drafted ? { window: now.recipe.window, context: now.recipe.context } : {};
   /** @param {string} name @returns {Record<string, unknown>} */
@@ -53,7 +53,7 @@ export function ModelForm({ described }) {
       <details>
         <summary>{t("moreSettings")}</summary>
         <div class="stack tight">
-          <Settings controls={controls} form={recipe} names={names} />
+          <Settings controls={table} form={recipe} names={names} />
           <p class="note">{t("scheduleNote")}</p>
           {tunable.some((name) => tuned[name] !== now.recipe[name]) && (
             <Action run={() => tune(tuned)}>{t("tune")}</Action>
@@ -61,8 +61,8 @@ export function ModelForm({ described }) {
         </div>
       </details>
       <div class="fields wide">
-        <Setting control={view.next_seed} value={nextSeed.typed.value} onChange={nextSeed.set} />
-        <Setting control={view.engine} value={engine.typed.value} onChange={engine.set} />
+        <Setting control={controls.next_seed} value={nextSeed.typed.value} onChange={nextSeed.set} />
+        <Setting control={controls.engine} value={engine.typed.value} onChange={engine.set} />
       </div>
       <p class="note">{t("originSeed", { seed: String(now.recipe.seed) })}</p>
       <div class="row">

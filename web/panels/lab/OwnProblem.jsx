@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { solve } from "../../app/actions.js";
-import { shown } from "../../app/refusals.js";
+import { ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
@@ -21,7 +21,7 @@ export function OwnProblem() {
               aria-label={t("problem")}
               value={problem}
               onInput={(event) => setProblem(event.currentTarget.value)}
-              onKeyDown={(event) => event.key === "Enter" && !event.isComposing && shown(submit())}
+              onKeyDown={(event) => event.key === "Enter" && !event.isComposing && ignoreFailure(submit())}
             />
             <Action kind="primary" run={submit}>
               {t("solve")}

@@ -13,8 +13,8 @@ const FIRST_PROMPT = "风吹过海面，海面有";
 const SECOND_PROMPT = "雨落在花园，花园有";
 
 export function Prompt() {
-  const { reading, parameters, source, shown_step: step, view } = screen.value;
-  const firstUse = [FIRST_PROMPT, SECOND_PROMPT].includes(view.prompt);
+  const { reading, parameters, source, shown_step: step, controls } = screen.value;
+  const firstUse = [FIRST_PROMPT, SECOND_PROMPT].includes(controls.prompt);
   const handlers = typing(prompt.set, (text) => {
     prompt.typed.value = text;
   });
@@ -34,7 +34,7 @@ export function Prompt() {
           <span class="note">{t("modelLine", { parameters, vocabulary: source.vocabulary, step })}</span>
           {firstUse && (
             <span class="row">
-              {view.prompt === FIRST_PROMPT && (
+              {controls.prompt === FIRST_PROMPT && (
                 <button type="button" class="link" onClick={() => prompt.set(SECOND_PROMPT)}>
                   {t("tryPrompt")}
                 </button>

@@ -19,7 +19,7 @@ export function Training() {
   const rest = unfinished.value;
   const tools = (
     <span class="row inline train-controls">
-      <Setting control={constants.value.view.steps} value={steps.typed.value} onChange={steps.set} />
+      <Setting control={constants.value.controls.steps} value={steps.typed.value} onChange={steps.set} />
       <Action kind="primary" run={() => train(steps.typed.value)}>
         {t("train")}
       </Action>

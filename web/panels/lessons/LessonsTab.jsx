@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { shown } from "../../app/refusals.js";
+import { ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
@@ -13,7 +13,7 @@ import "../../styles/lessons.css";
 /** @typedef {import("./types").Course} Course */
 
 export function LessonsTab() {
-  useEffect(() => shown(fetchCourse()), []);
+  useEffect(() => ignoreFailure(fetchCourse()), []);
   const now = course.value;
   if (!now) return null;
   return now.open && screen.value.in_lesson ? (
@@ -79,7 +79,7 @@ function Contents({ course }) {
           id="lesson-file"
           picker={picker}
           accept=".json,application/json"
-          onFile={(file) => shown(addLesson(file, "lesson-file").then(enter))}
+          onFile={(file) => ignoreFailure(addLesson(file, "lesson-file").then(enter))}
         />
       </p>
       <RefusalAt place="lesson-file" />

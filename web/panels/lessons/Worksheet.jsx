@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { changesMade } from "../../app/changes.js";
 import { ask, checkpoint, restarted } from "../../app/link.js";
-import { attempt, shown } from "../../app/refusals.js";
+import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { show } from "../../app/store.js";
 import { RefusalAt } from "../../controls/Action.jsx";
 import { t } from "../../text/language.js";
@@ -23,7 +23,7 @@ async function write(lesson, text) {
   await attempt(`worksheet.${lesson}`, () => Promise.all([ask("lessons.write", { lesson, text }), show()]));
   entry.accepted = true;
   clearTimeout(pending);
-  pending = setTimeout(() => shown(settle()), QUIET_MILLISECONDS);
+  pending = setTimeout(() => ignoreFailure(settle()), QUIET_MILLISECONDS);
 }
 
 async function settle() {
@@ -34,13 +34,13 @@ async function settle() {
 }
 
 restarted.subscribe(() => {
-  for (const [lesson, { text }] of typed.peek()) shown(write(lesson, text));
+  for (const [lesson, { text }] of typed.peek()) ignoreFailure(write(lesson, text));
 });
 
 /** A box is only ever given the text that it already holds, so an input method is left alone. @param {string} lesson @param {string} kept */
 const bound = (lesson, kept) => ({
   value: typed.value.get(lesson)?.text ?? kept,
-  onInput: (/** @type {any} */ event) => shown(write(lesson, event.currentTarget.value)),
+  onInput: (/** @type {any} */ event) => ignoreFailure(write(lesson, event.currentTarget.value)),
 });
 
 /** @param {{course: import("./types").Course}} props */

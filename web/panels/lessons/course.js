@@ -4,7 +4,7 @@ import { train } from "../../app/actions.js";
 import { change, changesMade } from "../../app/changes.js";
 import { readFile } from "../../app/files.js";
 import { ask, restarted } from "../../app/link.js";
-import { attempt, shown } from "../../app/refusals.js";
+import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { language } from "../../text/language.js";
 
@@ -18,7 +18,7 @@ export async function fetchCourse() {
 }
 
 // Nothing is read until the lessons are first shown. From then on, any change may have touched them.
-for (const event of [changesMade, restarted]) event.subscribe(() => course.peek() && shown(fetchCourse()));
+for (const event of [changesMade, restarted]) event.subscribe(() => course.peek() && ignoreFailure(fetchCourse()));
 
 /** @param {string} name @param {object} [args] @param {Uint8Array} [data] */
 async function command(name, args, data) {

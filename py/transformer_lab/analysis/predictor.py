@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import Refusal
-from ..experiment.experiment import Experiment, View
+from ..experiment.experiment import Controls, Experiment
 from ..model.attention import causal_mask
 from ..model.config import Array, ModelConfig, Tensors
 from ..model.loss import Batch, cross_entropy
@@ -21,8 +21,8 @@ class Interventions(NamedTuple):
     zeroed_head: int | None = None  # layer × heads + head
 
     @classmethod
-    def of(cls, view: View) -> "Interventions":
-        return cls(view.look_ahead, view.no_positions, view.zeroed_head)
+    def of(cls, controls: Controls) -> "Interventions":
+        return cls(controls.look_ahead, controls.no_positions, controls.zeroed_head)
 
     def arrays(self, config: ModelConfig, length: int, used: int) -> Tampering:
         """As arrays, so that one recording serves every intervention. Keys past `used` are padding."""
@@ -62,7 +62,7 @@ def _losses(config: ModelConfig, weights: Array, inputs: Array, targets: Array, 
     return cross_entropy(logits, targets)[0], logits
 
 
-class Probe:
+class Predictor:
     """Arrays that come back belong to the engine, and last until the same method is called again."""
 
     def __init__(self, experiment: Experiment, engine: Engine, weights: Array | None = None) -> None:

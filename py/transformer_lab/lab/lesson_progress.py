@@ -6,11 +6,11 @@ from typing import NamedTuple
 from ..data.corpus import Corpus, clean_corpus
 from ..data.text import clean
 from ..errors import Refusal
-from ..experiment.experiment import DEFAULT_VIEW, Experiment
+from ..experiment.experiment import DEFAULT_CONTROLS, Experiment
 from ..experiment.worksheet import Answer
 from ..experiment.workspace import Workspace
 from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
-from ..limits import MAX_PROMPT, VIEW
+from ..limits import CONTROLS, MAX_PROMPT
 from ..words import Words
 from . import building
 
@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
 
 
 @dataclass
-class Sitting:
+class LessonProgress:
     lesson: Lesson
     language: str  # chose the example, and stays when the page's language changes
     workspace: Workspace
@@ -97,18 +97,18 @@ def set_up(setup: Setup, language: str, engine: str) -> Experiment:
         experiment = building.rebuilt(base, source, replace(base.recipe, **setup.settings))
     if setup.prompt is None:
         return experiment
-    prompt = clean(setup.prompt.in_language(language), MAX_PROMPT, VIEW["prompt"].label)
-    return replace(experiment, view=experiment.view._replace(prompt=prompt))
+    prompt = clean(setup.prompt.in_language(language), MAX_PROMPT, CONTROLS["prompt"].label)
+    return replace(experiment, controls=experiment.controls._replace(prompt=prompt))
 
 
 def rehearse(lesson: Lesson) -> None:
     """Refuse a lesson now, and not in class, if one of its models cannot be built or lacks a head that it shows."""
     try:
         for language in Words._fields:
-            experiment = set_up(lesson.experiment, language, DEFAULT_VIEW.engine)
+            experiment = set_up(lesson.experiment, language, DEFAULT_CONTROLS.engine)
             for index, step in enumerate(lesson.steps):
-                experiment.view._replace(**step.show).check(experiment.config, f"steps[{index}].show.")
+                experiment.controls._replace(**step.show).check(experiment.config, f"steps[{index}].show.")
                 if step.rebuild:
-                    experiment = set_up(lesson.setup_after(index + 1), language, DEFAULT_VIEW.engine)
+                    experiment = set_up(lesson.setup_after(index + 1), language, DEFAULT_CONTROLS.engine)
     except Refusal as refusal:
         raise Refusal("damaged_lesson", reason=refusal.words) from None

@@ -9,7 +9,7 @@ from ..analysis.prompt import Reading, read_prompt
 from ..data.corpus import Corpus
 from ..data.text import clean
 from ..errors import Refusal
-from ..experiment.experiment import DEFAULT_SAMPLING, DEFAULT_VIEW, Evaluation, Experiment, Generated, View
+from ..experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Evaluation, Experiment, Generated
 from ..experiment.reading import read_experiment
 from ..experiment.worksheet import Worksheet
 from ..experiment.writing import write_experiment
@@ -36,7 +36,7 @@ class Lab:
 
     def __init__(self, example: str = "default", language: str = "en") -> None:
         self.language = Choice(("en", "zh"))(language, "language")  # of the report
-        self.bench = Bench(building.example(example, DEFAULT_VIEW.engine))
+        self.bench = Bench(building.example(example, DEFAULT_CONTROLS.engine))
         self._loaded_worksheet = Worksheet()
 
     def __repr__(self) -> str:
@@ -65,7 +65,7 @@ class Lab:
 
     @property
     def prompt(self) -> str:
-        return self.bench.experiment.view.prompt
+        return self.bench.experiment.controls.prompt
 
     @property
     def losses(self) -> Array:
@@ -81,7 +81,7 @@ class Lab:
 
     def open(self, name: str) -> None:
         """Open a built-in example."""
-        self.bench.open(building.example(name, self.bench.experiment.view.engine))
+        self.bench.open(building.example(name, self.bench.experiment.controls.engine))
 
     def load(self, document: str | bytes) -> None:
         """Open the contents of an experiment file. A file with no worksheet keeps one that was written here."""
@@ -113,7 +113,7 @@ class Lab:
         return finish(self.train_job(steps), progress)
 
     def train_job(self, steps: int) -> Job[TrainResult]:
-        return self.bench.train(checked(limits.VIEW, {"steps": steps})["steps"])
+        return self.bench.train(checked(limits.CONTROLS, {"steps": steps})["steps"])
 
     def keep_baseline(self) -> None:
         """Keep the weights that the figures show, to compare later ones with."""
@@ -135,7 +135,7 @@ class Lab:
 
     def show(self, **settings: Any) -> None:
         """Move the controls: the prompt, the selected character and head, the interventions, the engine."""
-        self.bench.amend(view=self._view_with(settings))
+        self.bench.amend(controls=self._controls_with(settings))
 
     def scrub(self, step: int | None) -> None:
         """Answer questions with an earlier step's snapshot; None returns to the present."""
@@ -162,13 +162,13 @@ class Lab:
     def generate_job(self, prompt: str | None = None, **settings: Any) -> Job[str]:
         chosen = DEFAULT_SAMPLING._replace(**checked(limits.SAMPLING, settings))
         asked_of, step = self.bench.experiment, self.bench.shown.step
-        prompt = self._view_with({} if prompt is None else {"prompt": prompt}).prompt
-        text = yield from sampling.generate(self.bench.probe(), prompt, chosen)
-        view, earlier = self.bench.experiment.view, self.bench.experiment.generated
-        if view.prompt == asked_of.view.prompt != prompt:  # a prompt that was typed meanwhile stays
-            view = view._replace(prompt=prompt, query=None)
+        prompt = self._controls_with({} if prompt is None else {"prompt": prompt}).prompt
+        text = yield from sampling.generate(self.bench.predictor(), prompt, chosen)
+        controls, earlier = self.bench.experiment.controls, self.bench.experiment.generated
+        if controls.prompt == asked_of.controls.prompt != prompt:  # a prompt that was typed meanwhile stays
+            controls = controls._replace(prompt=prompt, query=None)
         generated = (*earlier, Generated(step, prompt, chosen, text))[-limits.MAX_GENERATED :]
-        self._keep(asked_of, view=view, sampling=chosen, generated=generated)
+        self._keep(asked_of, controls=controls, sampling=chosen, generated=generated)
         return text
 
     def evaluate(self, text: str, progress: OnProgress | None = None) -> EvaluationResult:
@@ -177,7 +177,7 @@ class Lab:
 
     def evaluate_job(self, text: str) -> Job[EvaluationResult]:
         text, asked_of, step = scoring.clean_test_text(text), self.bench.experiment, self.bench.shown.step
-        losses = yield from scoring.text_losses(self.bench.probe(), text)
+        losses = yield from scoring.text_losses(self.bench.predictor(), text)
         self._keep(asked_of, evaluation=Evaluation(step, text, losses))
         return EvaluationResult(*scoring.summarise(losses))
 
@@ -186,13 +186,13 @@ class Lab:
         return finish(self.solve_job(problem))
 
     def solve_job(self, problem: str) -> Job[solving.Solution]:
-        solution = yield from solving.solve(self.bench.probe(), problem)
+        solution = yield from solving.solve(self.bench.predictor(), problem)
         self.show(prompt=solution.question + solution.answer[:-1])
         return solution
 
     def check_gradients(self) -> verification.GradientCheck:
         """Compare the backward pass with finite differences, in float64."""
-        return finish(verification.check_gradients(self.bench.probe()))
+        return finish(verification.check_gradients(self.bench.predictor()))
 
     # Files
 
@@ -214,16 +214,16 @@ class Lab:
             self.bench.amend(**results)
             self.bench.workspace.unsaved = True
 
-    def _view_with(self, settings: dict[str, Any]) -> View:
+    def _controls_with(self, settings: dict[str, Any]) -> Controls:
         if "prompt" in settings:
-            prompt = clean(settings["prompt"], limits.MAX_PROMPT, limits.VIEW["prompt"].label)
+            prompt = clean(settings["prompt"], limits.MAX_PROMPT, limits.CONTROLS["prompt"].label)
             settings = {"query": None} | settings | {"prompt": prompt}
-        view = self.bench.experiment.view._replace(**checked(limits.VIEW, settings))
-        view.check(self.config)
-        return view
+        controls = self.bench.experiment.controls._replace(**checked(limits.CONTROLS, settings))
+        controls.check(self.config)
+        return controls
 
     def _read(self, prompt: str | None) -> Reading:
-        view = self._view_with({} if prompt is None else {"prompt": prompt})
-        reading = read_prompt(self.bench.probe(), view)
-        self.bench.amend(view=view)
+        controls = self._controls_with({} if prompt is None else {"prompt": prompt})
+        reading = read_prompt(self.bench.predictor(), controls)
+        self.bench.amend(controls=controls)
         return reading
