@@ -33,9 +33,6 @@ def quoted(value: object) -> str:
     return SURROGATE.sub("?", json.dumps(value[:40] if isinstance(value, str) else value, ensure_ascii=False)[:42])
 
 
-shown = quoted
-
-
 @dataclass(frozen=True)
 class Number:
     low: float

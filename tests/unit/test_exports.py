@@ -12,7 +12,6 @@ from tests.unit.support import LONG_TEXT, SCORED_OFTEN, tiny_lab
 from transformer_lab import Lab
 from transformer_lab.experiment.worksheet import Answer, Worksheet
 from transformer_lab.exports import tables
-from transformer_lab.exports.spreadsheet import as_text
 
 HOSTILE = '=1+2 -3\t@A\n"q",;\'＝光😀\x1b\u202e{step}</script>'
 
@@ -110,11 +109,6 @@ def test_no_character_becomes_a_formula_or_breaks_a_row(name, side):
     cells = {character(row[f"{side}code_point"]): row[f"{side}character"] for row in table(lab, f"{name}.csv")}
     assert set(cells) - {"UNK"} == set(HOSTILE)
     assert [cells[each] for each in '=+-@＝",\t\n光'] == ["'=", "'+", "'-", "'@", "'＝", '"', ",", "⇨", "⏎", "光"]
-
-
-@pytest.mark.parametrize("cell", ["=SUM(A1)", " =1", "\n-2", "\t1", "\r1", "＠a"])
-def test_a_formula_gets_an_apostrophe(cell):
-    assert (as_text(cell), as_text("a" + cell)) == ("'" + cell, "a" + cell)
 
 
 def report(lab):

@@ -13,7 +13,7 @@ import pytest
 from tests.unit.support import SHORT_TEXT, everything, refused, reopened, tiny_lab
 from tools.sources import PACKAGE
 from transformer_lab import Lab, Refusal, limits
-from transformer_lab.data.text import decode
+from transformer_lab.data.text import decode, refuse_file_name
 from transformer_lab.messages import all_messages
 
 MESSAGES = all_messages()
@@ -44,6 +44,7 @@ REFUSALS = [
     ("file_too_large", lambda _: decode(bytes(limits.MAX_TEXT_BYTES + 1))),
     ("wrong_encoding", lambda _: decode("海面有光".encode("gbk"))),
     ("nul_in_text", lambda _: decode("sea".encode("utf-16-le"))),
+    ("file_name_for_text", lambda _: refuse_file_name("corpus.txt")),
     ("not_plain_text", lambda _: decode(b"%PDF-1.7 plain enough")),
     ("unknown_encoding", lambda _: decode(b"abc", "klingon")),
     ("unknown_encoding", lambda _: decode(b"abc", None)),

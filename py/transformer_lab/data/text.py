@@ -1,11 +1,14 @@
 """Text is cleaned one way, wherever it comes from."""
 
+import codecs
+import os
 import re
 import unicodedata
+from pathlib import Path
 
 from ..errors import Refusal
 from ..limits import MAX_TEXT_BYTES, MIB
-from ..rules import Text, shown
+from ..rules import Text, quoted
 from ..words import Words
 
 REPLACEMENTS = (
@@ -14,6 +17,11 @@ REPLACEMENTS = (
     *((line_end, "\n") for line_end in "\r\x85\u2028\u2029"),
     *((no_break_space, " ") for no_break_space in "\xa0\u2007\u202f"),
 )
+ENCODINGS = ("UTF-8", "GB18030", "Big5", "UTF-16", "Windows-1252")  # those offered; `decode` takes any of Python's
+# By these names users mean what Windows saves, which is more than Python's codecs of the same names will read.
+_AS_WINDOWS_SAVES = {"big5": "cp950", "gbk": "gb18030", "gb2312": "gb18030"}
+_FILE_NAME = re.compile(r"([\w./\\-]+|(~|\.{0,2}|[a-z]:)[/\\].*)\.(txt|md|csv|tsv|jsonl?)", re.IGNORECASE)
+_LONGEST_PATH = 1024
 _DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _LABELS = {" ": "␣", "\n": "⏎", "\t": "⇨"}
 _MOST_SHRINKAGE = 4  # cleaning may join this many code points into one
@@ -54,14 +62,47 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
     if data.startswith(_DOCUMENTS):
         raise Refusal("not_plain_text")
     try:
-        text = data.decode(encoding)
+        codec = codecs.lookup(encoding).name
+        codec = _AS_WINDOWS_SAVES.get(codec, codec)
+        text = data.decode(codec, "windows-euro" if codec == "gb18030" else "strict")
     except UnicodeError:
-        raise Refusal("wrong_encoding", encoding=encoding.upper()) from None
+        raise Refusal("wrong_encoding", encoding=_as_offered(encoding), others=_other_than(encoding)) from None
     except (LookupError, TypeError, ValueError):
-        raise Refusal("unknown_encoding", encoding=shown(encoding)) from None
+        raise Refusal("unknown_encoding", encoding=quoted(encoding), others=", ".join(ENCODINGS)) from None
     if "\0" in text:  # English in UTF-16 is also valid UTF-8, with a NUL after every letter
-        raise Refusal("nul_in_text", encoding=encoding.upper())
+        raise Refusal("nul_in_text", encoding=_as_offered(encoding))
     return text
+
+
+def _as_offered(encoding: str) -> str:
+    return next((name for name in ENCODINGS if name.lower() == encoding.lower()), encoding)
+
+
+def _other_than(encoding: str) -> str:
+    return ", ".join(name for name in ENCODINGS if name != _as_offered(encoding))
+
+
+def _windows_euro(error: UnicodeError) -> tuple[str, int]:
+    """Chinese Windows writes € as the byte 0x80, which GB18030 leaves unused."""
+    if isinstance(error, UnicodeDecodeError) and error.object[error.start] == 0x80:
+        return "€", error.start + 1
+    raise error
+
+
+codecs.register_error("windows-euro", _windows_euro)
+
+
+def refuse_file_name(given: object) -> None:
+    """For a command that takes a file's contents. A long path would otherwise pass for a short text."""
+    if isinstance(given, os.PathLike) or (isinstance(given, str) and _is_file_name(given)):
+        raise Refusal("file_name_for_text", name=quoted(os.fspath(given)))
+
+
+def _is_file_name(text: str) -> bool:
+    if len(text) > _LONGEST_PATH or "\n" in text:
+        return False
+    is_one_word = Path(text).stem == text  # which stays a text, whatever files lie about
+    return bool(_FILE_NAME.fullmatch(text)) or (not is_one_word and os.path.isfile(text))  # noqa: PTH113 (never raises)
 
 
 def label(character: str) -> str:

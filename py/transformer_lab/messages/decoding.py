@@ -4,8 +4,8 @@ from ..words import Words
 
 MESSAGES = {
     "wrong_encoding": Words(
-        "This file is not {encoding} text. Choose its encoding (GB18030, Big5, UTF-16), or save it again as UTF-8.",
-        "这个文件不是 {encoding} 文本。请选择它的编码（GB18030、Big5、UTF-16），或将它另存为 UTF-8。",
+        "This file is not {encoding} text. Choose its encoding ({others}), or save it again as UTF-8.",
+        "这个文件不是 {encoding} 文本。请选择它的编码（{others}），或将它另存为 UTF-8。",
     ),
     "nul_in_text": Words(
         "This file is not {encoding} text: it holds NUL characters, as UTF-16 and binary files do. "
@@ -17,7 +17,13 @@ MESSAGES = {
         "这是 PDF 或办公文档，不是 UTF-8 文本。请复制其中的文字，或另存为 UTF-8 的 .txt 文件。",
     ),
     "unknown_encoding": Words(
-        "{encoding} is not a known encoding. Try utf-8, gb18030, big5 or utf-16.",
-        "无法识别编码 {encoding}。可以试试 utf-8、gb18030、big5 或 utf-16。",
+        "{encoding} is not a known encoding. Try one of {others}.",
+        "无法识别编码 {encoding}。可以试试 {others}。",
+    ),
+    "file_name_for_text": Words(
+        "{name} is a file's name, but its contents are needed. In Python, pass "
+        'Path(name).read_text(encoding="utf-8"); in the page, import the file.',
+        "{name} 是文件名，这里需要的是文件的内容。在 Python 中请传入 "
+        'Path(name).read_text(encoding="utf-8")；在页面中请导入这个文件。',
     ),
 }
