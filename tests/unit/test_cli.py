@@ -11,7 +11,7 @@ import pytest
 
 from tests.unit.cli_helpers import CORPUS, opened
 from transformer_lab import Lab, limits
-from transformer_lab.cli import commands
+from transformer_lab.cli import opening
 from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.lab.exporting import EXPORTS
 
@@ -119,7 +119,7 @@ def test_the_report_can_be_printed_in_chinese(cli, line):
 
 def test_open_hands_the_page_to_the_browser(cli, monkeypatch, tmp_path):
     page, addresses = tmp_path / "我的 页面.html", []
-    monkeypatch.setattr(commands, "PAGES", (page,))
+    monkeypatch.setattr(opening, "PAGES", (page,))
     monkeypatch.setattr(webbrowser, "open", lambda address: addresses.append(address) or True)
     assert cli("open").refused("no index.html")
     page.touch()

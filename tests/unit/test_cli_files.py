@@ -3,13 +3,16 @@
 import errno
 import os
 import tracemalloc
+from itertools import chain, repeat
 from pathlib import Path
 
 import pytest
 
 from tests.unit.cli_helpers import opened
 from transformer_lab import Lab, Refusal, limits
+from transformer_lab.cli import training
 from transformer_lab.cli.files import read_bytes
+from transformer_lab.cli.output import OutputFile
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes and pipes")
 
@@ -30,11 +33,16 @@ def while_training(monkeypatch, action):
     monkeypatch.setattr(Lab, "train", lambda *arguments: (action(), train(*arguments))[1])
 
 
+def before_each_write(monkeypatch, action):
+    write = OutputFile.write
+    monkeypatch.setattr(OutputFile, "write", lambda *arguments: (action(), write(*arguments)))
+
+
 @pytest.mark.parametrize(
     ("out", "words"),
     [
         ("run.json", "--force"),
-        ("corpus.txt", "--force"),
+        ("corpus.txt --force", "reads this file"),
         ("missing/new.json", "no such file or folder"),
         ("missing/", "Name a file"),
         (". --force", "Name a file"),
@@ -82,7 +90,7 @@ def test_a_file_system_without_links_can_be_written_to(cli, monkeypatch):
 
 
 def test_a_failed_write_leaves_the_old_file_whole(cli, monkeypatch):
-    monkeypatch.setattr(os, "fsync", failing_with(errno.ENOSPC))
+    before_each_write(monkeypatch, lambda: monkeypatch.setattr(os, "fsync", failing_with(errno.ENOSPC)))
     assert "disk is full" in cli("train --resume run.json --steps 1").err
     assert opened("run.json").step == 5
     assert names() == ["corpus.txt", "run.json"]
@@ -148,3 +156,82 @@ def test_a_pipe_is_read_no_further_than_the_limit():
         read_bytes(f"/dev/fd/{reader}", 10)
     os.close(reader)
     os.close(writer)
+
+
+@posix_only
+@pytest.mark.parametrize("link", [None, Path.symlink_to, Path.hardlink_to])
+@pytest.mark.parametrize(
+    ("line", "victim"),
+    [
+        ("train corpus.txt --steps 1", "corpus.txt"),
+        ("export run.json training.csv", "run.json"),
+        ("export run.json report.txt corpus.txt", "corpus.txt"),
+        ("collect run.json", "run.json"),
+        ("collect .", "run.json"),
+    ],
+)
+def test_an_input_is_never_replaced(cli, line, victim, link):
+    before = Path(victim).read_bytes()
+    if link:
+        link(Path("link"), victim)
+    for force in ("", "--force"):
+        assert cli(f"{line} --out {'link' if link else victim} {force}").refused("not even --force")
+    assert Path(victim).read_bytes() == before
+
+
+def test_an_input_inside_the_output_folder_is_never_replaced(cli):
+    Path("run.json").rename("config.json")
+    assert cli("export config.json huggingface --out . --force").refused("not even --force")
+    assert opened("config.json").step == 5
+
+
+def test_a_folder_that_may_not_be_written_is_tried_once(cli, monkeypatch):
+    tried = []
+    monkeypatch.setattr(Path, "open", lambda path, _: (tried.append(path), failing_with(errno.EACCES)()))
+    assert cli("train corpus.txt --out new.json").refused("Permission was denied")
+    assert len(tried) == 1
+
+
+@pytest.mark.parametrize(("source", "steps"), [("corpus.txt", 400), ("--example reverse", 60)])
+def test_the_room_that_is_tested_holds_the_trained_file(cli, monkeypatch, source, steps):
+    asked = []
+    monkeypatch.setattr(OutputFile, "check_room", lambda _, size: asked.append(size))
+    cli(f"train {source} --steps {steps} --out new.json")
+    assert asked[0] / 3 < Path("new.json").stat().st_size <= asked[0]
+
+
+def test_the_file_is_whole_during_a_run_and_resumes_to_the_same_end(cli, monkeypatch):
+    cli("train --example reverse --steps 6 --out whole.json")
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", 0)
+    seen = {}
+    before_each_write(monkeypatch, lambda: [seen.update({opened(f).step: f.read_bytes()}) for f in Path().glob("new*")])
+    assert cli("train --example reverse --steps 6 --out new.json").status == 0
+    Path("killed.json").write_bytes(seen[4])
+    cli("train --resume killed.json --steps 2")
+    ends = {opened(name).weights["unembed"].tobytes() for name in ("whole.json", "new.json", "killed.json")}
+    assert len(ends) == 1
+
+
+def test_a_disk_that_fills_for_a_while_does_not_end_the_run(cli, monkeypatch):
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", 0)
+    syncs = chain([failing_with(errno.ENOSPC)], repeat(os.fsync))
+    before_each_write(monkeypatch, lambda: monkeypatch.setattr(os, "fsync", next(syncs)))
+    outcome = cli("train corpus.txt --steps 3 --out new.json")
+    assert (outcome.status, outcome.err.count("disk is full"), opened("new.json").step) == (0, 1, 3)
+
+
+def test_saves_beside_a_taken_name_leave_one_file(cli, monkeypatch):
+    monkeypatch.setattr(training, "SECONDS_BETWEEN_SAVES", 0)
+    while_training(monkeypatch, lambda: Path("new.json").write_text("someone else's"))
+    assert cli("train corpus.txt --steps 3 --out new.json").status == 1
+    assert [opened(kept).step for kept in Path().glob("transformer-lab-*")] == [3]
+
+
+def test_running_out_of_memory_keeps_the_finished_steps(cli, monkeypatch):
+    def train(lab, _steps, progress, real=Lab.train):
+        real(lab, 2, progress)
+        raise MemoryError
+
+    monkeypatch.setattr(Lab, "train", train)
+    assert "The memory ran out" in cli("train corpus.txt --steps 9 --out new.json").err
+    assert opened("new.json").step == 2

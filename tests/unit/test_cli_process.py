@@ -80,3 +80,41 @@ def test_training_is_saved_when_nobody_is_listening():
 def test_numpy_is_not_loaded_before_the_thread_count_is_set():
     code = "import sys, transformer_lab.cli; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(("before", "status"), [([], 130), (["bash", "-c", 'trap "" HUP; exec "$@"', "nohup"], 0)])
+def test_a_closed_terminal_stops_the_run_unless_that_is_ignored(before, status):
+    screen, terminal = os.openpty()
+    line = [*before, COMMAND, "train", "corpus.txt", "--steps", "1500", "--out", "new.json"]
+    with subprocess.Popen(line, stderr=terminal, env=os.environ | {"TERM": "xterm"}) as process:
+        os.close(terminal)
+        shown = b""
+        while b"Ctrl-C" not in shown:
+            shown += os.read(screen, 4096)
+        os.close(screen)
+        process.send_signal(signal.SIGHUP)
+    assert (process.returncode, opened("new.json").step == 1500) == (status, status == 0)
+
+
+def test_a_disk_without_room_is_found_before_training():
+    script = f"ulimit -f 50; exec '{COMMAND}' train corpus.txt --steps 100000 --out new.json"
+    done = subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (1, "transformer-lab: new.json: The system refused: File too large.\n")
+    assert sorted(path.name for path in Path().iterdir()) == ["corpus.txt", "run.json"]
+
+
+@pytest.mark.parametrize(
+    ("mishap", "status", "words"),
+    [
+        ("import signal; signal.raise_signal(signal.SIGINT)", 130, "Interrupted."),
+        ("raise MemoryError", 1, "The memory ran out."),
+        ("raise ImportError('failed to map segment')", 1, "A library could not be loaded (failed to map segment)."),
+    ],
+)
+def test_a_mishap_during_start_up_is_one_line(mishap, status, words):
+    Path("mishap.py").write_text(mishap)
+    when_numpy_loads = "lambda event, values: (event, *values[:1]) == ('import', 'numpy') and __import__('mishap')"
+    code = f"import sys; sys.addaudithook({when_numpy_loads}); from transformer_lab.cli import main; main()"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (status, 1)
+    assert done.stderr.startswith(f"transformer-lab: {words}")

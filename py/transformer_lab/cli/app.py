@@ -1,17 +1,15 @@
-"""Puts the commands together, and turns whatever goes wrong into one line and an exit status."""
+"""Puts the commands together, and runs one."""
 
 import typer
 
 from ..errors import Refusal
 from . import terminal
 from .collecting import collect
-from .commands import evaluate, export, generate, open_page
-from .files import os_refusal
+from .commands import evaluate, export, generate
+from .failures import NAME, report
+from .opening import open_page
 from .options import Language
 from .training import train
-
-NAME = "transformer-lab"
-FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 # Plain help starts faster than Rich's, and reads nothing as markup.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
@@ -35,16 +33,7 @@ def run(arguments: list[str]) -> int:
     except typer.Exit as end:
         return end.exit_code
     except typer.TyperException as error:
-        status, refusal = MISUSED, Refusal("usage", reason=terminal.readable(error.format_message()))
-    except KeyboardInterrupt:
-        status, refusal = INTERRUPTED, Refusal("interrupted")
-    except Refusal as error:
-        status, refusal = INTERRUPTED if error.code == "stopped" else FAILED, error
-    except OSError as error:
-        status, refusal = FAILED, os_refusal(error)
-    except Exception as error:
-        status, refusal = FAILED, Refusal("unexpected", error=repr(error))
-    else:
-        return 0
-    terminal.tell(f"{NAME}: {refusal.message(chosen['language'])}")
-    return status
+        return report(Refusal("usage", reason=terminal.readable(error.format_message())), chosen["language"])
+    except (Exception, KeyboardInterrupt) as error:
+        return report(error, chosen["language"])
+    return 0

@@ -1,6 +1,8 @@
 """`collect`: find the files that a class handed in, and read each one into a row."""
 
+import glob
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -13,9 +15,10 @@ from ..exports.class_table import Row, class_csv, problem_row, work_row
 from ..limits import MAX_EXPERIMENT_BYTES
 from ..words import Words
 from . import terminal
-from .files import as_refusal, read_bytes
+from .failures import as_refusal
+from .files import read_bytes
 from .options import Force, Language
-from .output import file_or_standard_output
+from .output import file_or_standard_output, is_same_file
 
 SUMMARY = Words("Files: {files}. With a problem: {problems}.", "共 {files} 个文件，其中 {problems} 个有问题。")
 
@@ -27,10 +30,9 @@ def collect(
     language: Language = "en",
 ) -> None:
     """Turn a class's experiments into one table."""
-    output = file_or_standard_output(out, force)
-    found = dict.fromkeys(path for name in files for path in _files_at(Path(name)))
-    table = out and os.path.realpath(out)  # an earlier table may lie in the folder
-    paths = [path for path in found if os.path.realpath(path) != table]
+    found = dict.fromkeys(path for name in files for match in _matching(name) for path in _files_at(Path(match)))
+    paths = [path for path in found if not (out and is_same_file(path, out) and _is_class_table(path))]
+    output = file_or_standard_output(out, force, inputs=paths)
     if not paths:
         raise Refusal("nothing_to_collect")
     rows = []
@@ -40,6 +42,21 @@ def collect(
             show(len(rows), len(paths))
     output.write(class_csv(rows))
     terminal.tell(SUMMARY.say(language, files=len(rows), problems=sum("problem" in row for row in rows)))
+
+
+def _matching(name: str) -> list[str]:
+    """Windows' shells leave * and ? to the program. Brackets mean nothing there."""
+    if os.path.lexists(name):
+        return [name]
+    return sorted(glob.glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207 (Path.glob takes no absolute pattern)
+
+
+def _is_class_table(path: Path) -> bool:
+    """An earlier table may lie among the files, perhaps saved again by a spreadsheet."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(re.match(rb"\W*file\W+name\W+problem", file.read(64)))
 
 
 def _files_at(path: Path) -> Iterator[Path]:

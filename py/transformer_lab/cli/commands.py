@@ -1,4 +1,4 @@
-"""`open`, `generate`, `evaluate` and `export`. None of them changes the experiment's file."""
+"""`generate`, `evaluate` and `export`. None of them changes the experiment's file."""
 
 import io
 import os
@@ -14,27 +14,14 @@ from ..limits import SAMPLING
 from ..rules import Choice
 from ..words import Words
 from . import terminal
-from .files import about, read_lab, read_text
+from .failures import about
+from .files import read_lab, read_text
 from .options import Encoding, ExperimentFile, Force, Language, given, with_settings
 from .output import file_or_standard_output, write_folder
 
-PACKAGE = Path(__file__).resolve().parent.parent
-PAGES = (PACKAGE / "index.html", PACKAGE.parent.parent / "index.html")  # in an installed wheel; in a checkout
 EXPORT_NAMES = Choice((*EXPORTS, "huggingface"))
 
 Prompt = Annotated[str | None, typer.Option(help="The text that the model reads. [default: the experiment's]")]
-
-
-def open_page(language: Language = "en") -> None:
-    """Open the lab's page in the browser, and print its path."""
-    import webbrowser
-
-    page = next(filter(Path.is_file, PAGES), None)
-    if page is None:
-        raise Refusal("no_page")
-    terminal.result(os.fsencode(page) + b"\n")
-    if not webbrowser.open(page.as_uri()):
-        raise Refusal("no_browser", file=terminal.readable(page))
 
 
 @with_settings(SAMPLING, "default")
@@ -76,7 +63,8 @@ def export(
     if out is None and name.startswith("huggingface"):
         raise Refusal("needs_out")
     into_folder = out is not None and (name == "huggingface" or out.endswith(("/", os.sep)) or Path(out).is_dir())
-    output = None if into_folder else file_or_standard_output(out, force)
+    inputs = experiment, test
+    output = None if into_folder else file_or_standard_output(out, force, inputs)
 
     lab = read_lab(experiment, language)
     if prompt is not None:
@@ -87,7 +75,7 @@ def export(
         output.write(lab.export(name))
     elif out is not None:
         files = _unzipped(lab.export("huggingface.zip")) if name == "huggingface" else {name: lab.export(name)}
-        write_folder(out, files, force)
+        write_folder(out, files, force, inputs)
 
 
 def _score(lab: Lab, path: str, encoding: str) -> EvaluationResult:

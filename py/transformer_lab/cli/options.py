@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from ..data.text import ENCODINGS
 from ..limits import Setting, Table
 from ..rules import Choice, Number
 
@@ -22,7 +23,7 @@ Language = Annotated[
     typer.Option(help="The language of messages and the report.", callback=_remember, is_eager=True),
 ]
 ExperimentFile = Annotated[str, typer.Argument(metavar="EXPERIMENT", help="A file saved by the page or by train.")]
-Encoding = Annotated[str, typer.Option(help="The text file's encoding, such as gb18030, big5 or utf-16.")]
+Encoding = Annotated[str, typer.Option(help=f"The text file's encoding: {', '.join(ENCODINGS)} or another.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
 
 

@@ -52,7 +52,7 @@ def _write(descriptor: int, data: bytes) -> None:
 def progress(note: Callable[[], str] = str) -> Iterator[OnProgress]:
     """A bar on a terminal, and an occasional line in a log. Quick work shows neither."""
     if not os.isatty(STDERR):
-        yield _every(SECONDS_BETWEEN_LOG_LINES, lambda done, total: tell(f"{done}/{total} {note()}".rstrip()))
+        yield every(SECONDS_BETWEEN_LOG_LINES, lambda done, total: tell(f"{done}/{total} {note()}".rstrip()))
         return
 
     from rich.console import Console
@@ -63,16 +63,19 @@ def progress(note: Callable[[], str] = str) -> Iterator[OnProgress]:
     task = bar.add_task("")
 
     def redraw(done: int, total: int) -> None:
-        bar.update(task, completed=done, total=total, description=note(), refresh=True)
-        bar.start()
+        with suppress(OSError):  # the terminal has gone
+            bar.update(task, completed=done, total=total, description=note(), refresh=True)
+            bar.start()
 
     try:
-        yield _every(SECONDS_BETWEEN_REDRAWS, redraw)
+        yield every(SECONDS_BETWEEN_REDRAWS, redraw)
     finally:
-        bar.live.stop()
+        with suppress(OSError):
+            bar.live.stop()
 
 
-def _every(seconds: float, show: OnProgress) -> OnProgress:
+def every(seconds: float, show: OnProgress) -> OnProgress:
+    """Passes progress on no more often than this."""
     shown_at = time.monotonic()
 
     def update(done: int, total: int) -> None:

@@ -15,6 +15,7 @@ from ..lab.run import TrainResult
 from ..limits import CONTROLS, PRESETS, RECIPE, TUNABLE, checked
 from ..words import Words
 from . import terminal
+from .failures import as_refusal, report
 from .files import read_lab, read_text
 from .options import Encoding, Force, Language, describe, given, option_name, with_settings
 from .output import OutputFile
@@ -24,6 +25,8 @@ STARTING = Words(
     "正在训练 {parameters} 个参数，从第 {start} 步到第 {end} 步。按 Ctrl-C 会保留已完成的步数。",
 )
 LOSS = Words("loss {loss:.4f}", "损失 {loss:.4f}")
+SECONDS_BETWEEN_SAVES = 20  # leaves time for a slow step and the writing, within the 30 that the manual promises
+BYTES_PER_PARAMETER, BYTES_PER_STEP = 20, 20  # what training can add to a file: the best step's state, and the curves
 
 
 @with_settings(RECIPE, "micro")
@@ -45,7 +48,7 @@ def train(
     if (out := out or resume) is None:
         raise Refusal("needs_out")
     settings = checked(RECIPE, given(settings))
-    output = OutputFile(out, force, resume)
+    output = OutputFile(out, force, [corpus], resume)
     if resume is not None:
         lab = _resumed(resume, language, given({"preset": preset}) | settings)
     elif example is not None:
@@ -78,35 +81,48 @@ def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[
     def latest_loss() -> str:
         return LOSS.say(lab.language, loss=lab.losses[-1]) if lab.step else ""
 
+    def save() -> None:
+        output.write(lab.save().encode())
+
+    def save_and_go_on(_done: int, _total: int) -> None:
+        try:
+            save()
+        except Refusal as refusal:  # by the end there may be room again
+            report(Refusal("training_on", reason=refusal.words), lab.language)
+
     def on_progress(done: int, total: int) -> None:
         nonlocal begun
         if not begun:
             begun = True
             parameters = lab.config.parameter_count
+            output.check_room(len(lab.save().encode()) + BYTES_PER_PARAMETER * parameters + BYTES_PER_STEP * total)
             terminal.tell(STARTING.say(lab.language, parameters=parameters, start=start, end=start + total))
         if stop_requests:
             raise Stop
+        save_when_due(done, total)
         show(done, total)
 
+    save_when_due = terminal.every(SECONDS_BETWEEN_SAVES, save_and_go_on)
     try:
         with terminal.progress(latest_loss) as show:
             result = lab.train(steps, on_progress)
-    except BaseException as error:  # divergence, or the terminal going away
+    except Exception as error:  # divergence, or the memory running out
         if lab.step == start:
             raise
-        output.write(lab.save().encode())
-        if isinstance(error, Refusal):
-            raise Refusal("steps_kept", reason=error.words) from None
-        raise
-    output.write(lab.save().encode())
+        save()
+        raise Refusal("steps_kept", reason=as_refusal(error).words) from None
+    save()
     return result
 
 
 @contextmanager
 def _stop_requests() -> Iterator[list[int]]:
-    """Ctrl-C, or a job scheduler's SIGTERM, is only noted. The run then stops between two steps."""
+    """Ctrl-C, a job scheduler's SIGTERM or a closed terminal is only noted. The run then stops between two steps."""
     requests: list[int] = []
-    numbers = signal.SIGINT, signal.SIGTERM
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    hang_up = getattr(signal, "SIGHUP", None) or signal.Signals["SIGBREAK"]  # Windows has only the second
+    if signal.getsignal(hang_up) != signal.SIG_IGN:  # as under nohup
+        numbers.append(hang_up)
     handlers = [signal.signal(number, lambda number, _: requests.append(number)) for number in numbers]
     try:
         yield requests

@@ -75,7 +75,7 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
 
 
 def _as_offered(encoding: str) -> str:
-    return next((name for name in ENCODINGS if name.lower() == encoding.lower()), encoding)
+    return next((name for name in ENCODINGS if name.lower() == encoding.lower()), encoding.upper())
 
 
 def _other_than(encoding: str) -> str:

@@ -15,6 +15,19 @@ MESSAGES = {
     "broken_pipe": Words("The output was closed before all of it was written.", "输出还没写完就被关闭了。"),
     "system_error": Words("The system refused: {reason}.", "系统拒绝了这个操作：{reason}。"),
     "unexpected": Words("The command failed unexpectedly: {error}", "命令意外出错：{error}"),
+    "no_memory": Words(
+        "The memory ran out. Close other programs, or use a smaller model, batch or text.",
+        "内存不足。请关闭其他程序，或改用更小的模型、批量或文本。",
+    ),
+    "cannot_load": Words(
+        "A library could not be loaded ({reason}). Free some memory, or install the lab again.",
+        "无法加载所需的库（{reason}）。请释放一些内存，或重新安装本实验室。",
+    ),
+    "output_is_input": Words(
+        "This command reads this file, so not even --force replaces it. Give --out another name.",
+        "这个文件是本命令的输入，即使加上 --force 也不会替换它。请给 --out 换一个名字。",
+    ),
+    "training_on": Words("{reason} Training goes on.", "{reason}训练仍在继续。"),
     "file_exists": Words(
         "This file already exists. Choose another name, or add --force to replace it.",
         "这个文件已存在。请换一个名字，或加上 --force 来替换它。",
