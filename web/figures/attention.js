@@ -1,13 +1,17 @@
 // The attention matrix: one row for each query, one column for each key.
+// A prompt too long to label gets a labelled close-up around the query, beside a picture of the whole.
 import { fixed, t } from "../text/language.js";
+import { holds } from "./cells.js";
+import { frame, layOut } from "./frame.js";
+import { LEGEND_LINE, weightKeys } from "./legend.js";
 import { pen, slot } from "./pen.js";
+import { SMALLEST_LABELLED_SLOT } from "./slots.js";
 
-/** @typedef {import("../app/types").Reading} Reading */
+/** @typedef {import("../app/types").Reading} Reading @typedef {import("./types").Theme} Theme */
 
-const LABELS = 30;
-const LEGEND = 30;
 const LARGEST_CELL = 56;
-const SMALLEST_LABELLED_CELL = 8;
+const CLOSE_UP_CELL = 13;
+const GAP = 12;
 const SMALLEST_NUMBERED_CELL = 30;
 
 /** @param {Reading} reading @param {number} query @param {number} key */
@@ -25,67 +29,112 @@ export function describeCell(reading, query, key) {
   });
 }
 
+/** The frame for `count` positions from `first` on. @param {Reading} reading @param {Theme} theme @param {number} first @param {number} count */
+function planOf({ labels, query, causal, trained_positions: trained }, theme, first, count) {
+  const axis = {
+    labels: labels.slice(first, first + count),
+    chosen: query - first,
+    pitch: LARGEST_CELL,
+    colour: (/** @type {number} */ index) => (first + index >= trained ? theme.amber : theme.ink),
+  };
+  const untrained = labels.length > trained ? [{ name: t("untrained"), fill: theme.amber }] : [];
+  return { x: axis, y: axis, square: true, keys: [...weightKeys(theme, causal), ...untrained] };
+}
+
+/** `count` rows and columns from `first` on, in a square. @param {import("./types").Context} context @param {Theme} theme @param {Reading} reading @param {import("./types").Box} square @param {number} first @param {number} count */
+function drawCells(context, theme, reading, { x: left, y: top, width: side }, first, count) {
+  const { write, box, outline, hatch } = pen(context, theme);
+  const { labels, weights, causal } = reading;
+  const [cell, query] = [side / count, reading.query - first];
+  const gap = cell >= SMALLEST_LABELLED_SLOT ? 1 : -0.4; // tiny cells overlap, so that no seams show
+  if (causal) hatch(left, top, side, side);
+  for (let row = 0; row < count; row++) {
+    const seen = causal ? row + 1 : count;
+    const y = top + row * cell;
+    box(left, y, seen * cell, cell, theme.paper);
+    for (let key = 0; key < seen; key++) {
+      const weight = weights[(first + row) * labels.length + first + key];
+      box(left + key * cell, y, cell - gap, cell - gap, theme.weight(weight));
+      if (cell < SMALLEST_NUMBERED_CELL || (weight < 0.005 && row !== query)) continue;
+      const colour = weight > 0.55 ? theme.paper : theme.ink;
+      write(weight.toFixed(2), left + (key + 0.5) * cell, y + cell / 2, { size: 11, colour, align: "center" });
+    }
+  }
+  const margin = gap > 0 ? 1 : 2; // a thin row must still show inside its outline
+  outline(left - 1, top + query * cell - margin, side + 1, cell + 2 * margin - 1, theme.ink, gap > 0 ? 1.5 : 1);
+  const untrained = Math.min(count, first + count - reading.trained_positions) * cell;
+  if (untrained > 0) {
+    box(left + side - untrained, top - 4, untrained, 2, theme.amber);
+    box(left - 5, top + side - untrained, 2, untrained, theme.amber);
+  }
+}
+
+/** Which positions the labelled matrix shows, and the room for it and for the whole. @param {import("./types").Context} context @param {Theme} theme @param {Reading} reading @param {import("./types").Size} size */
+function closeUp(context, theme, reading, { width, height }) {
+  const all = reading.labels.length;
+  const longest = reading.labels.toSorted((a, b) => b.length - a.length);
+  /** The side of a matrix of the longest labels, in cells a little larger than `pitch`. @param {number} across @param {number} pitch */
+  function sideIn(across, pitch) {
+    const axis = { labels: longest.slice(0, Math.ceil(Math.min(across, height) / pitch / 2)) };
+    return layOut(context, theme, { width: across, height }, { ...planOf(reading, theme, 0, all), x: axis, y: axis })
+      .width;
+  }
+  if (sideIn(width, SMALLEST_LABELLED_SLOT) / all >= SMALLEST_LABELLED_SLOT) return { first: 0, count: all, width };
+  const aside = Math.min(Math.max(width - height - GAP, width * 0.27), height - 3 * LEGEND_LINE);
+  const across = Math.min(width - aside - GAP, height);
+  const count = Math.min(all, Math.max(2, Math.floor(sideIn(across, CLOSE_UP_CELL) / CLOSE_UP_CELL)));
+  // Pages are counted from the end, so that choosing another row of the page does not move it.
+  const first = Math.max(0, all - count * Math.ceil((all - reading.query) / count));
+  const x = (width - across - GAP - aside) / 2;
+  return { first, count, x, width: across, whole: { x: x + across + GAP, width: aside - 2, height: aside - 2 } };
+}
+
 /** @type {import("./types").Drawing<Reading>} */
 export const attentionMatrix = {
-  draw(context, reading, { width, height }, theme) {
-    const { write, box, outline, hatch } = pen(context, theme);
-    const { labels, weights, query } = reading;
-    const count = labels.length;
-    const cell = Math.min((width - LABELS - 2) / count, (height - LABELS - LEGEND) / count, LARGEST_CELL);
-    const side = cell * count;
-    const left = LABELS + (width - LABELS - side) / 2 - 1;
-    const top = LABELS - 4 + (height - LABELS - LEGEND - side) / 2;
-    const gap = cell >= SMALLEST_LABELLED_CELL ? 1 : -0.4; // tiny cells overlap, so that no seams show
+  draw(context, reading, size, theme) {
+    const { write, outline } = pen(context, theme);
+    const all = reading.labels.length;
+    const { first, count, whole: aside, ...room } = closeUp(context, theme, reading, size);
+    const plot = frame(context, theme, { ...size, ...room }, planOf(reading, theme, first, count));
+    drawCells(context, theme, reading, { ...plot, x: plot.left, y: plot.top }, first, count);
 
-    if (reading.causal) hatch(left, top, side, side);
-    for (let row = 0; row < count; row++) {
-      const seen = reading.causal ? row + 1 : count;
-      const y = top + row * cell;
-      box(left, y, seen * cell, cell, theme.paper);
-      for (let key = 0; key < seen; key++) {
-        const weight = weights[row * count + key];
-        box(left + key * cell, y, cell - gap, cell - gap, theme.weight(weight));
-        if (cell < SMALLEST_NUMBERED_CELL || (weight < 0.005 && row !== query)) continue;
-        const colour = weight > 0.55 ? theme.paper : theme.ink;
-        write(weight.toFixed(2), left + (key + 0.5) * cell, y + cell / 2, { size: 11, colour, align: "center" });
-      }
+    const whole = aside && {
+      ...aside,
+      y: Math.max(LEGEND_LINE + 2, Math.min(plot.top, size.height - aside.height - 24)),
+    };
+    const small = (whole?.width ?? 0) / all;
+    if (whole) {
+      const [middle, centred] = [
+        whole.x + whole.width / 2,
+        { size: 11, align: /** @type {const} */ ("center"), room: whole.width },
+      ];
+      drawCells(context, theme, reading, whole, 0, all);
+      outline(whole.x + first * small, whole.y + first * small, count * small, count * small, theme.muted, 1);
+      write(t("chart.whole", { count: all }), middle, whole.y - 12, centred);
+      write(
+        t("chart.closeUp", { first: first + 1, last: first + count }),
+        middle,
+        whole.y + whole.height + 13,
+        centred,
+      );
     }
-    const margin = gap > 0 ? 1 : 2; // a thin row must still show inside its outline
-    outline(left - 1, top + query * cell - margin, side + 1, cell + 2 * margin - 1, theme.ink);
-
-    const labelled = cell >= SMALLEST_LABELLED_CELL;
-    const every = labelled ? 1 : 2 ** Math.ceil(Math.log2(28 / cell));
-    for (let index = every - 1; index < count; index += every) {
-      const text = labelled ? labels[index] : String(index + 1);
-      const colour = index >= reading.trained_positions ? theme.amber : theme.ink;
-      const lettering = {
-        size: labelled ? Math.min(15, Math.max(cell - 3, 9)) : 11,
-        colour,
-        bold: labelled && index === query,
-      };
-      const middle = (index + 0.5) * cell;
-      write(text, left + middle, top - 13, { ...lettering, align: "center", room: cell * every });
-      write(text, left - 7, top + middle, { ...lettering, align: "right", room: LABELS - 6 });
-    }
-    const untrained = count - reading.trained_positions;
-    if (untrained > 0) {
-      box(left + side - untrained * cell, top - 4, untrained * cell, 2, theme.amber);
-      box(left - 5, top + side - untrained * cell, 2, untrained * cell, theme.amber);
-    }
-    drawWeightLegend(context, theme, width, top + side + 20, reading.causal, untrained > 0);
 
     return {
-      count: count * count,
-      columns: count,
-      start: query * count + query,
+      count: all * all,
+      columns: all,
+      start: reading.query * all + reading.query,
       at(x, y) {
-        const row = slot(y, top, cell, count);
-        const key = slot(Math.max(x, left), left, cell, count); // a row's label counts as its first cell
-        return row === undefined || key === undefined ? undefined : row * count + key;
+        if (whole && holds(whole, x, y))
+          return (slot(y, whole.y, small, all) ?? all - 1) * all + (slot(x, whole.x, small, all) ?? all - 1);
+        const index = y < plot.top ? undefined : plot.slotAt(x, y);
+        return index === undefined ? undefined : (first + Math.floor(index / count)) * all + first + (index % count);
       },
       describe(index) {
-        const [row, key] = [Math.floor(index / count), index % count];
-        return { text: describeCell(reading, row, key), x: left + (key + 0.5) * cell, y: top + (row + 0.5) * cell };
+        const [row, key] = [Math.floor(index / all), index % all];
+        const text = describeCell(reading, row, key);
+        if (whole && [row, key].some((at) => at < first || at >= first + count))
+          return { text, x: whole.x + (key + 0.5) * small, y: whole.y + (row + 0.5) * small };
+        return { text, x: plot.x(key - first + 0.5), y: plot.y(row - first + 0.5) };
       },
     };
   },
@@ -97,29 +146,6 @@ export const attentionMatrix = {
       const weight = isMasked(reading, query, key) ? t("masked") : fixed(weights[index], 4);
       return [labels[query], key + 1, label, fixed(scores[index], 4), weight];
     });
-    return [[t("query"), t("position"), t("character"), t("scaledScore"), t("weight")], ...rows];
+    return [[t("query"), t("position"), t("key"), t("scaledScore"), t("weight")], ...rows];
   },
 };
-
-/** Centred in `width`. @param {import("./types").Context} context @param {import("./types").Theme} theme @param {number} width @param {number} y @param {boolean} masked @param {boolean} untrained */
-export function drawWeightLegend(context, theme, width, y, masked, untrained) {
-  const { write, box, hatch, outline, measure } = pen(context, theme);
-  const scale = untrained ? 48 : 96;
-  const start = `${t("weight")} 0`;
-  const keys = [...(masked ? ["masked"] : []), ...(untrained ? ["untrained"] : [])];
-  const length = keys.reduce((sum, key) => sum + 32 + measure(t(key)), measure(start) + scale + 18);
-  let x = Math.max(0, (width - length) / 2);
-  write(start, x, y);
-  x += measure(start) + 5;
-  for (let along = 0; along < scale; along += 2) box(x + along, y - 5, 2.5, 10, theme.weight(along / (scale - 2)));
-  write("1", x + scale + 5, y);
-  x += scale + 27;
-  for (const key of keys) {
-    if (key === "masked") {
-      hatch(x, y - 6, 13, 12);
-      outline(x, y - 6, 13, 12, theme.line, 1);
-    } else box(x, y - 1, 13, 2, theme.amber);
-    write(t(key), x + 18, y);
-    x += 32 + measure(t(key));
-  }
-}

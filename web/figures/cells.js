@@ -1,7 +1,10 @@
 // Vectors and matrices as coloured cells.
 import { pen } from "./pen.js";
 
-/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+/** @typedef {import("./types").Box} Box */
+
+/** Of `theme.signed`, that ink can still be read on. */
+export const DEEPEST_SHADE = 0.55;
 
 /** The largest size among some values; never 0, so that it can divide. @param {ArrayLike<number>} values */
 export const largest = (values) => Array.from(values).reduce((most, value) => Math.max(most, Math.abs(value)), 1e-30);
@@ -11,6 +14,10 @@ export const inkOn = (theme, shade) => (Math.abs(shade) > 0.7 ? theme.paper : th
 
 /** @param {Box} box @param {number} x @param {number} y */
 export const holds = (box, x, y) => x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
+
+/** @param {Box} a @param {Box} b */
+export const overlap = (a, b) =>
+  a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
 /** @param {import("./types").Context} context @param {import("./types").Theme} theme */
 export function cells(context, theme) {

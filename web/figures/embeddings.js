@@ -1,47 +1,39 @@
 // Embeddings on a plane. A point is written as its label where there is room, and as a dot elsewhere.
-import { scaleLinear } from "d3-scale";
 import { fixed, t } from "../text/language.js";
+import { frame } from "./frame.js";
 import { pen } from "./pen.js";
 
 /** @typedef {{kind: string, labels: string[], marked: number, points: number[][]}} EmbeddingMap */
 
-const MARGIN = 24;
+const MARGIN = 0.06;
+const LONGEST_LABEL = 110;
 const REACH = 18;
 const FEW = 100; // labels: so few may step aside to be seen
 
 /** @type {import("./types").Drawing<EmbeddingMap>} */
 export const embeddingMap = {
-  draw(context, { kind, labels, marked, points }, { width, height }, theme) {
-    const { write, measure, dot, line, box } = pen(context, theme);
-    const [across, up] = [
-      [MARGIN, width - MARGIN],
-      [height - MARGIN, MARGIN],
-    ].map((range, axis) => {
+  draw(context, { kind, labels, marked, points }, size, theme) {
+    const { dot, line } = pen(context, theme);
+    const [x, y] = [0, 1].map((axis) => {
       const along = points.map((point) => point[axis]);
-      return scaleLinear([Math.min(...along), Math.max(...along)], range);
+      const [low, high] = [Math.min(...along), Math.max(...along)];
+      const margin = (high - low) * MARGIN || 1e-3;
+      return { domain: [low - margin, high + margin], grid: true };
     });
-    const places = points.map(([x, y]) => [across(x), up(y)]);
-    box(across(0), 0, 1, height, theme.faint);
-    box(0, up(0), width, 1, theme.faint);
+    const plot = frame(context, theme, size, { x, y, square: true });
+    const places = points.map(([across, up]) => [plot.x(across), plot.y(up)]);
     if (kind === "position") line(places, theme.line);
+    for (const [index, [across, up]] of places.entries()) dot(across, up, 2, index < marked ? theme.red : theme.line);
 
-    const size = kind === "position" ? 12 : labels.length > FEW ? 14 : 16;
-    /** @type {{x: number, y: number, half: number, index: number}[]} */
-    const written = [];
-    places.forEach(([x, y], index) => {
-      const half = measure(labels[index], { size }) / 2 + 1;
-      const spots = (labels.length > FEW ? [0] : [0, -size, size]).map((shift) => ({ x, y: y + shift, half, index }));
-      const free = spots.find((spot) =>
-        written.every((other) => Math.abs(other.x - x) >= other.half + half || Math.abs(other.y - spot.y) >= size),
-      );
-      if (free) written.push(free);
-      if (free !== spots[0]) dot(x, y, 2, index < marked ? theme.blue : theme.line);
+    const lettering = { size: kind === "position" ? 12 : labels.length > FEW ? 14 : 16, room: LONGEST_LABEL };
+    places.forEach(([across, up], index) => {
+      const steps = labels.length > FEW && index >= marked ? [0] : [0, -1, 1];
+      plot.label(labels[index], (_, height) => steps.map((step) => [across, up + step * (height / 2 + 3)]), {
+        ...lettering,
+        colour: index < marked ? theme.red : theme.ink,
+        bold: index < marked,
+      });
     });
-    for (const { x, y, half, index } of written) {
-      const colour = index < marked ? theme.blue : theme.ink;
-      box(x - half, y - size / 2, 2 * half, size, theme.paper, 6);
-      write(labels[index], x, y, { size, colour, bold: index < marked, align: "center", room: 2 * MARGIN });
-    }
     return {
       count: places.length,
       at(x, y) {

@@ -1,9 +1,8 @@
 // One tile for each head: its attention matrix, or what zeroing it costs.
 import { fixed, percent, t } from "../text/language.js";
-import { drawWeightLegend } from "./attention.js";
-import { cells, holds, largest } from "./cells.js";
+import { cells, DEEPEST_SHADE, holds, largest } from "./cells.js";
+import { legend, weightKeys } from "./legend.js";
 import { pen } from "./pen.js";
-import { headName } from "./png.js";
 
 /** @typedef {{heads: number, pictures: {cells: Float32Array, key: number, weight: number}[], factor: number, labels: string[], query: number, causal: boolean, selected: number, zeroed: number | null}} Heads */
 /** @typedef {{heads: number, loss: number, accuracy: number | null, loss_changes: number[], accuracies: (number | null)[], zeroed: number | null}} Importance */
@@ -14,6 +13,10 @@ const LARGEST_TILE = 230;
 const LABEL = 20;
 const FOOT = 24;
 const SMALLEST_FULL_CHANGE = 0.1; // so that an untrained model's noise does not look important
+
+/** @param {number} index layer × heads + head @param {number} heads */
+export const headName = (index, heads) =>
+  t("layerHead", { layer: Math.floor(index / heads) + 1, head: (index % heads) + 1 });
 
 /** A row holds a whole layer if it can: several when heads are few, a part when they are many. @param {number} count @param {number} heads @param {number} width */
 function tiles(count, heads, width) {
@@ -38,19 +41,26 @@ export const allHeadsHeight = (data, width) => tiles(data.pictures.length, data.
 export const importanceHeight = (data, width) => tiles(data.loss_changes.length, data.heads, width).bottom + FOOT;
 
 /**
- * Names the tiles, rings the chosen one, and makes them the figure's marks.
+ * Names the tiles, rings the chosen one, flags the zeroed one, and makes them the figure's marks.
  * @param {ReturnType<typeof pen>} strokes @param {import("./types").Theme} theme @param {ReturnType<typeof tiles>} layout
  * @param {{heads: number, zeroed: number | null}} data @param {number | null} chosen @param {(index: number) => string} about
  * @returns {import("./types").Marks}
  */
-function named({ write, outline, line }, theme, { boxes, columns, side }, { heads, zeroed }, chosen, about) {
+function named({ write, outline, area }, theme, { boxes, columns, side }, { heads, zeroed }, chosen, about) {
   boxes.forEach(({ x, y }, index) => {
     const name = side > 90 ? headName(index, heads) : `${Math.floor(index / heads) + 1}.${(index % heads) + 1}`;
     const colour = index === chosen ? theme.ink : theme.muted;
     write(name, x, y - 11, { size: side > 50 ? 12 : 10, colour, bold: index === chosen, room: side });
     if (index === chosen) outline(x - 2.5, y - 2.5, side + 5, side + 5, theme.ink, 2);
-    const across = [x, x + side].map((along) => [along, y + side + x - along]);
-    if (index === zeroed) line(across, theme.amber, 2.5);
+    if (index === zeroed)
+      area(
+        [
+          [x, y],
+          [x + side / 4, y],
+          [x, y + side / 4],
+        ],
+        theme.amber,
+      );
   });
   return {
     count: boxes.length,
@@ -77,7 +87,7 @@ export const allHeads = {
     layout.boxes.forEach(({ x, y }, index) => {
       matrix(pictures[index].cells, x, y, layout.side, theme.weight, causal, Math.floor(query / data.factor));
     });
-    drawWeightLegend(context, theme, width, layout.bottom + FOOT / 2, causal, false);
+    legend(context, theme, weightKeys(theme, causal), width).draw(0, layout.bottom + 3);
     return named(pen(context, theme), theme, layout, data, data.selected, (index) => {
       const { key, weight } = pictures[index];
       return t("inside.looksMost", {
@@ -118,9 +128,7 @@ export const headImportance = {
       const lettering = { colour: theme.ink, align: /** @type {const} */ ("center"), room: side - 4 };
       const twoLines = accuracy !== null && side > 50;
       const size = Math.min(28, Math.max(10, side / 4.5));
-      const level = Math.abs(shade) * side;
-      strokes.box(x, y, side, side, theme.faint);
-      strokes.box(x, y + side - level, side, level, theme.signed(0.3 * Math.sign(shade) + 0.25 * shade));
+      strokes.box(x, y, side, side, theme.signed(shade * DEEPEST_SHADE), 3);
 
       const change = signed(changes[index], side > 50 ? 3 : 2);
       strokes.write(change, x + side / 2, y + side / 2 - (twoLines ? 9 : 0), { ...lettering, size, bold: side > 50 });

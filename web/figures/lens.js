@@ -1,13 +1,13 @@
 // The logit lens: a column for each position, a row for each depth of the residual stream.
 import { fixed, percent, t } from "../text/language.js";
-
-import { pen, slot } from "./pen.js";
+import { DEEPEST_SHADE } from "./cells.js";
+import { frame } from "./frame.js";
+import { pen } from "./pen.js";
 
 /** @typedef {{first: number, query: number, labels: string[], guesses: string[][], shares: number[][]}} Lens */
 
 const HEAD = 42;
 const WIDEST_CELL = 72;
-const DEEPEST_SHADE = 0.55; // that ink can still be read on
 
 /** @param {number} depth */
 const depthName = (depth) =>
@@ -20,51 +20,38 @@ export const lensHeight = ({ guesses }) => HEAD + Math.max(guesses.length * 38, 
 
 /** @type {import("./types").Drawing<Lens>} */
 export const logitLens = {
-  draw(context, { first, query, labels, guesses, shares }, { width, height }, theme) {
-    const { write, box, outline } = pen(context, theme);
-    const left = width < 420 ? 78 : 104;
-    const cell = Math.min((width - left - 2) / labels.length, WIDEST_CELL);
-    const row = (height - HEAD - 3) / guesses.length;
-    const numbered = cell >= 30;
-    const centred = { align: /** @type {const} */ ("center"), room: cell - 3 };
-    labels.forEach((label, column) => {
-      const x = left + (column + 0.5) * cell;
-      write(String(first + column + 1), x, 8, { ...centred, size: 10 });
-      write(label, x, 26, { ...centred, size: 16, colour: theme.ink, bold: first + column === query });
+  draw(context, { first, query, labels, guesses, shares }, size, theme) {
+    const { write, shorten, box, outline } = pen(context, theme);
+    const { x, y, top, height, cell, slotAt } = frame(context, theme, size, {
+      x: { labels, chosen: query - first, pitch: WIDEST_CELL, size: 16 },
+      y: { labels: guesses.map((_, depth) => depthName(depth)), size: 12, colour: () => theme.muted },
     });
-    write(t("prompt"), left - 8, 26, { align: "right" });
+    const tall = cell.height > 45;
     guesses.forEach((line, depth) => {
-      const y = HEAD + (depth + 0.5) * row;
-      write(depthName(depth), left - 8, y, { align: "right", room: left - 8 });
       line.forEach((guess, column) => {
-        const [share, x] = [shares[depth][column], left + (column + 0.5) * cell];
-        const lettering = { ...centred, colour: theme.ink };
-        box(x - cell / 2 + 1, y - row / 2 + 1, cell - 2, row - 2, theme.signed(share * DEEPEST_SHADE), 3);
-        write(guess, x, y - (numbered ? 7 : 0), { ...lettering, size: row > 45 ? 18 : 15 });
-        if (numbered)
-          write(share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`, x, y + (row > 45 ? 13 : 10), {
-            ...lettering,
-            size: 10.5,
-          });
+        const [share, across, down] = [shares[depth][column], x(column + 0.5), y(depth + 0.5)];
+        box(x(column) + 1, y(depth) + 1, cell.width - 2, cell.height - 2, theme.signed(share * DEEPEST_SHADE), 3);
+        const turned = [...guess].length > 2 && cell.width < Math.min(36, cell.height);
+        const room = (turned ? cell.height : cell.width) - (cell.width < 16 ? 3 : 5);
+        const lettering = { colour: theme.ink, align: /** @type {const} */ ("center"), room };
+        const numbered = cell.width >= 30 && !turned;
+        const word = { ...lettering, turned, size: Math.min(tall ? 18 : 15, cell.width - 4) };
+        write(shorten(guess, room, { size: 10 }), across, down - (numbered ? 7 : 0), word);
+        const rounded = share < 0.01 ? "<1%" : `${Math.round(share * 100)}%`;
+        if (numbered) write(rounded, across, down + (tall ? 13 : 9), { ...lettering, size: 10.5 });
       });
     });
-    outline(left + (query - first) * cell, HEAD, cell, row * guesses.length, theme.ink, 2);
+    outline(x(query - first), top, cell.width, height, theme.ink, cell.width < 16 ? 1 : 2);
     return {
       count: guesses.length * labels.length,
       columns: labels.length,
       start: (guesses.length - 1) * labels.length + query - first,
-      at(x, y) {
-        const [depth, column] = [
-          slot(Math.max(y, HEAD), HEAD, row, guesses.length),
-          slot(x, left, cell, labels.length),
-        ];
-        return depth === undefined || column === undefined ? undefined : depth * labels.length + column;
-      },
+      at: slotAt,
       describe(index) {
         const [depth, at] = [Math.floor(index / labels.length), index % labels.length];
-        const values = { label: labels[at], guess: guesses[depth][at], share: fixed(shares[depth][at], 4) };
-        const text = t("inside.lensCell", { ...values, depth: depthName(depth) });
-        return { text, x: left + (at + 0.5) * cell, y: HEAD + (depth + 0.5) * row };
+        const values = { label: `${labels[at]} (${first + at + 1})`, guess: guesses[depth][at] };
+        const text = t("inside.lensCell", { ...values, share: fixed(shares[depth][at], 4), depth: depthName(depth) });
+        return { text, x: x(at + 0.5), y: y(depth + 0.5) };
       },
     };
   },

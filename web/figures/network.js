@@ -142,7 +142,7 @@ function drawWiring(context, theme, data, { boxes, folded, gap }) {
     const { x, y, bottom } = ground(STAGES.slice(1, 11), gap / 2, 13, 33, theme.faint);
     const [first, last] = [boxes.ln1, boxes.mix];
     write(t("inside.layerOf", counted), x + 12, y + 16, { ...heading, size: 13 });
-    box(first.x, bottom - 26, last.x + last.width - first.x, 2, theme.blue);
+    box(first.x, bottom - 26, last.x + last.width - first.x, 2, theme.muted);
     write(t("inside.headOf", counted), (first.x + last.x + last.width) / 2, bottom - 12, { align: "center" });
     const others = [...Array(data.layers).keys()].flatMap((layer) => (layer === data.layer ? [] : layer + 1));
     const [edge, room] = [boxes.add_feed_forward.x + last.width, boxes.add_feed_forward.x - last.x - gap];

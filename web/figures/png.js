@@ -3,6 +3,7 @@ import { constants } from "../app/store.js";
 import { say, t } from "../text/language.js";
 import { attentionMatrix } from "./attention.js";
 import { probabilityBars } from "./bars.js";
+import { headName } from "./heads.js";
 import { lossChart, lossData } from "./loss.js";
 import { pen } from "./pen.js";
 import { LIGHT } from "./theme.js";
@@ -48,28 +49,24 @@ export function png(screen, parts) {
 const tail = (labels) => (labels.length > 48 ? "…" : "") + labels.slice(-48).join("");
 
 /** @param {Screen} screen */
-function conditions({ parameters, source, shown_step: step, view, recipe }) {
-  const controls = constants.peek().view;
+function conditions({ parameters, source, shown_step: step, controls, recipe }) {
+  const table = constants.peek().controls;
   const parts = [t("modelLine", { parameters, vocabulary: source.vocabulary, step })];
-  for (const name of ["look_ahead", "no_positions"]) if (view[name]) parts.push(say(controls[name].label));
-  if (view.zeroed_head !== null)
-    parts.push(`${say(controls.zeroed_head.label)}: ${headName(view.zeroed_head, recipe.heads)}`);
+  for (const name of ["look_ahead", "no_positions"]) if (controls[name]) parts.push(say(table[name].label));
+  if (controls.zeroed_head !== null)
+    parts.push(`${say(table.zeroed_head.label)}: ${headName(controls.zeroed_head, recipe.heads)}`);
   return parts.join(" · ");
 }
 
-/** @param {number} index layer × heads + head @param {number} heads */
-export const headName = (index, heads) =>
-  t("layerHead", { layer: Math.floor(index / heads) + 1, head: (index % heads) + 1 });
-
 /** The three figures of the first screen. @param {Screen} screen @param {Record<string, number>} references */
 export function overviewPng(screen, references) {
-  const { reading, view, recipe, baseline_step: baseline } = screen;
+  const { reading, controls, recipe, baseline_step: baseline } = screen;
   /** @type {Part[]} */
   const parts = [
     { title: t("training"), drawing: lossChart, data: lossData(screen, references), size: { width: 440, height: 420 } },
   ];
   if (reading) {
-    const head = headName(view.layer * recipe.heads + view.head, recipe.heads);
+    const head = headName(controls.layer * recipe.heads + controls.head, recipe.heads);
     const next = [t("next"), t("nextAfter", { label: reading.labels[reading.query] })];
     if (baseline !== null) next.push(`| ${t("baseline")}: ${t("atStep", { step: baseline })}`);
     parts.unshift(

@@ -1,12 +1,12 @@
 // The next character's distribution, as each sampling setting reshapes it in turn.
 import { fixed, percent, t } from "../text/language.js";
+import { frame } from "./frame.js";
 import { pen, slot } from "./pen.js";
 
 /** @typedef {{labels: string[], others: number, settings: Record<string, number>, stages: {shares: number[], kept: number}[]}} Sampling */
 
 const HEAD = 46;
 const ROW = 25;
-const LABELS = 46;
 
 /** @param {Sampling} data */
 const rowNames = ({ labels, others }) => (others ? [...labels, t("inside.others")] : labels);
@@ -19,24 +19,26 @@ const titles = ({ settings }) => [
 ];
 
 /** @param {Sampling} data */
-export const samplingHeight = (data) => HEAD + ROW * rowNames(data).length + 2;
+export const samplingHeight = (data) => HEAD + ROW * rowNames(data).length + 4;
 
 /** @type {import("./types").Drawing<Sampling>} */
 export const samplingStages = {
   draw(context, data, { width }, theme) {
     const { write, box, measure } = pen(context, theme);
     const [names, headings, { stages }] = [rowNames(data), titles(data), data];
-    const column = (width - LABELS) / stages.length;
+    const rows = {
+      labels: names,
+      pitch: ROW,
+      colour: (/** @type {number} */ row) => (row < data.labels.length ? theme.ink : theme.muted),
+    };
+    const plot = frame(context, theme, { y: HEAD, width, height: samplingHeight(data) - HEAD }, { y: rows });
+    const column = plot.width / stages.length;
     const roomy = column > 150;
     const span = column - (roomy ? 34 : 6);
     const most = Math.max(...stages.flatMap(({ shares }) => shares));
-    const middle = (/** @type {number} */ row) => HEAD + (row + 0.5) * ROW;
-    names.forEach((name, row) => {
-      const lettering = row < data.labels.length ? { size: 15, colour: theme.ink } : {};
-      write(name, LABELS - 8, middle(row), { ...lettering, align: "right", room: LABELS - 8 });
-    });
+    const middle = (/** @type {number} */ row) => plot.y(row + 0.5);
     stages.forEach(({ shares, kept }, stage) => {
-      const x = LABELS + stage * column;
+      const x = plot.left + stage * column;
       const heading = stage === 1 && column < 110 ? `T = ${data.settings.temperature}` : headings[stage];
       write(heading, x, 11, { size: 13, bold: true, colour: theme.ink, room: span });
       write(t("inside.kept", { kept }), x, 30, { room: span });
@@ -62,13 +64,13 @@ export const samplingStages = {
       count: names.length * stages.length,
       columns: stages.length,
       at(x, y) {
-        const [row, stage] = [slot(y, HEAD, ROW, names.length), slot(x, LABELS, column, stages.length)];
+        const [row, stage] = [slot(y, HEAD, ROW, names.length), slot(x, plot.left, column, stages.length)];
         return row === undefined || stage === undefined ? undefined : row * stages.length + stage;
       },
       describe(index) {
         const [row, stage] = [Math.floor(index / stages.length), index % stages.length];
         const share = stages[stage].shares[row];
-        const x = LABELS + stage * column + (share / most) * span;
+        const x = plot.left + stage * column + (share / most) * span;
         return { text: `${headings[stage]} · ${names[row]}: ${share.toPrecision(5)}`, x, y: middle(row) };
       },
     };

@@ -1,4 +1,5 @@
 // The figures' colours. styles/base.css gives the controls the same ones.
+// Blue means attention weight and nothing else, so `weight` is the only way to it.
 import { signal } from "@preact/signals";
 import { scaleLinear } from "d3-scale";
 
@@ -17,7 +18,7 @@ function ramp(stops) {
 
 /** @param {Omit<import("./types").Theme, "weight" | "signed" | "font">} colours @param {string[]} blues @returns {import("./types").Theme} */
 function withScales(colours, blues) {
-  const signed = ramp([colours.blue, colours.faint, colours.red]);
+  const signed = ramp([colours.green, colours.faint, colours.red]);
   return {
     ...colours,
     weight: ramp(blues),
@@ -33,9 +34,12 @@ export const LIGHT = withScales(
     muted: "#5b6470",
     line: "#d5d8dc",
     faint: "#f1f2f3",
-    blue: "#1f5fbf",
     red: "#cf3f34",
     amber: "#8f5a00",
+    green: "#0e7f62",
+    violet: "#8a3fb0",
+    orange: "#d97a06",
+    pink: "#d1478f",
   },
   ["#f1f6fd", "#9cc2f0", "#4f8ddb", "#1f5fbf", "#0d3578"],
 );
@@ -46,9 +50,12 @@ const DARK = withScales(
     muted: "#9aa4b2",
     line: "#3b434f",
     faint: "#272c35",
-    blue: "#7ab0ff",
     red: "#f2796d",
     amber: "#e8b45a",
+    green: "#4fc9a0",
+    violet: "#cb94ea",
+    orange: "#f59b42",
+    pink: "#f58fc4",
   },
   ["#212a38", "#274c85", "#3a76cf", "#74abf7", "#cfe3ff"],
 );

@@ -2,16 +2,16 @@
 import { fixed, t } from "../text/language.js";
 import { cells, inkOn, largest } from "./cells.js";
 import { pen, slot } from "./pen.js";
+import { slotLabels } from "./slots.js";
 
 /** @typedef {{symbol: string, meaning: string, values: Float32Array, axis: string}} Strip */
 /** @typedef {{strips: Strip[], component: number, one_scale: boolean, labels: Record<string, string[]>}} Stage */
 
 const TITLE = 24;
 const CELLS = 34;
-const LABELS = 20;
+const LABELS = { characters: 22, words: 56 };
 const GAP = 10;
 const SMALLEST_NUMBERED_CELL = 25;
-const SMALLEST_LABELLED_CELL = 10;
 
 /** Text, then `_` or `^` and what is set low or high, and so on. @param {string} formula */
 export const scripts = (formula) => formula.split(/([_^])\{([^}]*)\}/);
@@ -29,9 +29,10 @@ function stacked({ strips, labels }) {
   let bottom = 0;
   const rows = strips.map((strip, index) => {
     const named = strip.axis in labels && strips[index + 1]?.axis !== strip.axis;
-    const y = bottom + TITLE;
-    bottom = y + CELLS + GAP + (named ? LABELS : 0);
-    return { ...strip, y, named };
+    const words = named && labels[strip.axis].length > 8 && labels[strip.axis].some((label) => [...label].length > 1);
+    const [y, foot] = [bottom + TITLE, named ? LABELS[words ? "words" : "characters"] : 0];
+    bottom = y + CELLS + GAP + foot;
+    return { ...strip, y, foot };
   });
   return { rows, bottom };
 }
@@ -58,7 +59,7 @@ export const stageVectors = {
     const [span, columns, chosen] = [width - 4, columnsOf(stage), stage.component];
     const sizes = rows.map(({ values }) => largest(values.filter(Number.isFinite)));
 
-    rows.forEach(({ symbol, meaning, values, axis, y, named }, row) => {
+    rows.forEach(({ symbol, meaning, values, axis, y, foot }, row) => {
       const [cell, followed] = [span / values.length, axis === outputOf(stage).axis];
       const full = meaning === "probabilities" ? 1 : stage.one_scale ? Math.max(...sizes) : sizes[row];
       const colour = meaning === "weights" ? theme.weight : (/** @type {number} */ value) => theme.signed(value / full);
@@ -75,6 +76,7 @@ export const stageVectors = {
             size: cell > 44 ? 13 : cell > 36 ? 12 : 10,
             colour: Number.isFinite(value) ? inkOn(theme, shade) : theme.ink,
           };
+          if (!Number.isFinite(value)) box((index + 0.5) * cell - 10, y + CELLS / 2 - 7, 23, 14, theme.paper, 3);
           const text = spelled(value, Math.abs(value) < 10 ? 2 : 1);
           write(text, 1.5 + (index + 0.5) * cell, y + CELLS / 2, { ...lettering, align: "center", room: cell - 3 });
         });
@@ -92,14 +94,11 @@ export const stageVectors = {
       const about = `${t(`inside.strip.${meaning}`)} (${values.length})`;
       write(about, x + 9, y - 11, { size: 12.5, room: width - x - (followed ? 68 : 12) });
 
-      if (!named) return;
-      const every = cell >= SMALLEST_LABELLED_CELL ? 1 : 2 ** Math.ceil(Math.log2(30 / cell));
-      for (let index = 0; index < values.length; index += every) {
-        const [left, below] = [2 + index * cell, y + CELLS + 13];
-        const lettering = { size: 14, colour: theme.ink, bold: followed && index === chosen, room: cell };
-        if (every > 1) write(String(index + 1), left, below, { size: 11 });
-        else write(stage.labels[axis][index], left + cell / 2, below, { ...lettering, align: "center" });
-      }
+      if (!foot) return;
+      const names = { labels: stage.labels[axis], chosen: followed ? chosen : undefined, size: 14, below: true };
+      slotLabels(context, theme)
+        .columns(names, cell, foot - 6)
+        .draw((index) => 2 + index * cell, y + CELLS);
     });
 
     return {
@@ -107,7 +106,7 @@ export const stageVectors = {
       columns,
       start: (rows.length - 1) * columns + chosen,
       at(x, y) {
-        const row = rows.findIndex((strip) => y >= strip.y - 2 && y <= strip.y + CELLS + (strip.named ? LABELS : 2));
+        const row = rows.findIndex((strip) => y >= strip.y - 2 && y <= strip.y + CELLS + (strip.foot || 2));
         const count = rows[row]?.values.length;
         const index = count && slot(x, 2, span / count, count);
         return index === undefined ? undefined : row * columns + index;

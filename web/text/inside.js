@@ -2,8 +2,8 @@
 export const INSIDE = {
   "inside.network": ["One character's way through the network", "一个字在网络中的旅程"],
   "inside.networkHow": [
-    "The thick line is the residual stream: it skips past each branch, and the branch adds its result back. Every picture holds real values, red above zero and blue below; attention weights are shades of blue. Click a stage to open it.",
-    "粗线是残差流：它绕过每个分支直通向前，分支再把结果加回来。每幅小图都是真实数值，红为正，蓝为负；注意力权重则用蓝色的深浅表示。点击任一步即可展开。",
+    "The thick line is the residual stream: it skips past each branch, and the branch adds its result back. Every picture holds real values, red above zero and green below; attention weights are shades of blue. Click a stage to open it.",
+    "粗线是残差流：它绕过每个分支直通向前，分支再把结果加回来。每幅小图都是真实数值，红为正，绿为负；注意力权重则用蓝色的深浅表示。点击任一步即可展开。",
   ],
   "inside.stream": ["residual stream", "残差流"],
   "inside.skip": ["skip", "跳连"],
@@ -160,8 +160,8 @@ export const INSIDE = {
   "inside.map.token": ["characters", "字"],
   "inside.map.position": ["positions", "位置"],
   "inside.mapHow.token": [
-    "The {count} characters that are commonest or in the prompt (blue). Training tends to bring together those used alike. This flat view (PCA) keeps {explained} of the variance.",
-    "输入中的字（蓝色）和其他最常见的字，共 {count} 个。训练往往让用法相近的字靠拢。这个平面投影（PCA）保留了 {explained} 的方差。",
+    "The {count} characters that are commonest or in the prompt (red). Training tends to bring together those used alike. This flat view (PCA) keeps {explained} of the variance.",
+    "输入中的字（红色）和其他最常见的字，共 {count} 个。训练往往让用法相近的字靠拢。这个平面投影（PCA）保留了 {explained} 的方差。",
   ],
   "inside.mapHow.position": [
     "The {count} position vectors, joined in order. This flat view (PCA) keeps {explained} of the variance.",
@@ -222,8 +222,8 @@ export const INSIDE = {
 
   "inside.importance": ["Which head matters?", "哪个头最重要？"],
   "inside.importanceHow": [
-    "The change in loss on {characters} fixed characters when one head is zeroed: the fuller the tile, the more it is needed. Click one to zero it.",
-    "把一个头清零后，{characters} 个固定字符上的损失变化：方块越满，模型越离不开它。点击即可将它清零。",
+    "The change in loss on {characters} fixed characters when one head is zeroed: the redder the tile, the more it is needed. Click one to zero it.",
+    "把一个头清零后，{characters} 个固定字符上的损失变化：方块越红，模型越离不开它。点击即可将它清零。",
   ],
   "inside.importanceHowPuzzle": [
     "The change in loss, and the accuracy that is left, on held-out problems when one head is zeroed. Click one to zero it.",

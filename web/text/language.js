@@ -1,6 +1,7 @@
 // The page's language. Every string is a pair, English then Chinese, so neither can be forgotten.
 import { effect, signal } from "@preact/signals";
 import { CODE } from "./code.js";
+import { FIGURES } from "./figures.js";
 import { FRAME } from "./frame.js";
 import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
@@ -9,7 +10,7 @@ import { LESSONS } from "./lessons.js";
 /** @typedef {import("../app/types").Words} Words */
 
 /** @type {Record<string, string[]>} */
-const STRINGS = { ...FRAME, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
+const STRINGS = { ...FRAME, ...FIGURES, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
 
 export const language = signal(navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en");
 

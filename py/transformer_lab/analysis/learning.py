@@ -24,6 +24,7 @@ class Curve(NamedTuple):
     mean: Array
     low: Array
     high: Array
+    last: Array  # the record of that last step itself
 
 
 def curve(records: Array, points: int) -> Curve:
@@ -31,7 +32,8 @@ def curve(records: Array, points: int) -> Curve:
     starts = np.arange(0, len(records), stretch)
     ends = np.minimum(starts + stretch, len(records))
     mean = np.add.reduceat(records, starts, dtype=np.float64) / (ends - starts)
-    return Curve(ends, mean, np.minimum.reduceat(records, starts), np.maximum.reduceat(records, starts))
+    low, high = np.minimum.reduceat(records, starts), np.maximum.reduceat(records, starts)
+    return Curve(ends, mean, low, high, records[ends - 1])
 
 
 def recent_loss(history: History, step: int) -> float | None:

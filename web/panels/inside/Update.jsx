@@ -5,7 +5,7 @@ import { Card } from "../../controls/Card.jsx";
 import { Select } from "../../controls/Fields.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { Python } from "../../controls/Python.jsx";
-import { GRADIENTS_HEIGHT, gradientSizes } from "../../figures/gradients.js";
+import { gradientSizes, gradientsHeight } from "../../figures/gradients.js";
 import { fixed, t } from "../../text/language.js";
 import { Fetched } from "./Fetched.jsx";
 import { IndexSlider, Working } from "./Working.jsx";
@@ -57,7 +57,7 @@ function Gradients({ data, stale }) {
         caption={t(data.scale < 1 ? "inside.clipped" : "inside.unclipped", clipping)}
         drawing={gradientSizes}
         data={data}
-        height={GRADIENTS_HEIGHT}
+        height={gradientsHeight(data)}
         stale={stale}
         onPick={(index) => follow(Object.keys(data.sizes)[index])}
       />

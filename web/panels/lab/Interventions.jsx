@@ -1,7 +1,7 @@
 import { linked } from "../../app/forms.js";
 import { constants, screen, show } from "../../app/store.js";
 import { Select, Setting } from "../../controls/Fields.jsx";
-import { headName } from "../../figures/png.js";
+import { headName } from "../../figures/heads.js";
 import { say, t } from "../../text/language.js";
 
 const interventions = linked(
