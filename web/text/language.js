@@ -12,7 +12,26 @@ import { LESSONS } from "./lessons.js";
 /** @type {Record<string, string[]>} */
 const STRINGS = { ...FRAME, ...FIGURES, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
 
-export const language = signal(navigator.language.toLowerCase().startsWith("zh") ? "zh" : "en");
+const CHOICE = "micro-transformer-lab.language";
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** Where storage is refused, the choice lasts for the visit. @template T @param {(storage: Storage) => T} use */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {}
+}
+
+const preferred = withStorage((storage) => storage.getItem(CHOICE)) ?? navigator.language;
+export const language = signal(preferred.toLowerCase().startsWith("zh") ? "zh" : "en");
+
+export function switchLanguage() {
+  language.value = language.value === "zh" ? "en" : "zh";
+  withStorage((storage) => storage.setItem(CHOICE, language.value));
+}
+
+/** Right-to-left text quoted in a sentence keeps its own punctuation, and leaves ours in place. @param {string} text */
+export const isolated = (text) => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
 
 /** @param {string} key */
 export const words = (key) => /** @type {Words} */ (STRINGS[key]);
@@ -24,7 +43,7 @@ export const say = (both) => both[language.value === "zh" ? 1 : 0];
 export const t = (key, values = {}) =>
   say(words(key)).replace(/\{(\w+)\}/g, (_, name) => {
     const value = values[name];
-    return typeof value === "number" ? count(value) : String(value);
+    return typeof value === "number" ? count(value) : isolated(String(value));
   });
 
 /** With thousands separators; waking Intl for this would slow the start. @param {number} value */

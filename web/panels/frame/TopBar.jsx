@@ -7,7 +7,7 @@ import { constants, screen, show, tab } from "../../app/store.js";
 import { Action } from "../../controls/Action.jsx";
 import { Menu } from "../../controls/Menu.jsx";
 import { FilePicker } from "../../controls/TextBox.jsx";
-import { language, t } from "../../text/language.js";
+import { language, switchLanguage, t } from "../../text/language.js";
 import { Help } from "./Help.jsx";
 import { SaveAsPage } from "./SaveAsPage.jsx";
 import { Stash } from "./Stash.jsx";
@@ -28,10 +28,6 @@ async function save() {
   const [bytes] = await Promise.all([ask("files.save"), show()]);
   download(new Blob([bytes], { type: "application/json" }), `experiment-step-${screen.peek().step}.json`);
   await checkpoint();
-}
-
-function switchLanguage() {
-  language.value = language.value === "zh" ? "en" : "zh";
 }
 
 /** @param {{tabs: string[]}} props */

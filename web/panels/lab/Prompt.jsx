@@ -6,6 +6,7 @@ import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { typing } from "../../controls/Fields.jsx";
 import { describeCell, isMasked } from "../../figures/attention.js";
 import { theme } from "../../figures/theme.js";
+import { legible } from "../../text/glyphs.js";
 import { fixed, t } from "../../text/language.js";
 
 const MOST_CHIPS_WITH_NUMBERS = 32;
@@ -75,7 +76,7 @@ function Chips({ reading }) {
       </div>
       <div class={`chips${withNumbers ? "" : " compact"}`} role="radiogroup" aria-label={t("chips")} ref={list}>
         {reading.ignored > 0 && <s class="ignored">…{reading.ignored_tail}</s>}
-        {labels.map((label, key) => {
+        {labels.map(legible).map((label, key) => {
           const index = query * labels.length + key;
           const masked = isMasked(reading, query, key);
           const kinds = { chip: true, masked, long: label.length > 2, untrained: key >= reading.trained_positions };
@@ -110,7 +111,7 @@ function Chips({ reading }) {
 
 /** @param {{reading: import("../../app/types").Reading}} props */
 function Remarks({ reading: { labels, ignored, unknown, trained_positions: trained } }) {
-  const characters = [...new Set(Object.values(unknown))].join(" ");
+  const characters = [...new Set(Object.values(unknown))].map(legible).join(" ");
   const remarks = [
     ignored > 0 && t("ignored", { context: labels.length, ignored }),
     characters && t("unknownNote", { characters }),
