@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { draft } from "./app/forms.js";
+import { draft, fetchDrafts } from "./app/drafts.js";
 import { openHandout } from "./app/handout.js";
 import { ask, connect } from "./app/link.js";
 import { offerScripting } from "./app/scripting.js";
@@ -18,13 +18,14 @@ async function start() {
     connect(showProgress),
     ...["400", "700"].map((weight) => document.fonts.load(`${weight} 1em "Lab Sans"`)),
   ]);
-  [constants.value] = await Promise.all([ask("screen.constants"), show()]);
+  [constants.value] = await Promise.all([ask("screen.constants"), show(), fetchDrafts()]);
   await openHandout();
   bootFinished();
   render(<App />, /** @type {HTMLElement} */ (document.getElementById("app")));
   startStashing();
   addEventListener("beforeunload", (event) => {
-    if (!screen.peek().unsaved && !training.peek() && draft.peek() === null) return;
+    const { unsaved, drafts_elsewhere: elsewhere } = screen.peek();
+    if (!unsaved && !elsewhere && !training.peek() && draft.peek() === null) return;
     event.preventDefault();
     event.returnValue = true; // Chrome before 119 ignores preventDefault here
   });

@@ -106,7 +106,7 @@ def pytorch_steps(lab):
     from torch import nn
 
     torch.set_num_threads(1)
-    config, recipe = lab.config, lab.bench.experiment.recipe
+    config, recipe = lab.config, lab.state.experiment.recipe
     token, position = nn.Embedding(config.vocabulary, config.width), nn.Embedding(config.context, config.width)
     blocks = [
         nn.TransformerEncoderLayer(config.width, config.heads, config.ff, 0, batch_first=True, norm_first=True)

@@ -39,9 +39,9 @@ PREPARE = """
 import time
 from transformer_lab.training.trainer import upcoming
 from transformer_lab.training.step import train_step
-e = lab.bench.experiment
+e = lab.state.experiment
 factors, batch = upcoming(e.source, e.recipe, e.state, 1)
-step, times = lab.bench.engine.prepare(train_step, e.config, keep=3), []
+step, times = lab.state.engine.prepare(train_step, e.config, keep=3), []
 for _ in range(4):
     start = time.perf_counter()
     step(*e.state[:3], factors[0], *(array[0] for array in batch))

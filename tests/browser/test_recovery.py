@@ -103,7 +103,7 @@ def test_an_endless_loop_can_be_stopped(page):
 
 def test_code_in_an_opened_file_is_shown_but_never_run(page):
     native = Lab()
-    with native.bench.one_change("import builtins; builtins.was_run = True"):
+    with native.state.console_run("import builtins; builtins.was_run = True"):
         native.weights["unembed"] *= 2
     lab(page, "load", native.save())
     assert "NameError" in run_code(page, "was_run")

@@ -22,7 +22,7 @@ def lab():
 
 def test_the_tokenizer_cleans_and_numbers_as_we_do(lab, exported):
     _, tokenizer = exported(lab)
-    vocabulary = lab.bench.experiment.source.vocabulary
+    vocabulary = lab.state.experiment.source.vocabulary
     awkward = ["<unk>", "\r\n", "e\u0301", "\u1112\u1161\u11ab", *"\ufeff\r\x85\u2028\u2029\xa0\u2007\u202f\u0301\0Ω𝄞"]
 
     @settings(derandomize=True, database=None, deadline=None, max_examples=500)

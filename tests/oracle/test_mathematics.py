@@ -37,7 +37,7 @@ def roughen(lab):
 
 
 def next_batches(lab, count):
-    experiment = lab.bench.experiment
+    experiment = lab.state.experiment
     _, batches = upcoming(experiment.source, experiment.recipe, experiment.state, count)
     return [Batch(*arrays) for arrays in zip(*batches, strict=True)]
 
@@ -81,7 +81,7 @@ def test_gradients(lab, exported):
 
 def test_twenty_adam_steps_with_clipping(lab, exported):
     """`lab.train` as users run it, in float32."""
-    model, recipe = exported(lab)[0].train(), lab.bench.experiment.recipe
+    model, recipe = exported(lab)[0].train(), lab.state.experiment.recipe
     parameters = shared_parameters(model)
     before = {name: parameter.detach().clone() for name, parameter in parameters.items()}
     optimiser = torch.optim.Adam(parameters.values())
@@ -98,7 +98,7 @@ def test_twenty_adam_steps_with_clipping(lab, exported):
     lab.train(20)
     assert max(norms) > 1  # so clipping took part
     assert_allclose(lab.losses, losses, rtol=0, atol=1e-4)
-    assert_allclose(lab.bench.experiment.history.gradient_norm, norms, rtol=1e-3)
+    assert_allclose(lab.state.experiment.history.gradient_norm, norms, rtol=1e-3)
     ours = gpt2_tensors(lab.config, dict(lab.weights))
     for name, parameter in parameters.items():
         theirs = parameter.detach()

@@ -40,8 +40,9 @@ def contents(value):
 
 
 def everything(lab):
-    bench = lab.bench
-    return contents(bench.experiment), bench.worksheet, list(bench.workspace.changes), bench.unsaved, bench.scrubbed
+    work = lab.state.work
+    workspace = work.workspace
+    return contents(workspace.saved(work.worksheet)), workspace.past, workspace.future, work.unsaved, workspace.scrubbed
 
 
 def stop_after(count):

@@ -58,7 +58,7 @@ def test_an_intervention_equals_the_same_edit_of_the_weights(intervention, tenso
 @pytest.mark.parametrize("intervention", INTERVENTIONS)
 def test_interventions_touch_the_diagnostics_only(intervention):
     def results(lab):
-        trained = lab.train(3), contents(lab.bench.experiment.state), lab.bench.experiment.score
+        trained = lab.train(3), contents(lab.state.experiment.state), lab.state.experiment.score
         return trained, lab.generate(length=30, temperature=2), lab.evaluate("风吹过海面"), lab.check_gradients()
 
     lab, plain = Lab(), Lab()
@@ -74,7 +74,7 @@ def test_evaluation_resets_the_context_at_each_window(length):
     lab.train(20)
     expected = [-math.log(lab.probabilities(text[(at - 1) // 8 * 8 : at])[text[at]]) for at in range(1, length)]
     loss, perplexity = lab.evaluate(text)
-    np.testing.assert_allclose(lab.bench.experiment.evaluation.losses, expected, atol=1e-5)
+    np.testing.assert_allclose(lab.state.experiment.evaluation.losses, expected, atol=1e-5)
     assert loss == pytest.approx(sum(expected) / len(expected), abs=1e-5)
     assert perplexity == pytest.approx(math.exp(loss))
 
@@ -107,7 +107,7 @@ def test_a_stopped_evaluation_changes_nothing():
 
 def test_the_held_out_loss_is_the_mean_over_the_fixed_windows():
     lab = tiny_lab(LONG_TEXT)
-    result, experiment = lab.train(5), lab.bench.experiment
+    result, experiment = lab.train(5), lab.state.experiment
     inputs, targets, positions, _ = experiment.source.fixed_windows(experiment.recipe.windows)
     exps = np.exp(forward(lab.config, dict(lab.weights), inputs, positions)[0].astype(float))
     right = np.take_along_axis(exps, targets[..., None], axis=-1)[..., 0] / exps.sum(axis=-1)
@@ -118,7 +118,7 @@ def test_the_held_out_loss_is_the_mean_over_the_fixed_windows():
 def test_baselines_match_counting_by_hand(monkeypatch):
     monkeypatch.setattr(learning, "PAIRS_AT_ONCE", 1000)
     text = LONG_TEXT[:-3] + "zqz"  # characters and pairs that training never has
-    experiment = tiny_lab(text).bench.experiment
+    experiment = tiny_lab(text).state.experiment
     symbols, training = experiment.source.vocabulary.symbols, text[:9000]
     batch = experiment.source.fixed_windows(experiment.recipe.windows)
     scored = [(symbols[a], symbols[b]) for a, b in zip(batch.inputs.flat, batch.targets.flat, strict=True)]
@@ -154,7 +154,7 @@ def test_baselines_match_counting_by_hand(monkeypatch):
 def test_memorising(corpus, training, held_out, since):
     scores = tuple(Score(100 * index, loss, None) for index, loss in enumerate(held_out))
     history = History(np.repeat(training, 100), np.ones(200), scores)
-    assert learning.memorising_since(replace(tiny_lab(corpus).bench.experiment, history=history)) == since
+    assert learning.memorising_since(replace(tiny_lab(corpus).state.experiment, history=history)) == since
 
 
 def test_a_curve_gathers_records_into_stretches():
@@ -186,15 +186,15 @@ def test_the_default_model_does_what_the_first_screen_says():
 @pytest.mark.parametrize("name", ["default", "english"])
 def test_a_bundled_model_fits_its_corpus_and_can_be_trained_again(name):
     lab = Lab(name)
-    experiment = lab.bench.experiment
+    experiment = lab.state.experiment
     fixed = experiment.source.fixed_windows(experiment.recipe.windows)
-    shipped, losses = finish(scoring.score(lab.bench.predictor(), fixed))[0], lab.losses
+    shipped, losses = finish(scoring.score(lab.state.predictor(), fixed))[0], lab.losses
     assert (lab.step, *tuple(vars(experiment.recipe).values())[:6]) == (1200, 1, 24, 2, 48, 24, 16)
     assert shipped == pytest.approx(experiment.score.loss, abs=1e-4)
     assert shipped <= 0.21
     assert lab.prompt + lab.generate(length=1, temperature=0) in lab.corpus
     lab.rebuild(**vars(experiment.recipe))
-    assert finish(scoring.score(lab.bench.predictor(), fixed))[0] == pytest.approx(
+    assert finish(scoring.score(lab.state.predictor(), fixed))[0] == pytest.approx(
         math.log(len(lab.vocabulary)), abs=0.1
     )
     lab.train(10)

@@ -30,20 +30,20 @@ class AnyOrder(RuleBasedStateMachine):
     @initialize()
     def start(self):
         self.lab, self.files = tiny_lab(**REBUILDS[0]), ["{}"]
-        self.lab.bench.workspace.changes = []
+        self.lab.state.workspace.past = []
         self.earlier = []  # what each Undo should bring back
 
     def without_controls(self):
-        return contents(self.lab.bench.experiment) | {"view": None, "sampling": None}
+        return contents(self.lab.state.experiment) | {"view": None, "sampling": None}
 
     def attempt(self, command, *arguments, **named):
-        before, state, changes = everything(self.lab), self.without_controls(), self.lab.bench.workspace.changes
+        before, state, changes = everything(self.lab), self.without_controls(), self.lab.state.workspace.past
         try:
             command(*arguments, **named)
         except Refusal as refusal:
             if refusal.code not in ("diverged", "overflow") or self.lab.step == state["state"][3]:
                 assert everything(self.lab) == before  # otherwise a run has kept its finished steps
-        if self.lab.bench.workspace.changes is not changes:
+        if self.lab.state.workspace.past is not changes:
             self.earlier = [*self.earlier, state][-12:]
 
     @rule(steps=st.sampled_from([0, 1, 7, 50]), stop=st.sampled_from([0, 1, 50, 99]))
@@ -76,7 +76,7 @@ class AnyOrder(RuleBasedStateMachine):
     @rule(value=st.sampled_from([0, 50, 3e38, float("nan")]), steps=st.integers(0, 1))
     def edit(self, value, steps):
         def console():
-            with self.lab.bench.one_change("edit"):
+            with self.lab.state.console_run("edit"):
                 self.lab.weights["unembed"][:, 1] = value
                 if steps:
                     self.lab.train(steps)
@@ -99,9 +99,9 @@ class AnyOrder(RuleBasedStateMachine):
 
     @invariant()
     def saves_and_opens_unchanged(self):
-        state = self.lab.bench.experiment, self.lab.bench.worksheet
+        state = self.lab.state.experiment, self.lab.state.worksheet
         assert contents(read_experiment(write_experiment(*state))) == contents(state)
-        assert len(self.lab.bench.workspace.changes) == len(self.earlier)
+        assert len(self.lab.state.workspace.past) == len(self.earlier)
 
 
 TestAnyOrder = AnyOrder.TestCase

@@ -17,7 +17,7 @@ from transformer_lab.lab.exporting import EXPORTS
 
 
 def weights(lab):
-    return lab.bench.experiment.state.weights
+    return lab.state.experiment.state.weights
 
 
 def test_train_writes_the_file_that_the_library_would(cli):
@@ -35,7 +35,7 @@ def test_train_takes_every_recipe_setting(cli):
     recipe |= {"learning_rate": 0.01, "schedule": "cosine", "warmup": 1, "horizon": 8, "floor": 0.5}
     options = [f"--{name.replace('_', '-')}={value}" for name, value in recipe.items()]
     cli("train corpus.txt --steps 1 --out new.json --pinned", *options)
-    assert asdict(opened("new.json").bench.experiment.recipe) == recipe | {"pinned": True}
+    assert asdict(opened("new.json").state.experiment.recipe) == recipe | {"pinned": True}
 
 
 def test_resuming_equals_one_longer_run(cli):
@@ -48,7 +48,7 @@ def test_resuming_equals_one_longer_run(cli):
 
 def test_resuming_can_change_the_rate(cli):
     cli("train --resume run.json --steps 1 --learning-rate 0.001")
-    assert [run.settings["learning_rate"] for run in opened("run.json").bench.experiment.history.runs] == [0.003, 0.001]
+    assert [run.settings["learning_rate"] for run in opened("run.json").state.experiment.history.runs] == [0.003, 0.001]
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -56,7 +56,7 @@ def test_an_example_starts_from_random_weights_with_its_own_recipe(cli, name):
     assert cli(f"train --example {name} --steps 1 --batch 2 --out new.json").status == 0
     lab = opened("new.json")
     assert lab.step == 1
-    assert asdict(lab.bench.experiment.recipe) == asdict(Lab(name).bench.experiment.recipe) | {"batch": 2}
+    assert asdict(lab.state.experiment.recipe) == asdict(Lab(name).state.experiment.recipe) | {"batch": 2}
 
 
 def test_steps_before_a_divergence_are_saved(cli):

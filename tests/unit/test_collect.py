@@ -14,7 +14,7 @@ from transformer_lab.experiment.worksheet import Answer, Worksheet
 def hand_in(path, name="", *answers, example="english", steps=0):
     lab = Lab(example)
     result = steps and lab.train(steps)
-    lab.bench.worksheet = Worksheet(name, answers)
+    lab.state.amend_work(worksheet=Worksheet(name, answers))
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_bytes(lab.save().encode())
     return result

@@ -20,9 +20,9 @@ def test_questions_get_the_same_answers():
     lab, answers = tiny_lab(layers=2), []
     for name in ("simd", "numpy"):
         lab.show(engine=name, prompt="the c", query=1, look_ahead=True, zeroed_head=3)
-        assert lab.bench.engine.name == name
+        assert lab.state.engine.name == name
         lab.evaluate("the cat sat" * 30)
-        numbers = [lab.attention().ravel(), list(lab.probabilities().values()), lab.bench.experiment.evaluation.losses]
+        numbers = [lab.attention().ravel(), list(lab.probabilities().values()), lab.state.experiment.evaluation.losses]
         answers.append((np.concatenate(numbers), lab.generate(length=12)))
     np.testing.assert_allclose(answers[0][0], answers[1][0], atol=1e-5)
     assert answers[0][1] == answers[1][1]
@@ -32,12 +32,12 @@ def test_cutting_and_watching_a_run_changes_no_bit():
     lab, whole = tiny_lab(LONG_TEXT), tiny_lab(LONG_TEXT)
     whole.train(20)
     lab.train(4)
-    at_four = lab.bench.experiment
+    at_four = lab.state.experiment
     unchanged = contents(at_four)
     lab.train(16, lambda *_: lab.probabilities())
-    assert contents(lab.bench.experiment.state) == contents(whole.bench.experiment.state)
+    assert contents(lab.state.experiment.state) == contents(whole.state.experiment.state)
     assert contents(at_four) == unchanged
-    assert [run.engine for run in lab.bench.experiment.history.runs] == ["simd", "simd"]
+    assert [run.engine for run in lab.state.experiment.history.runs] == ["simd", "simd"]
 
 
 def test_divergence_keeps_a_whole_step():
@@ -45,7 +45,7 @@ def test_divergence_keeps_a_whole_step():
     with refused("diverged"):
         lab.train(500)
     sound.train(lab.step)
-    assert contents(lab.bench.experiment.state) == contents(sound.bench.experiment.state)
+    assert contents(lab.state.experiment.state) == contents(sound.state.experiment.state)
 
 
 def test_a_loss_of_zero_can_be_saved():

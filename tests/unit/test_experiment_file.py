@@ -16,8 +16,9 @@ import pytest
 
 from tests.unit.support import contents, everything, refused, tiny_lab
 from transformer_lab import Lab, Refusal, limits
-from transformer_lab.experiment.experiment import Edit, Evaluation, Generated
+from transformer_lab.experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Edit, Evaluation, Generated
 from transformer_lab.experiment.reading import read_experiment
+from transformer_lab.experiment.saved import Saved
 from transformer_lab.experiment.worksheet import Answer, Worksheet
 from transformer_lab.experiment.writing import write_experiment
 from transformer_lab.training.state import History, Run, Score
@@ -29,15 +30,15 @@ REPEATED_TENSORS = ("blocks.", "embed.", "ln_final.")  # `unembed` stands for th
 def test_version_1_opens_and_resumes():
     lab = Lab()
     lab.load(SAVED)
-    saved = lab.bench.experiment
-    assert (lab.step, saved.best.step, saved.baseline.step, lab.bench.worksheet.name) == (60, 50, 20, "示例")
+    saved = lab.state.experiment
+    assert (lab.step, saved.best.step, saved.baseline.step, lab.state.worksheet.name) == (60, 50, 20, "示例")
     assert json.loads(lab.save()) == json.loads(SAVED)
-    assert lab.generate(saved.generated[0].prompt, **saved.sampling._asdict()) == saved.generated[0].text
-    lab.bench.amend(score=None)  # step 60 scores lower still, and would stay
+    assert lab.generate(saved.generated[0].prompt, **lab.state.sampling._asdict()) == saved.generated[0].text
+    lab.state.amend(experiment=replace(lab.state.experiment, score=None))  # step 60 scores lower still, and would stay
     lab.return_to_best()
     lab.train(10)  # over the same ground as the lab that wrote the file
     np.testing.assert_allclose(lab.losses, saved.history.loss, atol=1e-4)
-    np.testing.assert_allclose(lab.bench.experiment.state.weights, saved.state.weights, atol=1e-4)
+    np.testing.assert_allclose(lab.state.experiment.state.weights, saved.state.weights, atol=1e-4)
 
 
 def test_arrays_are_named_little_endian_float32_and_text_is_readable():
@@ -214,7 +215,7 @@ def test_an_experiment_at_every_limit_saves_and_opens(parameters, ff):
         return "\x01" * length  # JSON spells this in six bytes
 
     corpus = longest(limits.MAX_CORPUS - 7999) + "".join(map(chr, range(0x4E00, 0x4E00 + 7999)))
-    experiment = tiny_lab(corpus, layers=6, width=64, context=256, ff=ff).bench.experiment
+    experiment = tiny_lab(corpus, layers=6, width=64, context=256, ff=ff).state.experiment
     assert parameters - 1000 < experiment.config.parameter_count <= parameters
     steps, awkward = limits.MAX_TOTAL_STEPS, 1.2345678901234567e-7
     state = experiment.state._replace(step=steps, draws=4 * steps)
@@ -222,7 +223,7 @@ def test_an_experiment_at_every_limit_saves_and_opens(parameters, ff):
     each = steps // limits.MAX_RUNS
     runs = tuple(Run(start, each, "numpy", settings) for start in range(0, steps, each))
     scores = tuple(Score(step, awkward, None) for step in range(0, steps + 1, limits.CLOSEST_SCORES))
-    generated = Generated(steps, longest(limits.MAX_PROMPT), experiment.sampling, longest(limits.MAX_LENGTH))
+    generated = Generated(steps, longest(limits.MAX_PROMPT), DEFAULT_SAMPLING, longest(limits.MAX_LENGTH))
     full = replace(
         experiment,
         state=state,
@@ -233,7 +234,6 @@ def test_an_experiment_at_every_limit_saves_and_opens(parameters, ff):
         generated=(generated,) * limits.MAX_GENERATED,
         evaluation=Evaluation(steps, longest(limits.MAX_TEST_TEXT), np.ones(limits.MAX_TEST_TEXT - 1, np.float32)),
         edits=(Edit(steps, longest(limits.MAX_EDIT_CODE)),) * limits.MAX_EDITS,
-        view=experiment.controls._replace(prompt=generated.prompt),
     )
     text, explanation = longest(limits.MAX_ANSWER_TEXT), longest(limits.MAX_EXPLANATION)
     answers = tuple(
@@ -241,8 +241,9 @@ def test_an_experiment_at_every_limit_saves_and_opens(parameters, ff):
         for index in range(limits.MAX_ANSWERS)
     )
     worksheet = Worksheet(longest(100), answers)
-    document = write_experiment(full, worksheet).encode()
+    saved = Saved(full, DEFAULT_CONTROLS._replace(prompt=generated.prompt), worksheet=worksheet)
+    document = write_experiment(saved).encode()
     assert len(document) <= limits.MAX_EXPERIMENT_BYTES
     kept = full if parameters <= limits.MAX_PARAMETERS_WITH_SAVED_BEST else replace(full, best=None)
-    same = contents(read_experiment(document)) == contents((kept, worksheet))
+    same = contents(read_experiment(document)) == contents(saved._replace(experiment=kept))
     assert same  # kept apart, so that a failure does not print a hundred megabytes

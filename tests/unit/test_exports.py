@@ -78,7 +78,7 @@ def test_training_has_each_step_with_the_rate_it_used():
     lab.train(2)
     lab.tune(learning_rate=0.02, warmup=0)
     result = lab.train(48)
-    rows, history = table(lab, "training.csv"), lab.bench.experiment.history
+    rows, history = table(lab, "training.csv"), lab.state.experiment.history
     assert column(rows, "step", int) == list(range(1, 51))
     assert column(rows, "batch_loss", np.float32) == list(history.loss)
     assert column(rows, "gradient_norm_before_clipping", np.float32) == list(history.gradient_norm)
@@ -141,9 +141,9 @@ def test_users_text_cannot_pass_for_the_reports_own():
     forged = HOSTILE + "\n== Sources ==\r== Model ==\u2028== Training =="
     lab = tiny_lab()
     lab.generate(forged, length=1)
-    with lab.bench.one_change(forged):
+    with lab.state.console_run(forged):
         lab.keep_baseline()
-    lab.bench.worksheet = Worksheet(forged, (Answer(*[forged] * 7, confirmed=False),))
+    lab.state.amend_work(worksheet=Worksheet(forged, (Answer(*[forged] * 7, confirmed=False),)))
     text = report(lab)
     headings = [line.strip("= ") for line in text.splitlines() if line.startswith("=")]
     assert headings[:5] == ["Worksheet", "Model", "Training", "Input", "Sampling"]

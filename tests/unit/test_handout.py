@@ -6,38 +6,38 @@ import pytest
 
 from tests.unit.support import SHORT_TEXT, contents, everything, refused
 from tests.unit.test_lessons import EXAMPLE, encoded
-from transformer_lab.experiment.worksheet import Worksheet
+from transformer_lab import Lab
+from transformer_lab.lab.classroom import Classroom
 from transformer_lab.page import handout, lessons
-from transformer_lab.page.state import Page
 
 
 @pytest.fixture
 def teacher():
-    page = Page()
-    page.lab.rebuild(SHORT_TEXT)
-    page.lab.train(5)
+    page = Lab()
+    page.rebuild(SHORT_TEXT)
+    page.train(5)
     return page
 
 
 def test_a_handout_starts_on_the_experiment_with_nothing_to_undo_or_save(teacher):
-    student = Page()
+    student = Lab()
     opened = handout.start(student, handout.write(teacher, " 第一课 ", "one\ntwo</script>", None), "en")
-    assert opened == {"title": "第一课", "instructions": "one\ntwo</script>", "lesson": None}
-    assert everything(student.lab) == (contents(teacher.classroom.experiment), Worksheet(), [], False, None)
+    assert opened == ("第一课", "one\ntwo</script>", None)
+    assert everything(student) == (contents(teacher.state.saved), (), (), False, None)
 
 
 def test_the_teachers_own_work_stays_behind(teacher):
     lessons.write(teacher, "", "SECRET name")
     lessons.write(teacher, "sampling", "SECRET answer")
     lessons.add(teacher, encoded(title="SECRET lesson"))
-    teacher.lab.generate("SECRET prompt", length=3)
-    with teacher.classroom.one_change("SECRET code"):
-        teacher.lab.weights["unembed"][0, 0] = 1
-    teacher.lab.evaluate("the mat sat on the dog")
-    teacher.lab.show(prompt="the")
+    teacher.generate("SECRET prompt", length=3)
+    with teacher.state.console_run("SECRET code"):
+        teacher.weights["unembed"][0, 0] = 1
+    teacher.evaluate("the mat sat on the dog")
+    teacher.show(prompt="the")
     embedded = zlib.decompress(handout.write(teacher, "", "", "sampling")).decode()
     for private in ("SECRET name", "SECRET answer", "SECRET prompt", "SECRET code", "the mat sat on the dog"):
-        assert private in teacher.lab.save()
+        assert private in teacher.save()
         assert private not in embedded
     assert "SECRET" not in embedded
 
@@ -45,13 +45,13 @@ def test_the_teachers_own_work_stays_behind(teacher):
 @pytest.mark.parametrize("lesson", ["positions", EXAMPLE["id"]])
 def test_it_starts_on_its_lesson_and_can_be_handed_on(teacher, lesson):
     lessons.add(teacher, b"\xef\xbb\xbf" + encoded())
-    first, second = Page(), Page()
+    first, second = Lab(), Lab()
     handout.start(first, handout.write(teacher, "", "", lesson), "en")
     lessons.leave(first)
     handout.start(second, handout.write(first, "", "", lesson), "zh")
-    assert second.classroom.sitting.lesson.id == lesson
+    assert Classroom(second.state).progress.lesson.id == lesson
     lessons.leave(second)
-    assert (second.lab.corpus, second.lab.step) == (SHORT_TEXT, 5)
+    assert (second.corpus, second.step) == (SHORT_TEXT, 5)
 
 
 def test_text_past_its_limit_is_refused(teacher):
@@ -75,8 +75,8 @@ def rewritten(old, new):
     ],
 )
 def test_a_damaged_handout_says_so_and_changes_nothing(teacher, damage):
-    data, student = handout.write(teacher, "", "", lessons.add(teacher, encoded())), Page()
-    before = everything(student.lab)
+    data, student = handout.write(teacher, "", "", lessons.add(teacher, encoded())), Lab()
+    before = everything(student)
     with refused("damaged_handout"):
         handout.start(student, damage(data), "en")
-    assert everything(student.lab) == before
+    assert everything(student) == before

@@ -10,7 +10,7 @@ from tools.sources import PACKAGE
 LAYERS = [
     ["words"],
     ["messages"],
-    ["errors", "jobs"],
+    ["errors", "jobs", "commands"],
     ["rules"],
     ["limits"],
     ["model", "simd"],

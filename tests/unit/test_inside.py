@@ -16,17 +16,10 @@ from transformer_lab.analysis.stages import STAGES
 from transformer_lab.jobs import finish
 from transformer_lab.page import inside
 from transformer_lab.page.excerpts import CUTS, excerpt
-from transformer_lab.page.state import Page
 
 SHAPE = {"layers": 2, "width": 12, "heads": 3, "ff": 16, "context": 16, "batch": 4}
 PROMPT = "the cat sat on"
 INTERVENTIONS = [{}, {"look_ahead": True}, {"no_positions": True}, {"zeroed_head": 4}]
-
-
-def page_of(lab):
-    page = Page()
-    page.lab = lab
-    return page
 
 
 @pytest.fixture
@@ -34,10 +27,11 @@ def page():
     lab = tiny_lab(**SHAPE)
     lab.train(40)
     lab.show(prompt=PROMPT, query=5, layer=1, head=1)
-    return page_of(lab)
+    return lab
 
 
 def ask(function, page, *arguments):
+    page.state.take_in_edits()
     answer = function(page, *arguments)
     return finish(answer) if isinstance(answer, Generator) else answer
 
@@ -57,7 +51,7 @@ def softmax(scores):
 
 
 def tensors(lab):
-    return lab.config.unflatten(lab.bench.shown.weights.astype(np.float64))
+    return lab.config.unflatten(lab.state.displayed.weights.astype(np.float64))
 
 
 def normed(x, w, name):
@@ -68,9 +62,9 @@ def normed(x, w, name):
 @pytest.mark.parametrize("intervention", INTERVENTIONS)
 @pytest.mark.parametrize("name", STAGES)
 def test_the_numbers_filled_in_add_up(page, name, intervention):
-    page.lab.show(**intervention)
+    page.show(**intervention)
     for index in (0, 3, 7, 99):
-        stage = ask(inside.stage, page, name, dict.fromkeys(("width", "head", "position", "candidate"), index))
+        stage = ask(inside.network.stage, page, name, dict.fromkeys(("width", "head", "position", "candidate"), index))
         output = stage["strips"][-1]["values"]
         assert stage["component"] == min(index, len(output) - 1)
         assert evaluated(stage["lines"][-1].result) == pytest.approx(output[stage["component"]], rel=1e-3)
@@ -79,7 +73,7 @@ def test_the_numbers_filled_in_add_up(page, name, intervention):
 
 
 def test_each_stage_shows_the_chosen_character_layer_and_head(page):
-    w, stream = tensors(page.lab), page.lab.activations()["blocks.1.resid_pre"].astype(np.float64)
+    w, stream = tensors(page), page.activations()["blocks.1.resid_pre"].astype(np.float64)
     h = normed(stream, w, "blocks.1.ln1")
     q, k, v = ((h @ w[f"blocks.1.attn.{name}"]).reshape(-1, 3, 4) for name in ("query", "key", "value"))
     scores = np.einsum("hd,thd->ht", q[5], k) / 2
@@ -90,12 +84,12 @@ def test_each_stage_shows_the_chosen_character_layer_and_head(page):
     hidden = np.maximum(h2 @ w["blocks.1.ff.up"] + w["blocks.1.ff.up_bias"], 0)
     fed = hidden @ w["blocks.1.ff.down"] + w["blocks.1.ff.down_bias"]
     final = normed(middle + fed, w, "ln_final")
-    embedded = w["embed.token"][page.lab.vocabulary.index("a")] + w["embed.position"][5]
+    embedded = w["embed.token"][page.vocabulary.index("a")] + w["embed.position"][5]
     likeliest = np.sort(softmax(final @ w["unembed"]))[::-1][:12]
     attending = [embedded, h[5], v[5, 1], scores[1], masked[1], softmax(masked)[1], z[1], middle]
-    thumbnails = ask(inside.network, page)["vectors"]
+    thumbnails = ask(inside.network.network, page)["vectors"]
     for name, expected in zip(STAGES, [*attending, h2, fed, middle + fed, final, likeliest], strict=True):
-        shown = ask(inside.stage, page, name, {})["strips"][-1]["values"]
+        shown = ask(inside.network.stage, page, name, {})["strips"][-1]["values"]
         np.testing.assert_allclose(shown, expected, atol=1e-5, err_msg=name)
         if name in thumbnails:
             thumbnail = sum(thumbnails[name]) if name == "embed" else thumbnails[name][-1]
@@ -129,7 +123,7 @@ def test_every_excerpt_is_code_that_runs():
 
 
 def test_the_lens_reads_each_depth_and_ends_at_the_real_prediction(page):
-    lab, lens = page.lab, ask(inside.lens, page)
+    lab, lens = page, ask(inside.lens.lens, page)
     assert (lens["first"], len(lens["labels"]), len(lens["shares"])) == (2, 12, 5)
     w, activations = tensors(lab), lab.activations()
     for depth, name in enumerate(("0.resid_pre", "0.resid_mid", "0.resid_post", "1.resid_mid", "1.resid_post")):
@@ -137,16 +131,16 @@ def test_the_lens_reads_each_depth_and_ends_at_the_real_prediction(page):
         np.testing.assert_allclose(lens["shares"][depth], shares.max(axis=1), atol=1e-5)
     assert lens["shares"][-1][3] == pytest.approx(max(lab.probabilities().values()), abs=1e-5)
     lab.show(query=1)
-    assert ask(inside.lens, page)["first"] == 0
+    assert ask(inside.lens.lens, page)["first"] == 0
 
 
 @pytest.mark.parametrize("kind", ["token", "position"])
 def test_the_map_is_the_first_two_principal_components(page, kind):
-    found, table = ask(inside.embeddings, page, kind), tensors(page.lab)[f"embed.{kind}"]
+    found, table = ask(inside.embeddings.embeddings, page, kind), tensors(page)[f"embed.{kind}"]
     if kind == "token":
         assert len(found["labels"]) == len(set(SHORT_TEXT))
         assert found["marked"] == len(set(PROMPT))
-        table = table[[page.lab.bench.predictor().vocabulary.labels.index(label) for label in found["labels"]]]
+        table = table[[page.state.predictor().vocabulary.labels.index(label) for label in found["labels"]]]
     left, sizes, _ = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
     points, expected = np.array(found["points"]), (left * sizes)[:, :2]
     np.testing.assert_allclose(points, expected * np.sign(points[0] * expected[0]), atol=1e-8)
@@ -154,7 +148,7 @@ def test_the_map_is_the_first_two_principal_components(page, kind):
 
 
 def test_small_multiples_are_the_attention_weights(page):
-    pictures, weights = ask(inside.heads, page)["pictures"], page.lab.attention().reshape(6, 14, 14)
+    pictures, weights = ask(inside.heads.heads, page)["pictures"], page.attention().reshape(6, 14, 14)
     np.testing.assert_array_equal([picture["cells"] for picture in pictures], weights)
     assert [picture["key"] for picture in pictures] == weights[:, 5].argmax(axis=1).tolist()
 
@@ -170,26 +164,26 @@ def test_zeroing_a_head_costs_what_cutting_it_out_of_the_weights_costs(monkeypat
     lab = Lab("reverse")
     lab.rebuild(layers=2)
     result = lab.train(120)
-    page = page_of(lab)
-    found = ask(inside.importance, page)
+    page = lab
+    found = ask(inside.heads.importance, page)
     assert (found["loss"], found["accuracy"]) == pytest.approx((result.held_out_loss, result.accuracy))
     monkeypatch.setattr(heads, "MOST_WORK", heads.MOST_WORK / 400)
-    found, whole = ask(inside.importance, page), found
+    found, whole = ask(inside.heads.importance, page), found
     assert found["characters"] < whole["characters"] / 4
     assert max(found["loss_changes"]) > 0.1
     for index in range(4):
         layer, head = divmod(index, 2)
         lab.weights[f"blocks.{layer}.attn.output"][16 * head : 16 * head + 16] = 0
-        cut = ask(inside.importance, page)
+        cut = ask(inside.heads.importance, page)
         assert found["loss_changes"][index] == pytest.approx(cut["loss"] - found["loss"], abs=1e-5)
         assert found["accuracies"][index] == cut["accuracy"]
         lab.undo()
 
 
 def test_sampling_goes_through_temperature_then_top_k_then_top_p(page):
-    lab = page.lab
-    lab.bench.amend(sampling=lab.bench.experiment.sampling._replace(temperature=2, top_k=4, top_p=0.6))
-    raw, warmed, narrowed, final = ask(inside.sampling, page)["stages"]
+    lab = page
+    lab.state.amend(sampling=lab.state.sampling._replace(temperature=2, top_k=4, top_p=0.6))
+    raw, warmed, narrowed, final = ask(inside.sampling.sampling, page)["stages"]
     shares = lab.probabilities()
     assert raw["shares"][:10] == pytest.approx(sorted(shares.values(), reverse=True)[:10])
     roots = np.sqrt(sorted((share for symbol, share in shares.items() if symbol != "UNK"), reverse=True))
@@ -210,12 +204,12 @@ def test_the_predicted_weight_is_what_the_next_step_gives(monkeypatch, steps, cl
         lab.train(steps)
     if clipped:
         lab.weights["unembed"][:] *= 5
-    page, before, old = page_of(lab), contents(lab.bench.experiment), tensors(lab)
-    answers = [ask(inside.update, page, name, None) for name in lab.config.shapes]
-    assert contents(lab.bench.experiment) == before
+    page, before, old = lab, contents(lab.state.experiment), tensors(lab)
+    answers = [ask(inside.update.update, page, name, None) for name in lab.config.shapes]
+    assert contents(lab.state.experiment) == before
     assert (answers[0]["scale"] < 1) == clipped
     assert answers[0]["loss"] == pytest.approx(lab.train(1).loss, rel=1e-6)
-    assert math.hypot(*answers[0]["sizes"].values()) == pytest.approx(lab.bench.experiment.history.gradient_norm[-1])
+    assert math.hypot(*answers[0]["sizes"].values()) == pytest.approx(lab.state.experiment.history.gradient_norm[-1])
     for answer in answers:
         was, real = (w[answer["tensor"]][tuple(answer["entry"])] for w in (old, tensors(lab)))
         assert answer["after"] == pytest.approx(real, abs=2e-7)
@@ -225,33 +219,33 @@ def test_the_predicted_weight_is_what_the_next_step_gives(monkeypatch, steps, cl
 
 
 def test_the_finite_difference_agrees_with_the_gradient(page):
-    for tensor in page.lab.config.shapes:
-        answer = ask(inside.update, page, tensor, None)
-        line = ask(inside.nudge, page, tensor, answer["entry"])["line"]
+    for tensor in page.config.shapes:
+        answer = ask(inside.update.update, page, tensor, None)
+        line = ask(inside.update.nudge, page, tensor, answer["entry"])["line"]
         gradient = evaluated(answer["lines"]["gradient"].result)
         assert gradient != 0
         assert [evaluated(line.numbers), evaluated(line.result)] == pytest.approx([gradient] * 2, rel=1e-3)
 
 
 def test_a_weight_that_this_model_lacks_becomes_the_nearest_one(page):
-    assert ask(inside.update, page, "blocks.0.ff.up", [500, 3])["entry"] == [11, 3]
-    assert ask(inside.update, page, "blocks.5.ff.up", None)["tensor"] == "unembed"
+    assert ask(inside.update.update, page, "blocks.0.ff.up", [500, 3])["entry"] == [11, 3]
+    assert ask(inside.update.update, page, "blocks.5.ff.up", None)["tensor"] == "unembed"
 
 
 def test_the_timeline_moves_every_view_but_the_update(page):
-    untrained = page_of(tiny_lab(**SHAPE))
-    untrained.lab.show(prompt=PROMPT, query=5, layer=1, head=1)
-    present = ask(inside.update, page, "unembed", None)
-    page.lab.scrub(0)
-    for view in (inside.lens, inside.importance, inside.sampling):
+    untrained = tiny_lab(**SHAPE)
+    untrained.show(prompt=PROMPT, query=5, layer=1, head=1)
+    present = ask(inside.update.update, page, "unembed", None)
+    page.scrub(0)
+    for view in (inside.lens.lens, inside.heads.importance, inside.sampling.sampling):
         assert ask(view, page) == ask(view, untrained)
-    assert ask(inside.update, page, "unembed", None) == present
+    assert ask(inside.update.update, page, "unembed", None) == present
 
 
 def test_an_empty_prompt_stops_only_the_views_that_read_it(page):
-    page.lab.show(prompt="")
-    for view in (inside.network, inside.heads, inside.lens, inside.sampling):
+    page.show(prompt="")
+    for view in (inside.network.network, inside.heads.heads, inside.lens.lens, inside.sampling.sampling):
         with refused("empty_prompt"):
             ask(view, page)
-    assert ask(inside.embeddings, page, "token")["marked"] == 0
-    assert len(ask(inside.importance, page)["loss_changes"]) == 6
+    assert ask(inside.embeddings.embeddings, page, "token")["marked"] == 0
+    assert len(ask(inside.heads.importance, page)["loss_changes"]) == 6

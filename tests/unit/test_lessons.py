@@ -1,4 +1,4 @@
-"""Lesson files, their measures and verdicts, and the bench that they borrow."""
+"""Lesson files, their measures and verdicts, and their workspaces."""
 
 import copy
 import json
@@ -14,11 +14,11 @@ from tests.unit.support import SHORT_TEXT, everything, refused
 from tools.sources import PACKAGE, ROOT
 from transformer_lab import Lab, Refusal
 from transformer_lab.jobs import finish
+from transformer_lab.lab.classroom import Classroom
 from transformer_lab.lab.lesson_progress import rehearse
 from transformer_lab.lessons.measures import MEASURES, Subject, measure
 from transformer_lab.lessons.reading import BUILT_IN, FIGURES, built_in, read_lesson
 from transformer_lab.page import lessons
-from transformer_lab.page.state import Page
 
 GUIDE = manual_page("lessons.md")
 EXAMPLE = json.loads(examples_in("lessons.md", "json"))
@@ -33,25 +33,26 @@ def with_step(**fields):
 
 
 def begun(choice="low", **fields):
-    page = Page()
-    lessons.enter(page, lessons.add(page, encoded(**fields)), "en")
-    lessons.predict(page, choice, "en")
-    return page
+    lab = Lab()
+    lessons.enter(lab, lessons.add(lab, encoded(**fields)), "en")
+    lessons.predict(lab, choice, "en")
+    return lab
 
 
-def take_step(page):
-    if steps := lessons.prepare(page):
-        page.lab.train(steps)
-    finish(lessons.measure(page))
-    lessons.advance(page, "en")
+def take_step(lab):
+    if steps := lessons.prepare(lab):
+        lab.train(steps)
+    finish(lessons.measure(lab))
+    lessons.advance(lab, "en")
 
 
-def answer(page):
-    return page.classroom.worksheet.answer(EXAMPLE["id"])
+def answer(lab):
+    return lab.state.worksheet.answer(EXAMPLE["id"])
 
 
 def measured(lab, kind):
-    return finish(measure(Subject(lab.bench.experiment, lab.bench.predictor()), kind))
+    lab.state.take_in_edits()
+    return finish(measure(Subject(lab.state.saved, lab.state.predictor()), kind))
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -75,17 +76,17 @@ def test_the_guide_and_the_page_know_every_name():
 
 @pytest.mark.parametrize(("choice", "confirmed"), [("low", True), ("high", False)])
 def test_the_verdict_is_measured_on_the_learners_model(choice, confirmed):
-    page = begun(choice)
-    take_step(page)
-    share = page.classroom.experiment.score.loss / np.log(len(page.lab.vocabulary))
-    assert (answer(page).verdict, answer(page).confirmed) == (f"It fell to {share:.1%} of a blind guess's.", confirmed)
+    lab = begun(choice)
+    take_step(lab)
+    share = lab.state.experiment.score.loss / np.log(len(lab.vocabulary))
+    assert (answer(lab).verdict, answer(lab).confirmed) == (f"It fell to {share:.1%} of a blind guess's.", confirmed)
 
 
 def test_a_run_that_comes_out_otherwise_decides_nothing():
-    page = begun(**with_step(train_to=1))
-    take_step(page)
-    assert re.fullmatch(r"The loss is 2\.\d\d, which does not settle the question\.", answer(page).verdict)
-    assert answer(page).confirmed is None
+    lab = begun(**with_step(train_to=1))
+    take_step(lab)
+    assert re.fullmatch(r"The loss is 2\.\d\d, which does not settle the question\.", answer(lab).verdict)
+    assert answer(lab).confirmed is None
 
 
 def edit_a_weight(lab):
@@ -102,57 +103,57 @@ def edit_a_weight(lab):
     ],
 )
 def test_a_run_that_left_the_plan_says_so_although_its_numbers_would_pass(meddle, steps, reason):
-    page = begun()
-    meddle(page.lab)
-    page.lab.train(steps)
-    finish(lessons.measure(page))
-    lessons.advance(page, "en")
-    assert page.classroom.sitting.values["share"].number < 0.5
-    assert reason in answer(page).verdict
-    assert answer(page).confirmed is None
+    lab = begun()
+    meddle(lab)
+    lab.train(steps)
+    finish(lessons.measure(lab))
+    lessons.advance(lab, "en")
+    assert Classroom(lab.state).progress.values["share"].number < 0.5
+    assert reason in answer(lab).verdict
+    assert answer(lab).confirmed is None
 
 
 def test_the_prediction_comes_first_and_then_stands():
-    page = Page()
-    lessons.enter(page, "next-character", "en")
+    lab = Lab()
+    lessons.enter(lab, "next-character", "en")
     with refused("lesson_moved_on"):
-        lessons.prepare(page)
-    lessons.predict(page, "zero", "zh")
+        lessons.prepare(lab)
+    lessons.predict(lab, "zero", "zh")
     with refused("lesson_moved_on"):
-        lessons.advance(page, "en")
-    lessons.start_again(page, "en")
-    other = Page()
-    other.lab.load(page.lab.save())
+        lessons.advance(lab, "en")
+    lessons.start_again(lab, "en")
+    other = Lab()
+    other.load(lab.save())
     lessons.enter(other, "next-character", "en")
-    for each in (page, other):
+    for each in (lab, other):
         with refused("prediction_locked"):
             lessons.predict(each, "uniform", "en")
-        assert each.classroom.worksheet.answers[0].prediction.startswith("接近 0")
+        assert each.state.worksheet.answers[0].prediction.startswith("接近 0")
 
 
 def test_a_step_waits_for_the_switch_that_it_needs():
-    page = begun(**with_step(needs="zeroed_head"))
+    lab = begun(**with_step(needs="zeroed_head"))
     with refused("lesson_needs"):
-        lessons.prepare(page)
-    page.lab.show(zeroed_head=0, look_ahead=True)
+        lessons.prepare(lab)
+    lab.show(zeroed_head=0, look_ahead=True)
     with refused("lesson_needs"):
-        lessons.prepare(page)
-    page.lab.show(look_ahead=False)
-    assert lessons.prepare(page) == 200
+        lessons.prepare(lab)
+    lab.show(look_ahead=False)
+    assert lessons.prepare(lab) == 200
 
 
 def test_lessons_cost_neither_the_users_experiment_nor_each_others():
-    page = Page()
-    page.lab.train(3)
-    own = everything(page.lab)
-    lessons.enter(page, "next-character", "en")
-    page.lab.train(5)
-    lessons.enter(page, "positions", "en")
-    page.lab.rebuild(seed=3)
-    lessons.leave(page)
-    assert everything(page.lab) == own
-    lessons.enter(page, "next-character", "zh")
-    assert page.lab.step == 5
+    lab = Lab()
+    lab.train(3)
+    own = everything(lab)
+    lessons.enter(lab, "next-character", "en")
+    lab.train(5)
+    lessons.enter(lab, "positions", "en")
+    lab.rebuild(seed=3)
+    lessons.leave(lab)
+    assert everything(lab) == own
+    lessons.enter(lab, "next-character", "zh")
+    assert lab.step == 5
 
 
 @pytest.mark.parametrize(
@@ -160,32 +161,32 @@ def test_lessons_cost_neither_the_users_experiment_nor_each_others():
     [lambda lab: lab.open("sort"), lambda lab: lab.load(Lab("english").save()), lambda lab: lab.rebuild(SHORT_TEXT)],
 )
 def test_new_work_leaves_the_lesson_and_can_be_undone(start_own_work):
-    page = begun()
-    page.lab.train(7)
+    lab = begun()
+    lab.train(7)
     with refused("not_json"):
-        page.lab.load("{")
-    assert page.classroom.sitting
-    start_own_work(page.lab)
-    assert page.classroom.sitting is None
-    page.lab.undo()
-    assert page.lab.corpus == Lab().corpus
-    lessons.enter(page, EXAMPLE["id"], "en")
-    assert (page.lab.step, answer(page).choice) == (7, "low")
+        lab.load("{")
+    assert Classroom(lab.state).progress
+    start_own_work(lab)
+    assert Classroom(lab.state).progress is None
+    lab.undo()
+    assert lab.corpus == Lab().corpus
+    lessons.enter(lab, EXAMPLE["id"], "en")
+    assert (lab.step, answer(lab).choice) == (7, "low")
 
 
 def test_another_students_file_does_not_inherit_this_ones_progress():
-    page = begun()
-    take_step(page)
-    page.lab.load(begun("high").lab.save())
-    lessons.enter(page, EXAMPLE["id"], "en")
-    shown = lessons.state(page)["open"]
-    assert (shown["prediction"], shown["outcome"], page.lab.step) == ("high", None, 0)
+    lab = begun()
+    take_step(lab)
+    lab.load(begun("high").save())
+    lessons.enter(lab, EXAMPLE["id"], "en")
+    shown = lessons.course(lab).open
+    assert (shown.prediction, shown.outcome, lab.step) == ("high", None, 0)
 
 
 def test_braces_in_a_teachers_text_are_only_text():
-    page = begun(**with_step(result="{after.__class__} {0} { {after}"))
-    finish(lessons.measure(page))
-    assert re.fullmatch(r"{after.__class__} \{0} { \d\.\d\d", lessons.state(page)["open"]["steps"][0]["result"].en)
+    lab = begun(**with_step(result="{after.__class__} {0} { {after}"))
+    finish(lessons.measure(lab))
+    assert re.fullmatch(r"{after.__class__} \{0} { \d\.\d\d", lessons.course(lab).open.steps[0].result.en)
 
 
 @pytest.mark.parametrize(
@@ -216,11 +217,11 @@ def test_braces_in_a_teachers_text_are_only_text():
     ],
 )
 def test_a_mistake_is_refused_by_name(fields, named):
-    page = Page()
+    lab = Lab()
     with pytest.raises(Refusal) as caught:
-        lessons.add(page, encoded(**fields))
+        lessons.add(lab, encoded(**fields))
     assert named in str(caught.value)
-    assert tuple(page.classroom.lessons) == BUILT_IN
+    assert tuple(Classroom(lab.state).lessons) == BUILT_IN
 
 
 def places(value):
@@ -256,7 +257,7 @@ def test_measures_of_attention_match_what_uniform_attention_must_give():
     lab = Lab("repeat")
     lab.weights["blocks.1.attn.query"] = 0
     lab.show(zeroed_head=lab.config.heads)
-    rows = lab.bench.experiment.source.fixed_windows(lab.bench.experiment.recipe.windows).inputs[:32].tolist()
+    rows = lab.state.experiment.source.fixed_windows(lab.state.experiment.recipe.windows).inputs[:32].tolist()
     shares = [row[:at].count(token) / (at + 1) for row in rows for at, token in enumerate(row) if token in row[:at]]
     assert measured(lab, "induction").number == pytest.approx(np.mean(shares), rel=1e-5)
     assert measured(lab, "future_attention").number == 0

@@ -158,7 +158,7 @@ def test_repeat_needs_two_layers_and_one_head_of_the_second():
     assert lab.train(steps).accuracy >= 0.99
     heads, problems = lab.config.heads, held_out("repeat")
     without = [
-        finish(score(lab.bench.predictor(), problems, Interventions(zeroed_head=heads + head)))[1]
+        finish(score(lab.state.predictor(), problems, Interventions(zeroed_head=heads + head)))[1]
         for head in range(heads)
     ]
     wrecked, *spared = sorted(without)

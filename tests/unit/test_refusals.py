@@ -18,10 +18,19 @@ from transformer_lab.messages import all_messages
 
 MESSAGES = all_messages()
 CORE = ("rules.py", "limits.py", "data", "training", "experiment", "analysis")
-CORE += tuple(f"lab/{name}.py" for name in ("bench", "building", "lab", "editing", "run"))
-MET_ELSEWHERE = {  # in the tests of the experiment file, training and the bench
+CORE += tuple(f"lab/{name}.py" for name in ("state", "building", "lab", "editing", "run"))
+MET_ELSEWHERE = {  # in the tests of the experiment file, training and the state
     *("list", "record", "missing_field", "array", "array_range", "inconsistent", "decomposed_text"),
-    *("too_many_runs", "diverged", "bad_weights", "not_in_console", "nothing_to_undo"),
+    *(
+        "too_many_runs",
+        "diverged",
+        "bad_weights",
+        "not_in_console",
+        "nothing_to_undo",
+        "nothing_to_redo",
+        "stale_weights",
+        "too_many_answers",
+    ),
 }
 HAN = "".join(map(chr, range(0x4E00, 0x4E00 + 8001)))
 
@@ -89,7 +98,7 @@ def with_huge_weights():
 
 def at_step(step):
     lab = tiny_lab()
-    lab.bench.amend(state=lab.bench.experiment.state._replace(step=step))
+    lab.state.amend(experiment=replace(lab.state.experiment, state=lab.state.experiment.state._replace(step=step)))
     return lab
 
 
@@ -151,8 +160,8 @@ def test_only_a_whole_number_counts_steps(lab, value):
 
 def test_numpy_scalars_and_whole_floats_become_plain_values():
     lab = tiny_lab(width=np.int64(16), batch=4.0, learning_rate=np.float32(0.5), pinned=np.True_)
-    expected = replace(tiny_lab().bench.experiment.recipe, width=16, batch=4, learning_rate=0.5, pinned=True)
-    assert repr(lab.bench.experiment.recipe) == repr(expected)
+    expected = replace(tiny_lab().state.experiment.recipe, width=16, batch=4, learning_rate=0.5, pinned=True)
+    assert repr(lab.state.experiment.recipe) == repr(expected)
 
 
 def calls(name):

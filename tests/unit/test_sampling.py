@@ -80,13 +80,13 @@ def test_sampling_never_moves_training():
     lab, quiet = tiny_lab(), tiny_lab()
     lab.train(6, lambda *_: lab.generate("the", length=3))
     quiet.train(6)
-    assert contents(lab.bench.experiment.state) == contents(quiet.bench.experiment.state)
+    assert contents(lab.state.experiment.state) == contents(quiet.state.experiment.state)
 
 
 def test_stop_keeps_what_was_written_with_its_conditions():
     lab = tiny_lab()
     text = lab.generate("cat", stop_after(5), length=50, top_k=3, seed=9)
-    assert lab.bench.experiment.generated == ((0, "cat", (50, 0.8, 3, 1.0, 9), text),)
+    assert lab.state.experiment.generated == ((0, "cat", (50, 0.8, 3, 1.0, 9), text),)
     assert text == lab.generate("cat", length=50, top_k=3, seed=9)[:5]
 
 
@@ -94,4 +94,4 @@ def test_the_latest_twenty_texts_are_kept():
     lab = tiny_lab()
     for seed in range(22):
         lab.generate("the", length=1, seed=seed)
-    assert [each.sampling.seed for each in reopened(lab).bench.experiment.generated] == list(range(2, 22))
+    assert [each.sampling.seed for each in reopened(lab).state.experiment.generated] == list(range(2, 22))

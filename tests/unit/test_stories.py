@@ -90,14 +90,14 @@ def test_chinese_nouns_take_their_own_measure_words(noun, measure):
 def test_the_example_is_labelled_as_generated_and_its_prompt_opens_stories(language):
     lab = Lab(f"stories-{language}")
     assert lab.corpus == STORIES[language]
-    assert lab.bench.experiment.source.generated
+    assert lab.state.experiment.source.generated
     assert lab.corpus.count("\n" + lab.prompt) > 20
 
 
 def test_the_english_model_was_trained_on_its_text_and_uses_an_earlier_word():
     lab = Lab("english")
     assert (lab.corpus, lab.step) == (clean_corpus(read_file("english.txt")), 1200)
-    assert lab.bench.experiment.score.loss <= 0.17
+    assert lab.state.experiment.score.loss <= 0.17
     assert lab.prompt == "sun on the sea, the "
     assert lab.probabilities()["s"] > 0.95
     assert lab.probabilities("sun on the bud, the ")["b"] > 0.5

@@ -17,7 +17,7 @@ from transformer_lab.training.step import train_step
 
 def learned(lab):
     """All that training decides. The log of runs alone shows where they were cut."""
-    experiment = lab.bench.experiment
+    experiment = lab.state.experiment
     return contents(replace(experiment, history=replace(experiment.history, runs=())))
 
 
@@ -32,7 +32,7 @@ def test_steps_match_adam_written_out():
     lab = tiny_lab(learning_rate=0.01, warmup=2)
     lab.weights["unembed"] *= 30  # makes the gradient long enough to be clipped
     for t, rate in enumerate([0.005, 0.01, 0.01], 1):
-        before = lab.bench.experiment
+        before = lab.state.experiment
         w, m, v = (vector.astype(float) for vector in before.state[:3])
         batch = Batch(*(array[0] for array in trainer.upcoming(before.source, before.recipe, before.state, 1)[1]))
         loss, gradients = loss_and_gradients(lab.config, lab.config.unflatten(w), batch)
@@ -42,7 +42,7 @@ def test_steps_match_adam_written_out():
         m, v = 0.9 * m + 0.1 * g / norm, 0.999 * v + 0.001 * (g / norm) ** 2
         w = w - rate * (m / (1 - 0.9**t)) / (np.sqrt(v / (1 - 0.999**t)) + 1e-8)
         assert lab.train(1).loss == pytest.approx(loss, rel=1e-5)
-        after = lab.bench.experiment
+        after = lab.state.experiment
         assert after.history.gradient_norm[-1] == pytest.approx(norm, rel=1e-5)
         for found, expected, error in zip(after.state[:3], (w, m, v), (2e-6, 1e-7, 1e-9), strict=True):
             np.testing.assert_allclose(found, expected, atol=error)
@@ -60,7 +60,7 @@ def test_steps_match_adam_written_out():
     ],
 )
 def test_schedule(settings, shares):
-    rates = tiny_lab(learning_rate=0.5, **settings).bench.experiment.recipe.rate_at(np.array(list(shares)))
+    rates = tiny_lab(learning_rate=0.5, **settings).state.experiment.recipe.rate_at(np.array(list(shares)))
     assert rates.tolist() == pytest.approx([0.5 * share for share in shares.values()])
 
 
@@ -70,7 +70,7 @@ def test_which_positions_are_trained(pinned, trained):
     before = lab.weights["embed.position"].copy()
     lab.train(10)
     assert (lab.weights["embed.position"] != before).any(axis=1).tolist() == [at < trained for at in range(8)]
-    assert lab.bench.experiment.trained_positions == trained
+    assert lab.state.experiment.trained_positions == trained
 
 
 def scored_lab():
@@ -93,7 +93,7 @@ def saved_and_opened(lab):
 def stopped_with_a_score_owed(lab):
     assert lab.train(110, stop_after(0)).remaining == 110
     assert lab.train(110, stop_after(50)).remaining == 60
-    assert [score.step for score in lab.bench.experiment.history.scores] == [0, 25]
+    assert [score.step for score in lab.state.experiment.history.scores] == [0, 25]
     lab = reopened(lab)
     lab.train(60)
     return lab
@@ -102,7 +102,7 @@ def stopped_with_a_score_owed(lab):
 def watched_at_every_slice(lab):
     for _ in lab.train_job(110):
         lab.probabilities()
-    assert [change.name for change in lab.bench.workspace.changes] == ["rebuild", "train"]
+    assert [change.name for change in lab.state.workspace.past] == ["rebuild", "train"]
     return lab
 
 
@@ -118,8 +118,8 @@ def undone_and_redone(lab):
 def in_one_run():
     lab = scored_lab()
     lab.train(110)
-    assert [score.step for score in lab.bench.experiment.history.scores] == [0, 25, 50, 100]
-    assert lab.bench.experiment.best.step == 100
+    assert [score.step for score in lab.state.experiment.history.scores] == [0, 25, 50, 100]
+    assert lab.state.experiment.best.step == 100
     return learned(lab)
 
 
@@ -194,7 +194,7 @@ def test_divergence_stops_at_the_same_good_step_however_runs_are_cut(steps):
         for _ in range(500):
             lab.train(steps)
     assert 0 < lab.step == whole.step
-    assert contents(lab.bench.experiment.state) == contents(whole.bench.experiment.state)
+    assert contents(lab.state.experiment.state) == contents(whole.state.experiment.state)
     assert lab.losses.max() <= 3 * math.log(lab.config.vocabulary) + 5
     lab.tune(learning_rate=0.001, warmup=0)
     assert reopened(lab).train(20).step == whole.step + 20
@@ -207,7 +207,7 @@ def test_diverging_at_once_is_no_change():
     with refused("diverged"):
         lab.train(1)
     assert learned(lab) == before
-    assert lab.bench.workspace.changes[-1].name == "tune"
+    assert lab.state.workspace.past[-1].name == "tune"
 
 
 def test_a_surprising_batch_is_not_divergence():
@@ -231,7 +231,7 @@ def test_a_full_log_merges_like_runs_before_it_refuses(monkeypatch):
     for rate in (0.01, 0.01, 0.01, 0.02, 0.03, 0.03):
         lab.tune(learning_rate=rate)
         lab.train(2)
-    runs = reopened(lab).bench.experiment.history.runs
+    runs = reopened(lab).state.experiment.history.runs
     assert [(*run[:3], run.settings["learning_rate"]) for run in runs] == [
         (0, 6, "numpy", 0.01),
         (6, 2, "numpy", 0.02),

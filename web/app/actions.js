@@ -1,16 +1,16 @@
 // The commands that both the buttons and `window.lab` call.
-import { signal } from "@preact/signals";
 import { overviewPng } from "../figures/png.js";
-import { language } from "../text/language.js";
+import { language, t } from "../text/language.js";
 import { change } from "./changes.js";
-import { readFile } from "./files.js";
-import { draft, nextSeed, replaceDraft, testText } from "./forms.js";
-import { ask } from "./link.js";
+import { draft } from "./drafts.js";
+import { download, readFile } from "./files.js";
+import { nextSeed, testText } from "./forms.js";
+import { ask, checkpoint, Refusal } from "./link.js";
+import { askUser } from "./questions.js";
 import { attempt } from "./refusals.js";
 import { screen, show } from "./store.js";
 
-/** The rest of a run that was stopped. @type {import("@preact/signals").Signal<{steps: number, from: number, identity: string} | null>} */
-export const unfinished = signal(null);
+/** @template {import("./types").Name} N @typedef {import("./types").Args<N>} Args */
 
 const EXPORT_TYPES = /** @type {Record<string, string>} */ ({
   png: "image/png",
@@ -19,62 +19,59 @@ const EXPORT_TYPES = /** @type {Record<string, string>} */ ({
   zip: "application/zip",
 });
 
-/** @param {unknown} name */
-export const openExample = (name) => attempt("bar", () => change("commands.open_example", { name: name ?? null }));
-/** @param {unknown} options */
-export const rebuild = (options = {}) => attempt("rebuild", () => change("commands.rebuild", { options }));
-/** @param {unknown} options */
-export const tune = (options) => attempt("rebuild", () => change("commands.tune", { options }));
-export const keepBaseline = () => attempt("baseline", () => change("commands.keep_baseline"));
-export const returnToBest = () => attempt("train", () => change("commands.return_to_best"));
-/** @param {unknown} options */
-export const generate = (options = {}) => attempt("generate", () => change("commands.generate", { options }));
-/** @param {unknown} problem */
-export const solve = (problem) => attempt("solve", () => change("commands.solve", { problem: problem ?? null }));
-export const checkGradients = () => attempt("gradients", () => change("commands.check_gradients"));
-/** @param {unknown} text */
-export const load = (text) => attempt("bar", () => change("files.load", { data: text ?? null }));
+/** @param {string} name */
+export const openExample = (name) => attempt("bar", () => change("lab.open", { name }));
+/** @param {Args<"lab.rebuild">} [options] */
+export const rebuild = (options) => attempt("rebuild", () => change("lab.rebuild", options));
+/** @param {Args<"lab.tune">} [options] */
+export const tune = (options) => attempt("rebuild", () => change("lab.tune", options));
+/** @param {number} steps */
+export const train = (steps) => attempt("train", () => change("lab.train", { steps }));
+export const keepBaseline = () => attempt("baseline", () => change("lab.keep_baseline"));
+export const returnToBest = () => attempt("train", () => change("lab.return_to_best"));
+export const undo = () => attempt("bar", () => change("lab.undo"));
+export const redo = () => attempt("bar", () => change("lab.redo"));
+/** @param {Args<"lab.generate">} [options] */
+export const generate = (options) => attempt("generate", () => change("lab.generate", options));
+/** @param {string} problem */
+export const solve = (problem) => attempt("solve", () => change("lab.solve", { problem }));
+export const checkGradients = () => attempt("gradients", () => change("lab.check_gradients"));
+/** @param {string} code */
+export const runCode = (code) => attempt("console", () => change("code.run", { code, language: language.peek() }));
+/** A script is never asked whose worksheet it is. @param {string} text */
+export const load = (text) => attempt("bar", () => change("files.load", { data: text }));
+
+/** Open an experiment. If it may be another person's, ask first. @param {(worksheet: string) => Promise<unknown>} open */
+export const openAsking = (open) =>
+  attempt("bar", () =>
+    open("ask").catch(async (error) => {
+      if (!(error instanceof Refusal && error.code === "other_persons_file")) throw error;
+      const choices = Object.fromEntries(["keep", "replace", "merge"].map((name) => [name, t(`whose.${name}`)]));
+      const choice = await askUser({ title: t("whoseWorksheet"), body: error.message, choices });
+      if (choice) await open(choice);
+    }),
+  );
+
 /** @param {Blob} file */
 export const openFile = (file) =>
-  attempt("bar", async () => change("files.load", {}, await readFile(file, "experiment")));
+  openAsking(async (worksheet) => change("files.load", { worksheet }, await readFile(file, "experiment")));
 
-/** What Undo puts back in the corpus box on leaving an experiment. @type {{identity: string, before: string | null, after: string | null} | undefined} */
-let draftChange;
+/** The user's own experiment and the worksheet, unless the lesson's model is asked for. @param {boolean} [lesson] */
+export const save = (lesson = false) =>
+  attempt("bar", async () => {
+    const [{ step, document }] = await Promise.all([ask("files.save", { lesson }), show()]);
+    const name = `${lesson ? "lesson-model" : "experiment"}-step-${step}.json`;
+    download(new Blob([document], { type: "application/json" }), name);
+    await checkpoint();
+  });
 
-/** Change the draft as a part of the change that made the present experiment. @param {string | null} text */
-export function takeDraft(text) {
-  draftChange = { identity: screen.peek().identity, before: draft.peek(), after: text };
-  if (text === null) draft.value = null;
-  else replaceDraft(text);
-}
+/** @param {Args<"lab.rebuild">} options */
+export const rebuildFromDraft = (options) => rebuild({ ...options, seed: nextSeed.typed.peek(), corpus: draft.peek() });
 
-/** @param {object} options */
-export async function rebuildFromDraft(options) {
-  const text = draft.peek();
-  await rebuild({ ...options, seed: nextSeed.typed.peek(), ...(text !== null && { corpus: text }) });
-  if (text !== null && draft.peek() === text) takeDraft(null);
-}
-
-export async function undo() {
-  const left = screen.peek().identity;
-  await attempt("bar", () => change("commands.undo"));
-  if (draftChange?.identity !== left || screen.peek().identity === left || draft.peek() !== draftChange.after) return;
-  replaceDraft(draftChange.before);
-}
-
-/** @param {unknown} steps */
-export async function train(steps) {
-  const result = await attempt("train", () => change("commands.train", { steps: steps ?? null }));
-  unfinished.value = result.remaining
-    ? { steps: result.remaining, from: result.step, identity: screen.peek().identity }
-    : null;
-  return result;
-}
-
-/** @param {unknown} text */
+/** @param {string} text */
 export async function evaluate(text) {
-  const result = await attempt("test", () => change("commands.evaluate", { text: text ?? null }));
-  testText.value = /** @type {string} */ (text);
+  const result = await attempt("test", () => change("lab.evaluate", { text }));
+  if (testText.peek() !== text) testText.value = text;
   return result;
 }
 
@@ -85,6 +82,6 @@ export const exported = (name) =>
       const [references] = await Promise.all([ask("texts.references"), show()]);
       return overviewPng(screen.peek(), references);
     }
-    const bytes = await ask("files.export", { name: name ?? null, language: language.peek() });
+    const bytes = await ask("files.export", { name, language: language.peek() });
     return new Blob([bytes], { type: EXPORT_TYPES[name.split(".")[1]] });
   });

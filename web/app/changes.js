@@ -1,13 +1,17 @@
 // Changes wait their turn, one at a time. Questions are answered between a change's slices.
 import { signal } from "@preact/signals";
-import { ask, checkpoint, restart, restarted } from "./link.js";
-import { activity, duringTraining, screen, show } from "./store.js";
+import { fetchDrafts } from "./drafts.js";
+import { checkpoint, restart, restarted, timed, typings } from "./link.js";
+import { activity, busy, duringTraining, show } from "./store.js";
 
 const PROGRESS_EVERY = 100;
 const LIVE_FIGURES = { share: 0.008, rest: 100 };
 const LIVE_CHECKPOINTS = { share: 0.002, rest: 2000 };
+const TYPING_PAUSE = 700;
 
-/** Counts finished changes. */
+/** @typedef {import("./types").ChangeName} ChangeName */
+
+/** Counts finished changes, and pauses in typing. */
 export const changesMade = signal(0);
 /** Called with a change's name just before it starts. @type {Set<(name: string) => void>} */
 export const beforeChange = new Set();
@@ -20,7 +24,8 @@ const inJob = signal(false);
 
 /**
  * Run a command that may alter the experiment. The page shows its result before the promise settles.
- * @param {string} name such as "commands.train" @param {object} [args] @param {Uint8Array} [data] @returns {Promise<any>}
+ * @template {ChangeName} N @param {N} name @param {import("./types").Args<N>} [args] @param {Uint8Array} [data]
+ * @returns {Promise<import("./types").Result<N>>}
  */
 export function change(name, args, data) {
   const turn = { stopped: false };
@@ -40,7 +45,10 @@ export async function earlierChanges() {
   unsubscribe();
 }
 
-/** @param {string} name @param {object | undefined} args @param {Uint8Array | undefined} data @param {{stopped: boolean}} turn */
+/**
+ * @template {ChangeName} N @param {N} name @param {import("./types").Args<N> | undefined} args
+ * @param {Uint8Array | undefined} data @param {{stopped: boolean}} turn
+ */
 async function perform(name, args, data, turn) {
   const kind = name.split(".")[1];
   for (const listener of beforeChange) listener(kind);
@@ -64,11 +72,11 @@ async function perform(name, args, data, turn) {
   }
 
   try {
-    return await ask(name, args, { data, between });
+    return (await timed(name, args, { data, between })).result;
   } finally {
     inJob.value = false;
     try {
-      await Promise.all([checkpoint(), show()]);
+      await Promise.all([checkpoint(), show(), fetchDrafts()]);
     } finally {
       activity.value = null;
       changesMade.value++;
@@ -86,14 +94,21 @@ export function stop() {
 /** For code that never yields: the only way to stop it is to replace the worker. */
 export const kill = () => restart("killed");
 
-duringTraining(show, LIVE_FIGURES.share, LIVE_FIGURES.rest);
+duringTraining(() => show(), LIVE_FIGURES.share, LIVE_FIGURES.rest);
 duringTraining(checkpoint, LIVE_CHECKPOINTS.share, LIVE_CHECKPOINTS.rest);
 document.addEventListener("visibilitychange", () => document.hidden && activity.peek()?.name === "train" && stop());
-// The controls have moved since the checkpoint; put them back where the user sees them.
-restarted.subscribe((event) => {
-  if (!event) return;
-  const { controls, sampling } = screen.peek();
-  ask("commands.set_sampling", { options: sampling })
-    .then(() => show(controls))
-    .catch(() => show());
+restarted.subscribe((event) => event && Promise.all([show(), fetchDrafts()]).catch(() => {}));
+
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let pause;
+typings.subscribe((count) => {
+  clearTimeout(pause);
+  // A change that is under way ends with a checkpoint of its own.
+  const settle = () =>
+    busy.peek() ||
+    checkpoint().then(
+      () => changesMade.value++,
+      () => {},
+    );
+  if (count) pause = setTimeout(settle, TYPING_PAUSE);
 });

@@ -2,11 +2,12 @@
 import { signal } from "@preact/signals";
 import { pageWithHandout, readHandout } from "../runtime/shell.js";
 import { language } from "../text/language.js";
-import { ask, checkpoint } from "./link.js";
+import { change } from "./changes.js";
+import { ask } from "./link.js";
 import { attempt } from "./refusals.js";
-import { show, tab } from "./store.js";
+import { tab } from "./store.js";
 
-/** @typedef {{title: string, instructions: string, lesson: string | null}} Handout */
+/** @typedef {import("./types").Handout} Handout */
 
 /** @type {import("@preact/signals").Signal<Handout>} */
 export const handout = signal({ title: "", instructions: "", lesson: null });
@@ -16,8 +17,7 @@ export async function openHandout() {
   const data = readHandout();
   if (!data) return;
   await attempt("bar", async () => {
-    handout.value = await ask("handout.start", { language: language.peek() }, { data });
-    await Promise.all([checkpoint(), show()]);
+    handout.value = await change("handout.start", { language: language.peek() }, data);
     if (handout.peek().lesson) tab.value = "lessons";
   }).catch(() => {});
 }

@@ -10,9 +10,9 @@ const inSnakeCase = (options) =>
     ? Object.fromEntries(
         Object.entries(options).map(([key, value]) => [key.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`), value]),
       )
-    : options;
+    : (options ?? {});
 
-/** @param {string} name @param {object} [args] */
+/** @template {Parameters<typeof ask>[0]} N @param {N} name @param {import("./types").Args<N>} [args] */
 async function question(name, args) {
   await earlierChanges();
   const answer = await ask(name, args);
@@ -27,11 +27,11 @@ function nested(flat, [count, ...rest]) {
   return Array.from({ length: count }, (_, index) => nested(flat.subarray(index * size, (index + 1) * size), rest));
 }
 
-/** @type {Record<string, (argument?: any) => Promise<unknown>>} */
+/** @type {Record<string, (...values: any[]) => Promise<unknown>>} */
 const COMMANDS = {
   open: actions.openExample,
   rebuild: (options) => actions.rebuild(inSnakeCase(options)),
-  tune: (options) => actions.tune(inSnakeCase(options ?? {})),
+  tune: (options) => actions.tune(inSnakeCase(options)),
   async train(steps) {
     const { step, loss, held_out_loss: heldOutLoss, accuracy } = await actions.train(steps);
     return { step, loss, ...(heldOutLoss !== null && { heldOutLoss }), ...(accuracy !== null && { accuracy }) };
@@ -39,13 +39,17 @@ const COMMANDS = {
   stop: async () => stop(),
   keepBaseline: actions.keepBaseline,
   returnToBest: actions.returnToBest,
-  probabilities: (prompt) => question("commands.probabilities", { prompt }),
-  attention: (prompt) =>
-    question("commands.attention", { prompt }).then(({ weights, shape }) => nested(weights, shape)),
+  probabilities: (prompt) => question("lab.probabilities", { prompt }),
+  attention: (prompt) => question("lab.attention", { prompt }).then((weights) => nested(weights, weights.shape)),
   generate: (options) => actions.generate(inSnakeCase(options)),
   evaluate: actions.evaluate,
   undo: actions.undo,
-  save: async () => new TextDecoder().decode(await question("files.document")),
+  redo: actions.redo,
+  run: actions.runCode,
+  save: (options) =>
+    question("files.document", { lesson: options?.lesson === true }).then((file) =>
+      new TextDecoder().decode(file.document),
+    ),
   load: actions.load,
   export: (name) => earlierChanges().then(() => actions.exported(name)),
 };
@@ -54,7 +58,9 @@ const COMMANDS = {
 export function offerScripting(ready) {
   const commands = Object.entries(COMMANDS).map(([name, command]) => [
     name,
-    (/** @type {unknown} */ argument) => ready.then(() => command(argument)).then((result) => result ?? undefined),
+    // A missing argument reaches Python as null, so that it is refused by name.
+    (/** @type {unknown} */ first = null, /** @type {unknown[]} */ ...rest) =>
+      ready.then(() => command(first, ...rest)).then((result) => result ?? undefined),
   ]);
   Object.assign(window, { lab: Object.freeze({ ready, ...Object.fromEntries(commands) }) });
 }

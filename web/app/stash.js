@@ -1,9 +1,8 @@
 // Keeps each experiment of each tab in browser storage, to be restored only on request.
 import { signal } from "@preact/signals";
 import { createStore, delMany, get, getMany, keys, set, setMany } from "idb-keyval";
-import { openFile, takeDraft } from "./actions.js";
-import { beforeChange, changesMade } from "./changes.js";
-import { draft } from "./forms.js";
+import { openAsking } from "./actions.js";
+import { beforeChange, change, changesMade } from "./changes.js";
 import { Refusal, timed } from "./link.js";
 import { duringTraining, screen, training } from "./store.js";
 
@@ -37,28 +36,26 @@ async function withStorage(task) {
   }
 }
 
-/** @param {boolean} [parked] the user's own experiment, not a lesson's @returns {Promise<number>} the milliseconds that Python spent */
-async function write(parked = false) {
+/** @param {boolean} [own] the user's own experiment, even during a lesson @returns {Promise<number>} the milliseconds that Python spent */
+async function write(own = false) {
   clearTimeout(pending);
   pending = undefined;
   const allowed = consent.peek() === true;
-  const text = draft.peek();
-  const { result, spent } = await timed("files.stash", { own_text_allowed: allowed, parked });
-  withheld.value = result.withheld || (!allowed && text !== null);
+  const { result, spent } = await timed("files.stash", { own_text_allowed: allowed, lesson: !own });
+  withheld.value = result.withheld;
   if (!result.entry) return spent;
-  const { identity, step, preview, document } = result.entry;
-  const kept = allowed ? text : null;
+  const { identity, step, preview, document, draft } = result.entry;
   const id = `${TAB}-${identity}`;
   withStorage(async (store) => {
     if (allowed && (await get("consent", store)) === false) {
       consent.value = false; // withdrawn in another tab
       return writeNow();
     }
-    const entry = { id, time: Date.now(), step, preview, hasDraft: kept !== null };
+    const entry = { id, time: Date.now(), step, preview, hasDraft: draft !== null };
     await setMany(
       [
         [`entry:${id}`, entry],
-        [`work:${id}`, { document, draft: kept }],
+        [`work:${id}`, { document, draft }],
       ],
       store,
     );
@@ -68,8 +65,8 @@ async function write(parked = false) {
   return spent;
 }
 
-function writeNow(parked = false) {
-  write(parked).catch((error) => {
+function writeNow(own = false) {
+  write(own).catch((error) => {
     storageFailed.value ||= !(error instanceof Refusal);
   });
 }
@@ -102,8 +99,8 @@ export async function listEntries() {
 /** @param {string} id */
 export async function restoreEntry(id) {
   const work = await withStorage((store) => get(`work:${id}`, store));
-  await openFile(new Blob([work?.document ?? ""]));
-  if (work.draft !== null) takeDraft(work.draft);
+  const data = work?.document ?? new Uint8Array();
+  await openAsking((worksheet) => change("files.restore", { worksheet, draft: work?.draft ?? null }, data));
 }
 
 /** @param {string} id */
@@ -114,7 +111,6 @@ export async function deleteEntry(id) {
 
 export async function startStashing() {
   changesMade.subscribe((count) => count && writeSoon());
-  draft.subscribe((text) => text !== null && writeSoon());
   // The worker answers in order, so this write still sees the experiment that is about to be replaced.
   beforeChange.add((name) => pending && !KEEP_THE_EXPERIMENT.has(name) && writeNow());
   document.addEventListener("visibilitychange", () => pending && document.hidden && writeNow());

@@ -1,6 +1,6 @@
 // What the page knows: the latest screen from Python, and what the lab is busy with.
 import { computed, signal } from "@preact/signals";
-import { timed } from "./link.js";
+import { keep, timed } from "./link.js";
 
 /** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
 
@@ -14,9 +14,9 @@ export const busy = computed(() => activity.value !== null);
 export const training = computed(() => activity.value?.name === "train");
 export const identity = computed(() => screen.value?.identity);
 
-/** Fetch the screen, after moving any controls given. @param {object} [settings] @returns {Promise<number>} milliseconds spent */
-export async function show(settings = {}) {
-  const { result, spent } = await timed("screen.show", settings);
+/** Fetch the screen, after moving any controls given. @param {import("./types").Args<"screen.show">} [settings] @returns {Promise<number>} milliseconds spent */
+export async function show(settings) {
+  const { result, spent } = await (settings ? keep("screen.show", settings) : timed("screen.whole"));
   screen.value = result;
   return spent;
 }

@@ -6,13 +6,14 @@ import { identity, restWhileTraining, training } from "./store.js";
 /**
  * The result of a read-only Python function, fetched again when `args` or `deps` change.
  * A result never outlives its experiment; `stale` marks one that is being replaced.
- * @param {string | null} name null fetches nothing @param {object} [args] @param {unknown[]} [deps]
+ * @template {import("./types").ViewName} N
+ * @param {N | null} name null fetches nothing @param {import("./types").Args<N>} [args] @param {unknown[]} [deps]
  * @param {number} [share] of the worker's time that it may take from a training run
- * @returns {{data?: any, error?: Error, stale: boolean}}
+ * @returns {{data?: import("./types").Result<N>, error?: Error, stale: boolean}}
  */
-export function useView(name, args = {}, deps = [], share = 0.05) {
+export function useView(name, args, deps = [], share = 0.05) {
   const owner = identity.value;
-  const wanted = [name, owner, restarted.value, ...Object.values(args).map(comparable), ...deps];
+  const wanted = [name, owner, restarted.value, ...Object.values(args ?? {}).map(comparable), ...deps];
   const latest = useRef({ name, args, owner, wanted, running: false, spent: 0 }).current;
   if (wanted.some((value, index) => value !== latest.wanted[index]))
     Object.assign(latest, { name, args, owner, wanted });

@@ -3,7 +3,7 @@ import { say, t } from "../text/language.js";
 
 /**
  * The control for one row of Python's table of settings. It passes on what was typed; Python judges it.
- * @param {{control: import("../app/types").Control, value: any, onChange: (value: any) => void, label?: string}} props
+ * @param {{control: import("../app/types").Field, value: any, onChange: (value: any) => void, label?: string}} props
  */
 export function Setting({ control, value, onChange, label = say(control.label) }) {
   if (control.choices) {
@@ -32,7 +32,7 @@ export function Setting({ control, value, onChange, label = say(control.label) }
 /** @param {HTMLInputElement} input */
 const typedInto = (input) => (input.value === "" ? "" : input.valueAsNumber);
 
-/** The controls for several rows. @param {{controls: Record<string, import("../app/types").Control>, form: {typed: {value: any}, set: (value: any) => void}, names?: string[]}} props */
+/** The controls for several rows. @param {{controls: Record<string, import("../app/types").Field>, form: {typed: {value: any}, set: (value: any) => void}, names?: string[]}} props */
 export function Settings({ controls, form, names = Object.keys(controls) }) {
   const values = form.typed.value;
   return (

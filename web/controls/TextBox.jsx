@@ -15,7 +15,7 @@ const lastFiles = new Map();
 /**
  * A box for a text of any length: typed, pasted, picked or dropped.
  * `reader` is the Python function that turns a file's bytes into its text.
- * @param {{id: string, fileId: string, label: string, text: string, isPreview?: boolean, placeholder?: string, reader: string,
+ * @param {{id: string, fileId: string, label: string, text: string, isPreview?: boolean, placeholder?: string, reader: "texts.read_corpus" | "texts.read_test_text",
  *   onText: (text: string, asAWhole?: boolean) => void, children?: import("preact").ComponentChildren}} props
  */
 export function TextBox({ id, fileId, label, text, isPreview, placeholder, reader, onText, children }) {

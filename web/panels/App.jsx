@@ -4,6 +4,7 @@ import { ignoreFailure } from "../app/refusals.js";
 import { tab } from "../app/store.js";
 import { CodeTab } from "./code/CodeTab.jsx";
 import { Notices } from "./frame/Notices.jsx";
+import { Question } from "./frame/Question.jsx";
 import { TopBar } from "./frame/TopBar.jsx";
 import { InsideTab } from "./inside/InsideTab.jsx";
 import { importCorpus } from "./lab/Corpus.jsx";
@@ -45,6 +46,7 @@ export function App() {
           <Tab />
         </div>
       </main>
+      <Question />
     </>
   );
 }

@@ -57,7 +57,7 @@ def train(
     elif corpus is not None:
         lab = Lab(language=language)
         lab.rebuild(read_text(corpus, encoding), preset=preset, **settings)
-    steps = lab.bench.experiment.controls.steps if steps is None else steps
+    steps = lab.state.controls.steps if steps is None else steps
 
     with _stop_requests() as requests:  # until the file is written, so that a second Ctrl-C loses nothing
         result = _run_and_save(lab, steps, output, requests)

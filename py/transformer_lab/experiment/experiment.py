@@ -89,17 +89,15 @@ class Experiment:
     generated: tuple[Generated, ...] = ()
     evaluation: Evaluation | None = None
     edits: tuple[Edit, ...] = ()
-    controls: Controls = DEFAULT_CONTROLS
-    sampling: Sampling = DEFAULT_SAMPLING
     identity: str = field(default_factory=lambda: os.urandom(8).hex())  # new at each rebuild or open; not saved
 
     @classmethod
-    def untrained(cls, source: Source, recipe: Recipe, controls: Controls, sampling: Sampling) -> "Experiment":
+    def untrained(cls, source: Source, recipe: Recipe) -> "Experiment":
         recipe.check(source)
         # A stream apart from the batches', so that models of different sizes see the same batches.
         weights = frozen(initial_weights(recipe.model(source), np.random.default_rng([recipe.seed, 1])))
         zeros = frozen(np.zeros_like(weights))
-        return cls(source, recipe, TrainState(weights, zeros, zeros, 0, 0), controls=controls, sampling=sampling)
+        return cls(source, recipe, TrainState(weights, zeros, zeros, 0, 0))
 
     @cached_property
     def config(self) -> ModelConfig:

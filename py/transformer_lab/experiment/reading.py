@@ -16,7 +16,8 @@ from ..training.state import History, Run, Score, TrainState
 from . import strict_json
 from .arrays import FLOAT32_MAX, ArrayOf, tensors_of
 from .experiment import Controls, Edit, Evaluation, Experiment, Generated, Sampling, Snapshot
-from .worksheet import WORKSHEET, Worksheet
+from .saved import Saved
+from .worksheet import WORKSHEET
 from .writing import FORMAT, VERSION
 
 STEP = whole(0, limits.MAX_TOTAL_STEPS)
@@ -39,7 +40,7 @@ EDIT = Record({"step": STEP, "code": Text(limits.MAX_EDIT_CODE)}, Edit)
 SCORE = Record({"step": STEP, "loss": Number(0, FLOAT32_MAX), "accuracy": Maybe(Number(0, 1))}, Score)
 
 
-def read_experiment(document: str | bytes) -> tuple[Experiment, Worksheet]:
+def read_experiment(document: str | bytes) -> Saved:
     fields = strict_json.parse(document, limits.MAX_EXPERIMENT_BYTES)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise Refusal("not_an_experiment")
@@ -52,7 +53,7 @@ def read_experiment(document: str | bytes) -> tuple[Experiment, Worksheet]:
         raise Refusal("damaged_file", reason=refusal.words) from None
 
 
-def _experiment(document: dict[str, Any]) -> tuple[Experiment, Worksheet]:
+def _experiment(document: dict[str, Any]) -> Saved:
     # The source and the recipe come first: they decide what shape every array must have.
     source, recipe = _source(document.get("source"), "source"), RECIPE(document.get("recipe"), "recipe")
     _check_not_decomposed(source, document.get("vocabulary"))
@@ -82,13 +83,12 @@ def _experiment(document: dict[str, Any]) -> tuple[Experiment, Worksheet]:
         }
     )(document, "")
     _require(fields["vocabulary"] == source.vocabulary.characters, "vocabulary", "source")
-    kept = {
-        name: fields[name] for name in ("score", "best", "baseline", "generated", "evaluation", "edits", "sampling")
-    }
+    kept = {name: fields[name] for name in ("score", "best", "baseline", "generated", "evaluation", "edits")}
     history = _history(fields["history"], fields["state"].step)
-    experiment = Experiment(source, recipe, fields["state"], history, controls=fields["settings"], **kept)
-    _check_agreement(experiment, fields["worksheet"])
-    return experiment, fields["worksheet"]
+    experiment = Experiment(source, recipe, fields["state"], history, **kept)
+    saved = Saved(experiment, fields["settings"], fields["sampling"], fields["worksheet"])
+    _check_agreement(saved)
+    return saved
 
 
 def _source(value: Any, name: str) -> Source:
@@ -130,7 +130,8 @@ def _history(value: Any, step: int) -> History:
     return history
 
 
-def _check_agreement(experiment: Experiment, worksheet: Worksheet) -> None:
+def _check_agreement(saved: Saved) -> None:
+    experiment, worksheet = saved.experiment, saved.worksheet
     source, state, history = experiment.source, experiment.state, experiment.history
     draws = source.draws_per_step(experiment.recipe.windows)
     _require(state.draws == state.step * draws, "state.draws", "state.step")
@@ -150,7 +151,7 @@ def _check_agreement(experiment: Experiment, worksheet: Worksheet) -> None:
     _require(
         len({answer.lesson for answer in worksheet.answers}) == len(worksheet.answers), "worksheet.answers", "lesson"
     )
-    experiment.controls.check(experiment.config, "settings.")
+    saved.controls.check(experiment.config, "settings.")
 
 
 def _require(condition: bool, field: str, other: str) -> None:

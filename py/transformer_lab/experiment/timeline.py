@@ -1,5 +1,7 @@
 """Weights kept along the way, to scrub back to. They are never saved."""
 
+from typing import NamedTuple
+
 from ..errors import Refusal
 from ..limits import MAX_SNAPSHOT_BYTES
 from ..model.config import Array
@@ -9,28 +11,27 @@ from .experiment import Snapshot
 MOST_SNAPSHOTS, FIRST_STRIDE = 48, 10
 
 
-class Timeline:
+class Timeline(NamedTuple):
     """Evenly spaced snapshots. When they fill their memory, every other one goes and the spacing doubles."""
 
-    def __init__(self) -> None:
-        self.snapshots: list[Snapshot] = []
-        self.stride = FIRST_STRIDE
+    snapshots: tuple[Snapshot, ...] = ()
+    stride: int = FIRST_STRIDE
 
-    def record(self, step: int, weights: Array) -> None:
-        self.forget_from(step)
+    def with_snapshot(self, step: int, weights: Array) -> "Timeline":
+        snapshots, stride = self.before(step)
         room = min(MOST_SNAPSHOTS, MAX_SNAPSHOT_BYTES // weights.nbytes)
-        while len(self.snapshots) >= room:
-            first, *rest = self.snapshots
-            on_stride = [snapshot for snapshot in rest if snapshot.step % self.stride == 0]
+        while len(snapshots) >= room:
+            first, *rest = snapshots
+            on_stride = [snapshot for snapshot in rest if snapshot.step % stride == 0]
             if len(on_stride) == len(rest):  # only then is there nothing else to give up
-                self.stride *= 2
-            self.snapshots = [first, *on_stride]
-        self.snapshots.append(Snapshot(step, frozen(weights)))
+                stride *= 2
+            snapshots = (first, *on_stride)
+        return Timeline((*snapshots, Snapshot(step, frozen(weights))), stride)
 
-    def forget_from(self, step: int) -> None:
-        if self.snapshots and self.snapshots[-1].step > step:
-            self.stride = FIRST_STRIDE  # going back makes room again
-        self.snapshots = [snapshot for snapshot in self.snapshots if snapshot.step < step]
+    def before(self, step: int) -> "Timeline":
+        went_back = self.snapshots and self.snapshots[-1].step > step  # which makes room again
+        earlier = tuple(snapshot for snapshot in self.snapshots if snapshot.step < step)
+        return Timeline(earlier, FIRST_STRIDE if went_back else self.stride)
 
     def at(self, step: int) -> Snapshot:
         for snapshot in self.snapshots:

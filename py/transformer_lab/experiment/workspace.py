@@ -1,4 +1,4 @@
-"""An experiment being worked on: its present state, what can be undone, and its timeline."""
+"""An experiment being worked on, with all that goes with it. A change makes a new workspace."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -6,62 +6,108 @@ from typing import Any, NamedTuple
 
 from ..errors import Refusal
 from ..limits import UNDO_DEPTH
-from .experiment import Experiment
+from .drafts import Drafts
+from .experiment import Controls, Experiment, Sampling, Snapshot
+from .saved import Saved
 from .timeline import Timeline
 from .worksheet import Worksheet
 
-
-class Change(NamedTuple):
-    """One undo entry."""
-
-    name: str
-    before: Callable[[], Experiment]  # a function, so that the page can keep the bytes outside Python's memory
-    worksheets: tuple[Worksheet, Worksheet] | None = None  # before and after, if opening a file replaced it
+KEEP_THE_WEIGHTS = ("baseline", "tune")
 
 
-@dataclass(frozen=True)
-class Held:
-    """An earlier experiment that is simply kept in memory."""
+@dataclass(frozen=True, eq=False)
+class Moment:
+    """What Undo or Redo goes to. Each pair is that moment's value, then the one that the change left."""
 
     experiment: Experiment
+    timeline: Timeline
+    unfinished: int
+    controls: Controls
+    sampling: Sampling
+    drafts: tuple[Drafts, Drafts]
+    worksheets: tuple[Worksheet, Worksheet] | None  # if another person's file replaced the worksheet
 
-    def __call__(self) -> Experiment:
-        return self.experiment
+    def __call__(self) -> "Moment":
+        return self
 
 
-@dataclass
+class Entry(NamedTuple):
+    name: str  # of the change
+    moment: Callable[[], Moment]  # a moment, or a claim on one that the page keeps outside Python's memory
+
+
+@dataclass(frozen=True, eq=False)
 class Workspace:
+    """docs/architecture.md says of each field whether it is saved, stashed and undone."""
+
     experiment: Experiment
-    changes: list[Change] = field(default_factory=list)
+    controls: Controls
+    sampling: Sampling
     timeline: Timeline = field(default_factory=Timeline)
+    scrubbed: Snapshot | None = None  # held here, because a run may thin it out of the timeline
+    unfinished: int = 0  # steps left of a run that was stopped
+    drafts: Drafts = field(default_factory=Drafts)
+    past: tuple[Entry, ...] = ()
+    future: tuple[Entry, ...] = ()
     unsaved: bool = False
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Workspace, (self.experiment, self.changes, Timeline(), self.unsaved)  # snapshots are not kept
+    @classmethod
+    def of(cls, saved: Saved) -> "Workspace":
+        return cls(saved.experiment, saved.controls, saved.sampling)
 
-    def commit(self, name: str, experiment: Experiment, worksheets: tuple[Worksheet, Worksheet] | None = None) -> None:
-        self.remember(name, worksheets)
-        self._move_to(experiment)
+    def saved(self, worksheet: Worksheet) -> Saved:
+        return Saved(self.experiment, self.controls, self.sampling, worksheet)
 
-    def remember(self, name: str, worksheets: tuple[Worksheet, Worksheet] | None = None) -> None:
-        """Make the present experiment the one that Undo returns to."""
-        self.changes = [*self.changes, Change(name, Held(self.experiment), worksheets)][-UNDO_DEPTH:]
+    def moved_to(self, experiment: Experiment, **fields: Any) -> "Workspace":
+        """With another state of the experiment, or another experiment. It is not yet an undo entry."""
+        same = experiment.identity == self.experiment.identity
+        timeline = self.timeline.before(experiment.state.step) if same else Timeline()
+        unfinished = self.unfinished if same and experiment.state.step == self.experiment.state.step else 0
+        moved = replace(
+            self, experiment=experiment, timeline=timeline, unfinished=unfinished, scrubbed=None, unsaved=True
+        )
+        return replace(moved, **fields)
 
-    def undo(self) -> Change:
-        if not self.changes:
+    def as_change_of(
+        self, before: "Workspace", name: str, worksheets: tuple[Worksheet, Worksheet] | None = None
+    ) -> "Workspace":
+        """Make `before` what Undo returns to."""
+        return replace(self, past=(*before.past, before._entry(name, self, worksheets))[-UNDO_DEPTH:], future=())
+
+    def undone(self, worksheet: Worksheet) -> tuple["Workspace", Worksheet]:
+        if not self.past:
             raise Refusal("nothing_to_undo")
-        change, present = self.changes[-1], self.experiment
-        earlier = change.before()
-        if earlier.identity == present.identity:  # the controls stay where the user left them
-            earlier = replace(earlier, controls=present.controls, sampling=present.sampling)
-            if change.name in ("baseline", "tune"):  # the weights stay, and so does what they have produced since
-                earlier = replace(earlier, generated=present.generated, evaluation=present.evaluation)
-        self.changes = self.changes[:-1]
-        self._move_to(earlier)
-        return change
+        workspace, worksheet, way_back = self._travel(self.past[-1], worksheet)
+        return replace(workspace, past=self.past[:-1], future=(*self.future, way_back)), worksheet
 
-    def _move_to(self, experiment: Experiment) -> None:
-        if experiment.identity != self.experiment.identity:
-            self.timeline = Timeline()
-        self.timeline.forget_from(experiment.history.steps_shared_with(self.experiment.history))
-        self.experiment, self.unsaved = experiment, True
+    def redone(self, worksheet: Worksheet) -> tuple["Workspace", Worksheet]:
+        if not self.future:
+            raise Refusal("nothing_to_redo")
+        workspace, worksheet, way_back = self._travel(self.future[-1], worksheet)
+        return replace(workspace, past=(*self.past, way_back), future=self.future[:-1]), worksheet
+
+    def _travel(self, entry: Entry, worksheet: Worksheet) -> tuple["Workspace", Worksheet, Entry]:
+        moment, present = entry.moment(), self.experiment
+        experiment, controls, sampling = moment.experiment, moment.controls, moment.sampling
+        if experiment.identity == present.identity:  # the controls stay where the user left them
+            controls, sampling = self.controls, self.sampling
+        if entry.name in KEEP_THE_WEIGHTS:  # and so what those weights have produced since
+            experiment = replace(experiment, generated=present.generated, evaluation=present.evaluation)
+        workspace = self.moved_to(
+            experiment,
+            timeline=moment.timeline,
+            unfinished=moment.unfinished,
+            controls=controls,
+            sampling=sampling,
+            drafts=self.drafts.reverted(*moment.drafts),
+        )
+        restored = worksheet.reverted(*moment.worksheets) if moment.worksheets else worksheet
+        return workspace, restored, self._entry(entry.name, workspace, moment.worksheets and (worksheet, restored))
+
+    def _entry(self, name: str, after: "Workspace", worksheets: tuple[Worksheet, Worksheet] | None) -> Entry:
+        same = (self.drafts.corpus, self.drafts.settings) == (after.drafts.corpus, after.drafts.settings)
+        drafts = (Drafts(), Drafts()) if same else (self.drafts, after.drafts)
+        return Entry(
+            name,
+            Moment(self.experiment, self.timeline, self.unfinished, self.controls, self.sampling, drafts, worksheets),
+        )

@@ -9,13 +9,13 @@ from ..limits import MAX_PARAMETERS_WITH_SAVED_BEST
 from ..model.config import ModelConfig
 from ..training.state import TrainState
 from .arrays import write_array, write_tensors
-from .experiment import Experiment
-from .worksheet import Worksheet
+from .saved import Saved
 
 FORMAT, VERSION = "micro-transformer-lab", 1
 
 
-def write_experiment(experiment: Experiment, worksheet: Worksheet) -> str:
+def write_experiment(saved: Saved) -> str:
+    experiment, worksheet = saved.experiment, saved.worksheet
     config, source, history = experiment.config, experiment.source, experiment.history
     best, baseline, evaluation = experiment.best, experiment.baseline, experiment.evaluation
     if config.parameter_count > MAX_PARAMETERS_WITH_SAVED_BEST:
@@ -24,8 +24,8 @@ def write_experiment(experiment: Experiment, worksheet: Worksheet) -> str:
         "format": FORMAT,
         "version": VERSION,
         "recipe": asdict(experiment.recipe),
-        "settings": experiment.controls._asdict(),
-        "sampling": experiment.sampling._asdict(),
+        "settings": saved.controls._asdict(),
+        "sampling": saved.sampling._asdict(),
         "worksheet": {"name": worksheet.name, "answers": [answer._asdict() for answer in worksheet.answers]},
         "source": (
             {"corpus": source.text, "generated": source.generated}

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..experiment.experiment import Experiment
-from ..experiment.worksheet import Worksheet
+from ..experiment.saved import Saved
 from .spreadsheet import as_text, write_csv
 
 Row = dict[str, object]
@@ -20,7 +19,8 @@ COLUMNS = (
 )
 
 
-def work_row(file: str, experiment: Experiment, worksheet: Worksheet) -> Row:
+def work_row(file: str, saved: Saved) -> Row:
+    experiment, worksheet = saved.experiment, saved.worksheet
     history = experiment.history
     row: Row = {"file": file, "name": worksheet.name, "steps": experiment.state.step}
     if len(history.loss):

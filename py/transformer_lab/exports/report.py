@@ -10,7 +10,7 @@ from ..analysis.sampling import likeliest_first
 from ..analysis.scoring import summarise
 from ..data.corpus import Corpus
 from ..data.text import code_point
-from ..experiment.experiment import Experiment
+from ..experiment.saved import Saved
 from ..experiment.worksheet import Worksheet
 from ..limits import CONTROLS, RECIPE, SAMPLING, Table
 from ..words import Words
@@ -21,10 +21,10 @@ TOP_CHARACTERS = 5
 CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def report(experiment: Experiment, worksheet: Worksheet, predictor: Predictor, step: int, language: str) -> bytes:
-    writer = _Writer(experiment, language)
+def report(saved: Saved, predictor: Predictor, step: int, language: str) -> bytes:
+    writer = _Writer(saved, language)
     sections = {
-        words.WORKSHEET: writer.worksheet(worksheet),
+        words.WORKSHEET: writer.worksheet(saved.worksheet),
         words.MODEL: writer.model(),
         words.TRAINING: writer.training(),
         words.INPUT: writer.prompt(predictor, step),
@@ -51,8 +51,8 @@ def _quoted(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self, experiment: Experiment, language: str) -> None:
-        self.experiment, self.language = experiment, language
+    def __init__(self, saved: Saved, language: str) -> None:
+        self.saved, self.experiment, self.language = saved, saved.experiment, language
 
     def say(self, sentence: Words, **values: object) -> str:
         return sentence.say(self.language, **values)
@@ -103,7 +103,7 @@ class _Writer:
             yield self.say(words.BASELINE, step=experiment.baseline.step)
 
     def prompt(self, predictor: Predictor, step: int) -> Iterator[str]:
-        controls = self.experiment.controls
+        controls = self.saved.controls
         if not controls.prompt:
             return
         reading = read_prompt(predictor, controls)
@@ -119,7 +119,7 @@ class _Writer:
 
     def generated(self) -> Iterator[str]:
         yield self.say(words.SAMPLING_ORDER)
-        yield self.settings(SAMPLING, self.experiment.sampling._asdict())
+        yield self.settings(SAMPLING, self.saved.sampling._asdict())
         for step, prompt, sampling, text in self.experiment.generated:
             yield f"\n{self.say(words.GENERATED, step=step)} {self.settings(SAMPLING, sampling._asdict())}"
             yield f"{_quoted(prompt)}\n  →\n{_quoted(text)}"

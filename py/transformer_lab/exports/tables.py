@@ -12,8 +12,8 @@ from ..analysis.sampling import likeliest_first
 from ..data.text import code_point
 from ..data.vocabulary import Vocabulary
 from ..errors import Refusal
-from ..experiment.experiment import Experiment
-from ..model.config import Array
+from ..experiment.experiment import Controls, Experiment
+from ..model.config import Array, ModelConfig
 from .spreadsheet import as_text, write_csv
 
 SPREADSHEET_ROWS = 1_048_575  # below the header
@@ -30,33 +30,32 @@ def _numbers(values: Array) -> list[str]:
     return [f"{value:.9g}" for value in values.tolist()]  # enough digits to give each float32 back
 
 
-def _interventions(experiment: Experiment) -> tuple[object, ...]:
-    controls = experiment.controls
-    zeroed = controls.zeroed_place(experiment.config)
+def _interventions(controls: Controls, config: ModelConfig) -> tuple[object, ...]:
+    zeroed = controls.zeroed_place(config)
     place = ("", "") if zeroed is None else tuple(index + 1 for index in zeroed)
     return int(controls.look_ahead), int(controls.no_positions), *place
 
 
-def probabilities_csv(experiment: Experiment, predictor: Predictor, step: int) -> bytes:
+def probabilities_csv(controls: Controls, predictor: Predictor, step: int) -> bytes:
     """The raw softmax after the selected character, likeliest first."""
-    reading = read_prompt(predictor, experiment.controls)
+    reading = read_prompt(predictor, controls)
     shares, characters = reading.probabilities, _characters(predictor.vocabulary)
-    conditions = (step, reading.query + 1, *_interventions(experiment))
+    conditions = (step, reading.query + 1, *_interventions(controls, predictor.config))
     ranked = likeliest_first(shares).tolist()
     rows = ((*characters[token], float(shares[token]), *conditions) for token in ranked)
     return write_csv(("character", "code_point", "probability", "model_step", "after_position", *INTERVENTIONS), rows)
 
 
-def attention_csv(experiment: Experiment, predictor: Predictor, step: int) -> bytes:
+def attention_csv(controls: Controls, predictor: Predictor, step: int) -> bytes:
     """Every head, or only the selected one when all of them would not fit in a spreadsheet."""
-    controls, config = experiment.controls, experiment.config
+    config = predictor.config
     reading = read_prompt(predictor, controls)
     known = _characters(predictor.vocabulary)
     places = [(position, *known[token]) for position, token in enumerate(reading.tokens.tolist(), 1)]
     heads = list(product(range(config.layers), range(config.heads)))
     if len(heads) * len(places) ** 2 > SPREADSHEET_ROWS:
         heads = [(controls.layer, controls.head)]
-    conditions = _interventions(experiment)
+    conditions = _interventions(controls, predictor.config)
 
     def rows() -> Iterator[tuple[object, ...]]:
         for layer, head in heads:

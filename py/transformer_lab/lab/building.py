@@ -1,6 +1,5 @@
 """Turns a request for a new experiment into one."""
 
-from dataclasses import replace
 from typing import Any
 
 from ..data.corpus import Corpus, clean_corpus
@@ -8,8 +7,9 @@ from ..data.puzzles import PUZZLES, Puzzle
 from ..data.source import Source
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES, read_file
-from ..experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Experiment
+from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Experiment
 from ..experiment.reading import read_experiment
+from ..experiment.saved import Saved
 from ..limits import PRESETS, RECIPE, SUGGESTED_FROM, checked, defaults
 from ..rules import Choice
 from ..training.recipe import Recipe
@@ -44,22 +44,22 @@ def suggested_preset(length: int) -> str:
     return [name for name, shortest in SUGGESTED_FROM.items() if length >= shortest][-1]
 
 
-def rebuilt(present: Experiment, source: Source, recipe: Recipe) -> Experiment:
+def rebuilt(present: Saved, source: Source, recipe: Recipe) -> Saved:
     prompt = present.controls.prompt
-    if source is not present.source and (not prompt or source.vocabulary.unknown_in(prompt)):
+    if source is not present.experiment.source and (not prompt or source.vocabulary.unknown_in(prompt)):
         prompt = source.text[:OPENING_CHARACTERS] if isinstance(source, Corpus) else EXAMPLES[source.name].prompt
-    controls = _fresh_controls(prompt, present.controls.steps, present.controls.engine)._replace(next_seed=recipe.seed)
-    return Experiment.untrained(source, recipe, controls, present.sampling)
+    controls = _fresh_controls(prompt, present.controls.steps, present.controls.engine)
+    return Saved(Experiment.untrained(source, recipe), controls._replace(next_seed=recipe.seed), present.sampling)
 
 
-def example(name: str, engine: str, untrained_with: dict[str, Any] | None = None) -> Experiment:
+def example(name: str, engine: str, untrained_with: dict[str, Any] | None = None) -> Saved:
     """A built-in example as it ships or, given settings to change (even none), with random weights."""
     chosen = EXAMPLES[Choice(tuple(EXAMPLES))(name, Words("The example", "示例"))]
     controls = _fresh_controls(chosen.prompt, chosen.steps, engine)
     if chosen.trained and untrained_with is None:
-        return replace(read_experiment(read_file(f"{name}.json"))[0], controls=controls)
+        return read_experiment(read_file(f"{name}.json"))._replace(controls=controls)
     recipe = Recipe(**defaults(RECIPE) | chosen.settings | checked(RECIPE, untrained_with or {}))
-    return Experiment.untrained(chosen.source(), recipe, controls, DEFAULT_SAMPLING)
+    return Saved(Experiment.untrained(chosen.source(), recipe), controls)
 
 
 def _fresh_controls(prompt: str, steps: int, engine: str) -> Controls:

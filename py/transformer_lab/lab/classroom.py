@@ -1,99 +1,80 @@
-"""A bench that lessons can borrow. Each lesson keeps its own workspace, so leaving one loses nothing."""
+"""Going through lessons. Each has a workspace of its own, so entering or leaving one loses nothing."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ..errors import Refusal
-from ..experiment.experiment import Experiment
-from ..experiment.worksheet import NAME, Answer, Worksheet
+from ..experiment.worksheet import NAME, Answer
 from ..experiment.workspace import Workspace
 from ..jobs import Job
-from ..lessons.lesson import Lesson, Step
+from ..lessons.lesson import Lesson, LessonFile, Step
 from ..lessons.measures import Subject, measure
 from ..lessons.reading import BUILT_IN, SWITCHES, built_in, read_lesson
 from ..limits import CONTROLS, MAX_ANSWER_TEXT, MAX_EXPLANATION
 from ..rules import Choice, Text
 from ..words import Words
-from .bench import Bench
 from .lesson_progress import LessonProgress, Result, is_built_like, rehearse, set_up
+from .state import LabState
 
 
-def checked_lesson(document: bytes) -> Lesson:
+def checked_lesson(document: bytes) -> LessonFile:
     """A teacher's lesson, sound enough to teach."""
     lesson = read_lesson(document)
     if lesson.id in BUILT_IN:
         raise Refusal("lesson_id_taken", id=lesson.id)
     rehearse(lesson)
-    return lesson
+    return LessonFile(lesson, document)
 
 
-class Classroom(Bench):
-    def __init__(self, experiment: Experiment) -> None:
-        super().__init__(experiment)
-        self.added: dict[str, tuple[Lesson, bytes]] = {}  # teachers' lessons, each with its file
-        self.sittings: dict[str, LessonProgress] = {}
+class Classroom:
+    """The commands on lessons. It keeps nothing: what they change is in the lab's state."""
+
+    def __init__(self, state: LabState) -> None:
+        self.state = state
 
     @property
     def lessons(self) -> dict[str, Lesson]:
-        return {name: lesson for name, (lesson, _) in self.added.items()} | {name: built_in(name) for name in BUILT_IN}
+        added = {name: file.lesson for name, file in self.state.work.lesson_files.items()}
+        return added | {name: built_in(name) for name in BUILT_IN}
 
     @property
-    def sitting(self) -> LessonProgress | None:
-        """Of the lesson that has the bench."""
-        return next((each for each in self.sittings.values() if each.workspace is self.workspace), None)
-
-    @property
-    def workspaces(self) -> list[Workspace]:
-        return [self.parked or self.workspace, *(sitting.workspace for sitting in self.sittings.values())]
-
-    # An opened experiment, or one built on new data, is the user's own work: it belongs on their own bench.
-
-    def open(self, experiment: Experiment, worksheet: Worksheet | None = None) -> None:
-        self._leave_for_own_work()
-        super().open(experiment, worksheet)
-
-    def commit(self, name: str, experiment: Experiment, worksheet: Worksheet | None = None) -> None:
-        if experiment.source is not self.workspace.experiment.source:
-            self._leave_for_own_work()
-        super().commit(name, experiment, worksheet)
-
-    def _leave_for_own_work(self) -> None:
-        if self._code is None:  # console code is one change of one workspace
-            self.give_back()
+    def progress(self) -> LessonProgress | None:
+        """In the lesson that is open."""
+        work = self.state.work
+        return work.lesson_progress.get(work.current)
 
     # Choosing a lesson
 
-    def add(self, lesson: Lesson, document: bytes) -> None:
+    def add(self, file: LessonFile) -> None:
         """A changed file replaces the lesson that has its id."""
-        self.added[lesson.id] = lesson, document
+        self.state.amend_work(lesson_files={**self.state.work.lesson_files, file.lesson.id: file})
 
     def enter(self, name: str, language: str) -> None:
         lessons = self.lessons
-        lesson, sitting = lessons[Choice(tuple(lessons))(name, "lesson")], self.sittings.get(name)
-        if sitting is None:
-            plan = set_up(lesson.experiment, language, self.experiment.controls.engine)
-            self.borrow(plan)
-            self.sittings[name] = LessonProgress(lesson, language, self.workspace, plan, recorded=self._recorded(name))
+        lesson, progress = lessons[Choice(tuple(lessons))(name, "lesson")], self.state.work.lesson_progress.get(name)
+        if progress is None:
+            start = set_up(lesson.experiment, language, self.state.controls.engine)
+            self.state.switch(name, Workspace.of(start))
+            self._keep(LessonProgress(lesson, language, start.experiment, recorded=self._recorded(name)))
             return
-        self.borrow(sitting.workspace.experiment)
-        self.workspace = sitting.workspace
-        if sitting.lesson != lesson or sitting.recorded != self._recorded(name):  # another file was opened since
+        self.state.switch(name)
+        if progress.lesson != lesson or progress.recorded != self._recorded(name):  # another file was opened since
             self.start_again(language)
 
     def start_again(self, language: str) -> None:
         """The prediction stands, and so does an earlier verdict until there is a new one."""
-        name = self._present().lesson.id
-        lesson = self.lessons[name]
-        plan = set_up(lesson.experiment, language, self.experiment.controls.engine)
-        super().commit("rebuild", plan)
-        self.sittings[name] = LessonProgress(lesson, language, self.workspace, plan, recorded=self._recorded(name))
+        lesson = self.lessons[self._present().lesson.id]
+        start = set_up(lesson.experiment, language, self.state.controls.engine)
+        self.state.begin("rebuild", start, own=False)
+        self._keep(LessonProgress(lesson, language, start.experiment, recorded=self._recorded(lesson.id)))
         if self.prediction(lesson):
             self._arrive()
 
     # Going through it
 
     def prediction(self, lesson: Lesson) -> str | None:
-        choice = self.worksheet.answer(lesson.id).choice
+        choice = self.state.worksheet.answer(lesson.id).choice
         return choice if any(choice == option.id for option in lesson.choices) else None
 
     def predict(self, choice: str, language: str) -> None:
@@ -109,70 +90,77 @@ class Classroom(Bench):
 
     def prepare_step(self) -> int:
         """Make the step's rebuild, unless it has been made. Gives the training steps that are still to take."""
-        sitting, step = self._present_step()
-        switched = [name for name in SWITCHES if getattr(self.experiment.controls, name) is not CONTROLS[name].default]
+        (progress, step), state = self._present_step(), self.state
+        switched = [name for name in SWITCHES if getattr(state.controls, name) is not CONTROLS[name].default]
         if step.needs and switched != [step.needs]:  # with two at once, neither could be blamed
             raise Refusal("lesson_needs", switch=CONTROLS[step.needs].label)
         if step.rebuild:
-            plan = set_up(sitting.lesson.setup_after(sitting.at + 1), sitting.language, self.experiment.controls.engine)
-            if not is_built_like(self.experiment, plan):
-                super().commit("rebuild", plan)
-            sitting.plan = plan
-        sitting.begun = sitting.at
-        return max(0, step.train_to - self.experiment.state.step)
+            start = set_up(progress.lesson.setup_after(progress.at + 1), progress.language, state.controls.engine)
+            if not is_built_like(state.experiment, start.experiment):
+                state.begin("rebuild", start, own=False)
+            progress = replace(progress, plan=start.experiment)
+        self._keep(replace(progress, begun=progress.at))
+        return max(0, step.train_to - state.experiment.state.step)
 
     def measure_step(self) -> Job[None]:
-        sitting, step = self._present_step()
-        self.scrubbed = None
-        subject, values = Subject(self.experiment, self.predictor()), {}
+        progress, step = self._present_step()
+        self.state.amend(scrubbed=None)
+        subject, values = Subject(self.state.saved, self.state.predictor()), {}
         for name, kind in step.measure.items():
             values[name] = yield from measure(subject, kind)
-        sitting.results[sitting.at :] = [Result(values, sitting.departure(subject.experiment))]
+        result = Result(values, progress.departure(subject.experiment))
+        self._keep(replace(progress, results=(*progress.results[: progress.at], result)))
 
     def advance(self, language: str) -> None:
-        sitting, _ = self._present_step()
-        if len(sitting.results) <= sitting.at:
+        progress, _ = self._present_step()
+        if len(progress.results) <= progress.at:
             raise Refusal("lesson_moved_on")
-        sitting.at += 1
+        self._keep(progress := replace(progress, at=progress.at + 1))
         self._arrive()
-        if sitting.step is None:
-            text, supports = sitting.outcome()
-            confirmed = None if supports is None else supports == self.prediction(sitting.lesson)
+        if progress.step is None:
+            text, supports = progress.outcome()
+            confirmed = None if supports is None else supports == self.prediction(progress.lesson)
             self._record(verdict=text.in_language(language)[:MAX_ANSWER_TEXT], confirmed=confirmed)
 
     # The worksheet
 
     def write_name(self, name: str) -> None:
-        self.worksheet = self.worksheet._replace(name=NAME(name, Words("The name", "姓名")))
+        self.state.amend_work(worksheet=self.state.worksheet._replace(name=NAME(name, Words("The name", "姓名"))))
 
     def write_explanation(self, lesson: str, text: str) -> None:
-        text = Text(MAX_EXPLANATION)(text, Words("The explanation", "解释"))
-        self.worksheet = self.worksheet.with_answer(self.worksheet.answer(lesson)._replace(explanation=text))
+        self._answer(lesson, explanation=Text(MAX_EXPLANATION)(text, Words("The explanation", "解释")))
+
+    def _answer(self, lesson: str, **fields: Any) -> None:
+        worksheet = self.state.worksheet
+        self.state.amend_work(worksheet=worksheet.with_answer(worksheet.answer(lesson)._replace(**fields)))
 
     def _recorded(self, name: str) -> Answer:
-        return self.worksheet.answer(name)._replace(explanation="")
+        return self.state.worksheet.answer(name)._replace(explanation="")
 
     def _record(self, **fields: Any) -> None:
-        sitting = self._present()
-        self.worksheet = self.worksheet.with_answer(self.worksheet.answer(sitting.lesson.id)._replace(**fields))
-        sitting.recorded = self._recorded(sitting.lesson.id)
+        progress = self._present()
+        self._answer(progress.lesson.id, **fields)
+        self._keep(replace(progress, recorded=self._recorded(progress.lesson.id)))
+
+    def _keep(self, progress: LessonProgress) -> None:
+        self.state.amend_work(lesson_progress={**self.state.work.lesson_progress, progress.lesson.id: progress})
 
     def _arrive(self) -> None:
         """Move the controls to where the step wants them, if the model still has such a layer and head."""
         if step := self._present().step:
-            controls = self.experiment.controls
+            controls = self.state.controls
             controls = (controls._replace(query=None) if "prompt" in step.show else controls)._replace(**step.show)
             with suppress(Refusal):
-                controls.check(self.experiment.config)
-                self.amend(controls=controls)
+                controls.check(self.state.experiment.config)
+                self.state.amend(controls=controls)
 
     def _present(self) -> LessonProgress:
-        if (sitting := self.sitting) is None:
+        if (progress := self.progress) is None:
             raise Refusal("lesson_moved_on")
-        return sitting
+        return progress
 
     def _present_step(self) -> tuple[LessonProgress, Step]:
-        sitting = self._present()
-        if sitting.step is None or not self.prediction(sitting.lesson):
+        progress = self._present()
+        if progress.step is None or not self.prediction(progress.lesson):
             raise Refusal("lesson_moved_on")
-        return sitting, sitting.step
+        return progress, progress.step

@@ -1,5 +1,7 @@
 """Lets users' code change weights in place, although an experiment never changes."""
 
+import weakref
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -15,12 +17,12 @@ from ..training.state import frozen
 
 
 class EditableWeights(Mapping[str, Array]):
-    """A writable copy of the weights, by name. The lab compares it with the experiment before each command."""
+    """A writable copy of the weights, by name."""
 
     def __init__(self, experiment: Experiment, writable: bool = True) -> None:
-        self.config, self._original = experiment.config, experiment.state.weights
-        self._vector = np.array(self._original) if writable else frozen(self._original)
-        self._tensors = self.config.unflatten(self._vector)
+        self.config = experiment.config
+        self.vector = (np.array if writable else frozen)(experiment.state.weights)
+        self._tensors = self.config.unflatten(self.vector)
 
     def __getitem__(self, name: str) -> Array:
         return self._tensors[name]
@@ -37,22 +39,49 @@ class EditableWeights(Mapping[str, Array]):
     def __repr__(self) -> str:
         return "\n".join(f"{name:24}{tensor.shape}" for name, tensor in self.items())
 
+
+class WeightEditor:
+    """Lends out writable weights, keeps them up to date, and finds what was written into them."""
+
+    def __init__(self) -> None:
+        self._lent: EditableWeights | None = None
+        self._original = np.zeros(0, np.float32)
+        # What was lent for models of other shapes, for as long as the user holds any of it, with its checksum.
+        self._stale: list[tuple[weakref.ref[Array], int]] = []
+
+    def lend(self, experiment: Experiment) -> EditableWeights:
+        if self._lent is None:
+            self._lent, self._original = EditableWeights(experiment), experiment.state.weights
+        return self._lent
+
     def follow(self, experiment: Experiment) -> None:
         """Take on the experiment's weights, so that arrays a user still holds stay up to date."""
-        self._original = experiment.state.weights
-        self._vector[...] = self._original
+        if self._lent is None:
+            return
+        if self._lent.config.shapes == experiment.config.shapes:
+            self._lent.vector[...] = self._original = experiment.state.weights
+        else:
+            self._stale.append((weakref.ref(self._lent.vector), zlib.crc32(self._lent.vector.data)))
+            self._lent, self._original = None, np.zeros(0, np.float32)
 
     def applied_to(self, experiment: Experiment) -> Experiment | None:
         """The experiment with the user's edits, if there are any."""
-        if np.array_equal(self._vector, self._original):
+        self._refuse_stale_edits()
+        if self._lent is None or np.array_equal(self._lent.vector, self._original):
             return None
-        for name, tensor in self.items():
+        for name, tensor in self._lent.items():
             if not np.isfinite(tensor).all():
-                self._vector[...] = self._original
+                self._lent.vector[...] = self._original
                 raise Refusal("bad_weights", field=name)
-        self._original = frozen(self._vector)
+        self._original = frozen(self._lent.vector)
         state = experiment.state._replace(weights=self._original)
         return replace(experiment, state=state, score=None, evaluation=None)  # same step, but no longer their model
+
+    def _refuse_stale_edits(self) -> None:
+        held = [(vector, checksum) for reference, checksum in self._stale if (vector := reference()) is not None]
+        self._stale = [(weakref.ref(vector), zlib.crc32(vector.data)) for vector, _ in held]
+        if [checksum for _, checksum in self._stale] != [checksum for _, checksum in held]:
+            raise Refusal("stale_weights")
 
 
 def with_edit_recorded(experiment: Experiment, code: str) -> Experiment:

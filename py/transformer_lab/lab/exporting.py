@@ -7,23 +7,19 @@ from ..exports.huggingface import huggingface_zip
 from ..exports.report import report
 from ..rules import Choice
 from ..words import Words
-from .bench import Bench
+from .state import LabState
 
-EXPORTS: dict[str, Callable[[Bench, str], bytes]] = {
-    "probabilities.csv": lambda bench, _: tables.probabilities_csv(
-        bench.experiment, bench.predictor(), bench.shown.step
-    ),
-    "attention.csv": lambda bench, _: tables.attention_csv(bench.experiment, bench.predictor(), bench.shown.step),
-    "training.csv": lambda bench, _: tables.training_csv(bench.experiment),
-    "evaluation.csv": lambda bench, _: tables.evaluation_csv(bench.experiment),
-    "report.txt": lambda bench, language: report(
-        bench.experiment, bench.worksheet, bench.predictor(), bench.shown.step, language
-    ),
-    "huggingface.zip": lambda bench, _: huggingface_zip(
-        bench.experiment.config, bench.shown.weights, bench.experiment.source.vocabulary
+EXPORTS: dict[str, Callable[[LabState, str], bytes]] = {
+    "probabilities.csv": lambda now, _: tables.probabilities_csv(now.controls, now.predictor(), now.displayed.step),
+    "attention.csv": lambda now, _: tables.attention_csv(now.controls, now.predictor(), now.displayed.step),
+    "training.csv": lambda now, _: tables.training_csv(now.experiment),
+    "evaluation.csv": lambda now, _: tables.evaluation_csv(now.experiment),
+    "report.txt": lambda now, language: report(now.saved, now.predictor(), now.displayed.step, language),
+    "huggingface.zip": lambda now, _: huggingface_zip(
+        now.experiment.config, now.displayed.weights, now.experiment.source.vocabulary
     ),
 }
 
 
-def export(bench: Bench, name: str, language: str) -> bytes:
-    return EXPORTS[Choice(tuple(EXPORTS))(name, Words("The export", "导出项"))](bench, language)
+def export(state: LabState, name: str, language: str) -> bytes:
+    return EXPORTS[Choice(tuple(EXPORTS))(name, Words("The export", "导出项"))](state, language)

@@ -1,26 +1,28 @@
 """`Lab`: every command, for the page, its console, the command line and users' own programs."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from .. import limits
 from ..analysis import sampling, scoring, solving, verification
 from ..analysis.prompt import Reading, read_prompt
+from ..commands import change, control
 from ..data.corpus import Corpus
 from ..data.text import clean
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Evaluation, Experiment, Generated
 from ..experiment.reading import read_experiment
-from ..experiment.worksheet import Worksheet
+from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
 from ..jobs import Job, OnProgress, finish
 from ..limits import checked
 from ..model.config import Array, ModelConfig, Tensors
 from ..rules import Choice, whole
 from . import building
-from .bench import Bench
 from .editing import EditableWeights
+from .opening import open_file
 from .run import TrainResult
+from .state import OWN, LabState, Work
 
 
 class EvaluationResult(NamedTuple):
@@ -36,8 +38,7 @@ class Lab:
 
     def __init__(self, example: str = "default", language: str = "en") -> None:
         self.language = Choice(("en", "zh"))(language, "language")  # of the report
-        self.bench = Bench(building.example(example, DEFAULT_CONTROLS.engine))
-        self._loaded_worksheet = Worksheet()
+        self.state = LabState(Work({OWN: Workspace.of(building.example(example, DEFAULT_CONTROLS.engine))}))
 
     def __repr__(self) -> str:
         return f"<Lab at step {self.step}: {self.config}>"
@@ -46,107 +47,131 @@ class Lab:
 
     @property
     def step(self) -> int:
-        return self.bench.experiment.state.step
+        return self.state.experiment.state.step
 
     @property
     def config(self) -> ModelConfig:
-        return self.bench.experiment.config
+        return self.state.experiment.config
 
     @property
     def vocabulary(self) -> list[str]:
         """The characters, in the order of the embedding's rows. The first is "UNK"."""
-        return list(self.bench.experiment.source.vocabulary.symbols)
+        return list(self.state.experiment.source.vocabulary.symbols)
 
     @property
     def corpus(self) -> str | None:
         """None for a puzzle."""
-        source = self.bench.experiment.source
+        source = self.state.experiment.source
         return source.text if isinstance(source, Corpus) else None
 
     @property
     def prompt(self) -> str:
-        return self.bench.experiment.controls.prompt
+        console = self.state.console
+        return self.state.controls.prompt if console is None or console.prompt is None else console.prompt
 
     @property
     def losses(self) -> Array:
         """The batch loss of every step so far."""
-        return self.bench.experiment.history.loss.copy()
+        return self.state.experiment.history.loss.copy()
 
     @property
     def weights(self) -> EditableWeights:
         """The tensors by name. Write into them to change the model; that is one undo entry."""
-        return self.bench.weights
+        return self.state.editable_weights()
 
     # Changes, each of which can be undone
 
+    @change
     def open(self, name: str) -> None:
         """Open a built-in example."""
-        self.bench.open(building.example(name, self.bench.experiment.controls.engine))
+        open_file(self._now, building.example(name, self.state.controls.engine))
 
     def load(self, document: str | bytes) -> None:
-        """Open the contents of an experiment file. A file with no worksheet keeps one that was written here."""
-        experiment, worksheet = read_experiment(document)
-        someone_elses = self.bench.worksheet == self._loaded_worksheet != Worksheet()
-        self.bench.open(experiment, worksheet if worksheet != Worksheet() or someone_elses else None)
-        self._loaded_worksheet = worksheet
+        """Open the contents of an experiment file. The same person's answers merge with those written here."""
+        open_file(self._now, read_experiment(document))
 
+    @change
     def rebuild(
-        self, corpus: str | None = None, *, preset: str | None = None, puzzle: str | None = None, **settings: Any
+        self,
+        /,
+        corpus: str | None = None,
+        *,
+        preset: str | None = None,
+        puzzle: str | None = None,
+        **settings: Annotated[Any, limits.RECIPE],
     ) -> None:
         """Start again from random weights, on the present data unless a corpus or a puzzle is given."""
-        present = self.bench.experiment
-        source = building.choose_source(present.source, corpus, puzzle)
-        recipe = building.choose_recipe(source, preset, settings)
-        self.bench.commit("rebuild", building.rebuilt(present, source, recipe))
+        state = self._now
+        source = building.choose_source(state.experiment.source, corpus, puzzle)
+        new = building.rebuilt(state.saved, source, building.choose_recipe(source, preset, settings))
+        state.begin("rebuild", new, own=source is not state.experiment.source, applied=corpus)
 
-    def tune(self, **settings: Any) -> None:
+    @change
+    def tune(self, /, **settings: Annotated[Any, limits.TUNABLE]) -> None:
         """Change the rate, the schedule or the pinning of windows, keeping the weights."""
-        experiment = self.bench.experiment
+        experiment, drafts = self._now.experiment, self.state.workspace.drafts
         recipe = replace(experiment.recipe, **checked(limits.TUNABLE, settings))
         recipe.check(experiment.source)
         if recipe != experiment.recipe:
             score = experiment.score if recipe.windows == experiment.recipe.windows else None
-            self.bench.commit("tune", replace(experiment, recipe=recipe, score=score))
+            unapplied = {name: value for name, value in drafts.settings.items() if name not in settings}
+            tuned = replace(experiment, recipe=recipe, score=score)
+            self.state.commit("tune", tuned, drafts=drafts._replace(settings=unapplied))
 
     def train(self, steps: int, progress: OnProgress | None = None) -> TrainResult:
         """Finished steps are kept even if the run is interrupted or diverges."""
         return finish(self.train_job(steps), progress)
 
+    @change
     def train_job(self, steps: int) -> Job[TrainResult]:
-        return self.bench.train(checked(limits.CONTROLS, {"steps": steps})["steps"])
+        return self.state.train(checked(limits.CONTROLS, {"steps": steps})["steps"])
 
+    @change
     def keep_baseline(self) -> None:
         """Keep the weights that the figures show, to compare later ones with."""
-        self.bench.commit("baseline", replace(self.bench.experiment, baseline=self.bench.shown))
+        state = self._now
+        state.commit("baseline", replace(state.experiment, baseline=state.displayed))
 
+    @change
     def return_to_best(self) -> None:
         """Go back to the step with the lowest held-out loss, optimiser state and all."""
-        experiment = self.bench.experiment
+        experiment = self._now.experiment
         if (best := experiment.best) is None:
             raise Refusal("no_best", limit=limits.HELD_OUT_FROM)
         if experiment.best_score == experiment.history.best:  # otherwise the present step is better still
             history = experiment.history.until(best.step)
-            self.bench.commit("best", replace(experiment, state=best, history=history, score=history.best))
+            self.state.commit("best", replace(experiment, state=best, history=history, score=history.best))
 
+    @change
     def undo(self) -> None:
-        self.bench.undo()
+        self.state.undo()
+
+    @change
+    def redo(self) -> None:
+        """Make the change that was last undone again. Any new change ends that chance."""
+        self.state.redo()
 
     # Questions
 
-    def show(self, **settings: Any) -> None:
+    def show(self, /, **settings: Any) -> None:
         """Move the controls: the prompt, the selected character and head, the interventions, the engine."""
-        self.bench.amend(controls=self._controls_with(settings))
+        self.state.amend(controls=self._controls_with(settings))
+        if self.state.console and "prompt" in settings:
+            self.state.console.prompt = None
 
+    @control
     def scrub(self, step: int | None) -> None:
         """Answer questions with an earlier step's snapshot; None returns to the present."""
         if step is not None:
             step = whole(0, self.step)(step, "step")
-        self.bench.scrubbed = None if step == self.step else step
+        self._now.amend(scrubbed=None if step in (None, self.step) else self.state.workspace.timeline.at(step))
 
+    @control
     def probabilities(self, prompt: str | None = None) -> dict[str, float]:
         """The raw softmax for the next character, over the whole vocabulary."""
         return dict(zip(self.vocabulary, self._read(prompt).probabilities.tolist(), strict=True))
 
+    @control
     def attention(self, prompt: str | None = None) -> Array:
         """Weights, indexed [layer, head, query, key]."""
         return self._read(prompt).patterns
@@ -159,71 +184,96 @@ class Lab:
         """The new text only. Settings: length, temperature, top_k, top_p, seed."""
         return finish(self.generate_job(prompt, **settings), progress)
 
-    def generate_job(self, prompt: str | None = None, **settings: Any) -> Job[str]:
-        chosen = DEFAULT_SAMPLING._replace(**checked(limits.SAMPLING, settings))
-        asked_of, step = self.bench.experiment, self.bench.shown.step
-        prompt = self._controls_with({} if prompt is None else {"prompt": prompt}).prompt
-        text = yield from sampling.generate(self.bench.predictor(), prompt, chosen)
-        controls, earlier = self.bench.experiment.controls, self.bench.experiment.generated
-        if controls.prompt == asked_of.controls.prompt != prompt:  # a prompt that was typed meanwhile stays
-            controls = controls._replace(prompt=prompt, query=None)
-        generated = (*earlier, Generated(step, prompt, chosen, text))[-limits.MAX_GENERATED :]
-        self._keep(asked_of, controls=controls, sampling=chosen, generated=generated)
+    @change
+    def generate_job(self, /, prompt: str | None = None, **settings: Annotated[Any, limits.SAMPLING]) -> Job[str]:
+        state, chosen = self._now, DEFAULT_SAMPLING._replace(**checked(limits.SAMPLING, settings))
+        asked_of, step, last_prompt = state.experiment, state.displayed.step, self.prompt
+        prompt = self._asked_about(prompt).prompt
+        text = yield from sampling.generate(state.predictor(), prompt, chosen)
+        generated = (*state.experiment.generated, Generated(step, prompt, chosen, text))[-limits.MAX_GENERATED :]
+        if self._record(asked_of, generated=generated):
+            if not state.console:
+                state.amend(sampling=chosen)
+            if self.prompt == last_prompt != prompt:  # a prompt that was typed meanwhile stays
+                self._remember(self._asked_about(prompt))
         return text
 
     def evaluate(self, text: str, progress: OnProgress | None = None) -> EvaluationResult:
         """Score a text in non-overlapping windows of `context` characters."""
         return finish(self.evaluate_job(text), progress)
 
+    @change
     def evaluate_job(self, text: str) -> Job[EvaluationResult]:
-        text, asked_of, step = scoring.clean_test_text(text), self.bench.experiment, self.bench.shown.step
-        losses = yield from scoring.text_losses(self.bench.predictor(), text)
-        self._keep(asked_of, evaluation=Evaluation(step, text, losses))
+        text, asked_of, step = scoring.clean_test_text(text), self._now.experiment, self.state.displayed.step
+        losses = yield from scoring.text_losses(self.state.predictor(), text)
+        self._record(asked_of, evaluation=Evaluation(step, text, losses))
         return EvaluationResult(*scoring.summarise(losses))
 
     def solve(self, problem: str) -> solving.Solution:
         """Put a problem of your own to a puzzle model."""
         return finish(self.solve_job(problem))
 
+    @change
     def solve_job(self, problem: str) -> Job[solving.Solution]:
-        solution = yield from solving.solve(self.bench.predictor(), problem)
-        self.show(prompt=solution.question + solution.answer[:-1])
+        solution = yield from solving.solve(self._now.predictor(), problem)
+        self._remember(self._asked_about(solution.question + solution.answer[:-1]))
         return solution
 
     def check_gradients(self) -> verification.GradientCheck:
         """Compare the backward pass with finite differences, in float64."""
-        return finish(verification.check_gradients(self.bench.predictor()))
+        return finish(self.check_gradients_job())
+
+    @change
+    def check_gradients_job(self) -> Job[verification.GradientCheck]:
+        return verification.check_gradients(self._now.predictor())
 
     # Files
 
     def save(self) -> str:
         """The experiment file's JSON text."""
-        document = write_experiment(self.bench.experiment, self.bench.worksheet)
-        self.bench.mark_saved()
-        return document
+        return write_experiment(self._now.saved)
 
     def export(self, name: str) -> bytes:
         """probabilities.csv, attention.csv, training.csv, evaluation.csv, report.txt or huggingface.zip."""
         from .exporting import export
 
-        return export(self.bench, name, self.language)
+        return export(self._now, name, self.language)
 
-    def _keep(self, asked_of: Experiment, **results: Any) -> None:
-        """Keep a job's results, unless another experiment took the bench between its slices."""
-        if self.bench.experiment.identity == asked_of.identity:
-            self.bench.amend(**results)
-            self.bench.workspace.unsaved = True
+    @property
+    def _now(self) -> LabState:
+        """The state, once whatever was written into `weights` has become a change of its own."""
+        self.state.take_in_edits()
+        return self.state
+
+    def _record(self, asked_of: Experiment, **results: Any) -> bool:
+        """Keep a job's results, unless another experiment has taken its place between the slices."""
+        present = self.state.experiment
+        if still_there := present.identity == asked_of.identity:
+            self.state.amend(experiment=replace(present, **results), unsaved=True)
+        return still_there
 
     def _controls_with(self, settings: dict[str, Any]) -> Controls:
         if "prompt" in settings:
             prompt = clean(settings["prompt"], limits.MAX_PROMPT, limits.CONTROLS["prompt"].label)
             settings = {"query": None} | settings | {"prompt": prompt}
-        controls = self.bench.experiment.controls._replace(**checked(limits.CONTROLS, settings))
+        controls = self.state.controls._replace(**checked(limits.CONTROLS, settings))
         controls.check(self.config)
         return controls
 
+    def _asked_about(self, prompt: str | None) -> Controls:
+        if prompt is None and self.state.console:
+            prompt = self.state.console.prompt
+        return self._controls_with({} if prompt is None else {"prompt": prompt})
+
+    def _remember(self, controls: Controls) -> None:
+        """Console code has a last prompt of its own, and moves the page's only by `show`."""
+        if not self.state.console:
+            self.state.amend(controls=controls)
+        elif controls != self.state.controls or self.state.console.prompt is not None:
+            self.state.console.prompt = controls.prompt
+
     def _read(self, prompt: str | None) -> Reading:
-        controls = self._controls_with({} if prompt is None else {"prompt": prompt})
-        reading = read_prompt(self.bench.predictor(), controls)
-        self.bench.amend(controls=controls)
+        controls = self._asked_about(prompt)
+        reading = read_prompt(self._now.predictor(), controls)
+        self._remember(controls)
         return reading

@@ -1,14 +1,14 @@
 """One learner's way through one lesson: its experiment, what each step measured, and the verdict."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..data.corpus import Corpus, clean_corpus
 from ..data.text import clean
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS, Experiment
+from ..experiment.saved import Saved
 from ..experiment.worksheet import Answer
-from ..experiment.workspace import Workspace
 from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
 from ..limits import CONTROLS, MAX_PROMPT
 from ..words import Words
@@ -34,16 +34,15 @@ class Outcome(NamedTuple):
     supports: str | None  # None: this run decides nothing
 
 
-@dataclass
+@dataclass(frozen=True)
 class LessonProgress:
     lesson: Lesson
     language: str  # chose the example, and stays when the page's language changes
-    workspace: Workspace
     plan: Experiment  # what the lesson last built, before any training of the learner's
     at: int = 0  # the present step; past the last comes the verdict
     begun: int | None = None  # the last step whose button was pressed
-    results: list[Result] = field(default_factory=list)
-    recorded: Answer | None = None  # what this sitting last wrote on the worksheet
+    results: tuple[Result, ...] = ()
+    recorded: Answer | None = None  # what this way through it last wrote on the worksheet
 
     @property
     def step(self) -> Step | None:
@@ -83,32 +82,32 @@ def is_built_like(experiment: Experiment, plan: Experiment) -> bool:
     return text == planned and experiment.recipe == plan.recipe and not experiment.edits
 
 
-def set_up(setup: Setup, language: str, engine: str) -> Experiment:
+def set_up(setup: Setup, language: str, engine: str) -> Saved:
     name = setup.example.in_language(language)
     if setup.trained:
-        experiment = building.example(name, engine)
+        start = building.example(name, engine)
     else:
         base = building.example(name, engine, {})
-        source = Corpus(clean_corpus(setup.corpus.in_language(language))) if setup.corpus else base.source
+        source = Corpus(clean_corpus(setup.corpus.in_language(language))) if setup.corpus else base.experiment.source
         if setup.characters:
             if not isinstance(source, Corpus):
                 raise Refusal("inconsistent", field="characters", other="experiment.example")
             source = replace(source, text=source.text[: setup.characters])
-        experiment = building.rebuilt(base, source, replace(base.recipe, **setup.settings))
+        start = building.rebuilt(base, source, replace(base.experiment.recipe, **setup.settings))
     if setup.prompt is None:
-        return experiment
+        return start
     prompt = clean(setup.prompt.in_language(language), MAX_PROMPT, CONTROLS["prompt"].label)
-    return replace(experiment, controls=experiment.controls._replace(prompt=prompt))
+    return start._replace(controls=start.controls._replace(prompt=prompt))
 
 
 def rehearse(lesson: Lesson) -> None:
     """Refuse a lesson now, and not in class, if one of its models cannot be built or lacks a head that it shows."""
     try:
         for language in Words._fields:
-            experiment = set_up(lesson.experiment, language, DEFAULT_CONTROLS.engine)
+            start = set_up(lesson.experiment, language, DEFAULT_CONTROLS.engine)
             for index, step in enumerate(lesson.steps):
-                experiment.controls._replace(**step.show).check(experiment.config, f"steps[{index}].show.")
+                start.controls._replace(**step.show).check(start.experiment.config, f"steps[{index}].show.")
                 if step.rebuild:
-                    experiment = set_up(lesson.setup_after(index + 1), language, DEFAULT_CONTROLS.engine)
+                    start = set_up(lesson.setup_after(index + 1), language, DEFAULT_CONTROLS.engine)
     except Refusal as refusal:
         raise Refusal("damaged_lesson", reason=refusal.words) from None

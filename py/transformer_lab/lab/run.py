@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..analysis.predictor import Predictor
 from ..analysis.scoring import score
 from ..errors import Refusal
-from ..experiment.workspace import Workspace
+from ..experiment.experiment import Experiment
+from ..experiment.timeline import Timeline
 from ..jobs import Progress, within_progress
 from ..limits import CLOSEST_SCORES, MAX_TOTAL_STEPS, TUNABLE
 from ..training.engine import Engine
@@ -28,16 +29,15 @@ class TrainResult(NamedTuple):
 
 
 class TrainingRun:
-    """The trainer's state lives in the engine's buffers. `publish` copies it out, only when someone looks."""
+    """The trainer's state lives in the engine's buffers. `trained` copies it out, only when someone looks."""
 
-    def __init__(self, workspace: Workspace, engine: Engine, steps: int) -> None:
-        experiment = workspace.experiment
+    def __init__(self, experiment: Experiment, timeline: Timeline, engine: Engine, steps: int) -> None:
         source, recipe, start = experiment.source, experiment.recipe, experiment.state.step
         if start + steps > MAX_TOTAL_STEPS:
             raise Refusal("too_many_steps", limit=MAX_TOTAL_STEPS, left=MAX_TOTAL_STEPS - start)
         settings = {name: getattr(recipe, name) for name in TUNABLE}
         self._runs = experiment.history.with_run(Run(start, steps, engine.name, settings)).runs
-        self._workspace, self._engine, self._start = workspace, engine, start
+        self._experiment, self._engine, self.start, self.timeline = experiment, engine, start, timeline
         self._trainer = Trainer(source, recipe, experiment.state, experiment.history, engine, steps)
         self._scores, self._best, self._score = list(experiment.history.scores), experiment.best, experiment.score
         self._lowest = min((each.loss for each in self._scores), default=float("inf"))
@@ -54,37 +54,38 @@ class TrainingRun:
 
     def work(self) -> Iterator[Progress]:
         """May be left at any yield: the next run takes a score that this one still owed."""
-        trainer, timeline = self._trainer, self._workspace.timeline
+        trainer = self._trainer
         start, total = trainer.state.step, trainer.end - trainer.state.step
         yield 0, total
         yield from self._score_if_due((0, total))
         for step in trainer.steps():
-            if step == start or step % timeline.stride == 0:
-                timeline.record(step, trainer.state.weights)
+            if step == start or step % self.timeline.stride == 0:
+                self.timeline = self.timeline.with_snapshot(step, trainer.state.weights)
             yield step - start, total
             if self._is_scored(step):
                 yield from self._score_if_due((step - start, total))
         yield from self._score_present((total, total))
 
-    def publish(self) -> None:
-        trainer, workspace, best = self._trainer, self._workspace, self._best
-        start, step = self._start, trainer.state.step
-        if step == start or self._published == (step, self._score):
-            return
+    def trained(self, experiment: Experiment) -> Experiment | None:
+        """The experiment with the steps finished so far, or None if nothing has happened since the last call."""
+        trainer, best, step = self._trainer, self._best, self._trainer.state.step
+        if step == self.start or self._published == (step, self._score):
+            return None
+        self._published = (step, self._score)
         history = History(trainer.loss, trainer.gradient_norm, tuple(self._scores), self._runs).until(step)
         state = best if best and best.step == step else trainer.state.detached()
-        trained = replace(workspace.experiment, state=state, history=history, score=self._present_score, best=best)
-        if workspace.experiment.state.step == start:  # however often it is published, a run is one undo entry
-            workspace.remember("train")
-        workspace.experiment, workspace.unsaved = trained, True
-        self._published = (step, self._score)
+        return replace(experiment, state=state, history=history, score=self._present_score, best=best)
 
     def result(self) -> TrainResult:
         step = self._trainer.state.step
         loss = float(self._trainer.loss[step - 1]) if step else None
         held_out = self._present_score if self._holds_out else None
         held_out_loss, accuracy = (held_out.loss, held_out.accuracy) if held_out else (None, None)
-        return TrainResult(step, loss, held_out_loss, accuracy, self._trainer.end - step)
+        return TrainResult(step, loss, held_out_loss, accuracy, self.remaining)
+
+    @property
+    def remaining(self) -> int:
+        return self._trainer.end - self._trainer.state.step
 
     @property
     def _present_score(self) -> Score | None:
@@ -96,7 +97,7 @@ class TrainingRun:
     def _score_present(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
         if self._present_score is None:
-            predictor = Predictor(self._workspace.experiment, self._engine, state.weights)
+            predictor = Predictor(self._experiment, self._engine, state.weights)
             self._score = Score(state.step, *(yield from within_progress(score(predictor, self._fixed), progress)))
 
     def _score_if_due(self, progress: Progress) -> Iterator[Progress]:
@@ -107,5 +108,5 @@ class TrainingRun:
         assert self._score is not None
         if self._holds_out and self._score.loss < self._lowest:
             self._lowest = self._score.loss
-            self._best = state if state.step == self._start else state.detached()
+            self._best = state if state.step == self.start else state.detached()
         self._scores.append(self._score)

@@ -96,6 +96,13 @@ class Lesson(NamedTuple):
         return setup
 
 
+class LessonFile(NamedTuple):
+    """A teacher's lesson, with the bytes that a handout passes on."""
+
+    lesson: Lesson
+    document: bytes
+
+
 def all_hold(conditions: tuple[Condition, ...], values: Values) -> bool:
     return all(condition.holds(values) for condition in conditions)
 

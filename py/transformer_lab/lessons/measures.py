@@ -10,7 +10,7 @@ from ..analysis import learning, sampling, scoring
 from ..analysis.predictor import NONE, Interventions, Predictor
 from ..analysis.prompt import Reading, read_prompt
 from ..data.corpus import Corpus
-from ..experiment.experiment import Experiment
+from ..experiment.saved import Saved
 from ..jobs import Job, within_progress
 from ..model.config import Array
 from ..words import Words
@@ -22,8 +22,9 @@ SAMPLES, STRETCH, INDUCTION_WINDOWS = 10, 3, 32
 class Subject:
     """The model under measurement. A measure that takes time is a job."""
 
-    def __init__(self, experiment: Experiment, predictor: Predictor) -> None:
-        self.experiment, self.predictor, self.controls = experiment, predictor, experiment.controls
+    def __init__(self, saved: Saved, predictor: Predictor) -> None:
+        experiment, self.sampling = saved.experiment, saved.sampling
+        self.experiment, self.predictor, self.controls = experiment, predictor, saved.controls
         self.windows = experiment.source.fixed_windows(experiment.recipe.windows)
         self.switches = Interventions.of(self.controls)
         self._samples: list[str] = []
@@ -90,12 +91,12 @@ class Subject:
 
     def candidates(self) -> int:
         logits = self.predictor.next_logits(self.predictor.tokens(self.controls.prompt))
-        return int(np.count_nonzero(sampling.sampling_stages(logits, self.experiment.sampling)[-1]))
+        return int(np.count_nonzero(sampling.sampling_stages(logits, self.sampling)[-1]))
 
     def samples(self) -> Job[list[str]]:
         """Texts written with the present sampling settings, each from another seed."""
         for seed in range(len(self._samples), SAMPLES):
-            job = sampling.generate(self.predictor, self.controls.prompt, self.experiment.sampling._replace(seed=seed))
+            job = sampling.generate(self.predictor, self.controls.prompt, self.sampling._replace(seed=seed))
             self._samples.append((yield from within_progress(job, (seed, SAMPLES))))
         return self._samples
 

@@ -9,6 +9,21 @@ MESSAGES = {
     ),
     "abandoned": Words("Stopped before the end. Nothing was changed.", "已中途停止，没有做任何更改。"),
     "nothing_to_undo": Words("There is nothing to undo.", "没有可以撤销的更改。"),
+    "nothing_to_redo": Words("There is nothing to redo.", "没有可以重做的更改。"),
+    "stale_weights": Words(
+        "That array belongs to a model that has since been replaced, so the edit changed nothing. "
+        "Take it from lab.weights again.",
+        "这个数组属于已被替换掉的模型，所以修改没有生效。请重新从 lab.weights 取得它。",
+    ),
+    "other_persons_file": Words(
+        "This file has the worksheet of {theirs}, and the one here is that of {mine}.",
+        "这个文件里是{theirs}的学习单，而当前的学习单是{mine}的。",
+    ),
+    "too_many_answers": Words(
+        "Together the two worksheets would have more than {limit} lessons. "
+        "Save this one, then open the file in a new tab.",
+        "两份学习单合起来会超过 {limit} 课。请先保存当前这份，再在新标签页里打开那个文件。",
+    ),
     "no_evaluation": Words("No test text has been scored yet. Score one first.", "还没有评估过测试文本，请先评估。"),
     "no_snapshot": Words(
         "There is no snapshot of step {step}. Pick a step on the timeline.",
@@ -19,6 +34,7 @@ MESSAGES = {
         "没有保留留出集上的最佳步。请用谜题或不少于 {limit} 个字符的语料训练。",
     ),
     "not_in_console": Words(
-        "Undo is not available inside the console. Use the Undo button.", "控制台里不能撤销，请使用“撤销”按钮。"
+        "Undo and Redo are not available inside the console. Use their buttons.",
+        "控制台里不能撤销或重做，请使用页面上的按钮。",
     ),
 }

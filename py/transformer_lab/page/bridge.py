@@ -3,29 +3,33 @@
 import importlib
 import json
 import time
-from collections.abc import Callable, Generator
-from functools import cache, partial
+from collections.abc import Generator
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ..commands import COMMANDS
 from ..errors import Refusal
 from ..jobs import Job, Stop
-from .shelf import SHELF, NotSuppliedError, Parcel
-from .state import Page
+from ..lab.lab import Lab
+from ..rules import quoted
+from ..words import Words
+from .pickles import PAGE_STORE, Bytes, NotSuppliedError
 
 SLICE_SECONDS = 0.012  # short enough that a keystroke is answered within a frame
 # A large model's slice would be a single step. It gets a few, so that the pauses between slices cost little.
 FEWEST_PIECES, LONG_SLICE_SECONDS = 4, 0.04
+PLAIN = frozenset({str, int, float, bool, type(None), Words})
 _jobs: dict[int, Job[Any]] = {}
 
 
 @cache
-def _page() -> Page:
-    return Page()
+def _lab() -> Lab:
+    return Lab()
 
 
-def handle(request: str, payload: bytes | None) -> list[str | Parcel]:
+def handle(request: str, payload: bytes | None) -> list[str | Bytes]:
     start = time.perf_counter()
     try:
         reply = _answer(json.loads(request), payload)
@@ -33,21 +37,24 @@ def handle(request: str, payload: bytes | None) -> list[str | Parcel]:
         reply = {"refusal": {"code": refusal.code, "words": refusal.words}}
     except NotSuppliedError as missing:
         reply = {"missing": missing.keys}
-    buffers: list[Parcel] = []
-    reply["spent"] = (time.perf_counter() - start) * 1000
-    return [json.dumps(reply, ensure_ascii=False, allow_nan=False, default=partial(_attach, buffers)), *buffers]
+    buffers: list[Bytes] = []
+    reply = plain(reply, buffers) | {"spent": (time.perf_counter() - start) * 1000}
+    return [json.dumps(reply, ensure_ascii=False, allow_nan=False), *buffers]
 
 
 def _answer(request: dict[str, Any], payload: bytes | None) -> dict[str, Any]:
-    ticket, name = request["ticket"], request["name"]
+    ticket, name, arguments = request["ticket"], request["name"], request.get("args", {})
     if name in ("continue", "stop"):
         return _advance(ticket, _jobs.pop(ticket), stop=name == "stop")
-    module, function = name.split(".")
-    command: Callable[..., Any] = getattr(importlib.import_module(f".{module}", __package__), function)
+    if name not in COMMANDS:  # a subject's module is loaded when it is first needed
+        importlib.import_module(f".{name.partition('.')[0]}", __package__)
+    if not isinstance(arguments, dict):  # a script may pass anything at all where settings belong
+        raise Refusal("record", field="options", value=quoted(arguments))
+    function = COMMANDS[name].function
     if "supplied" in request:
-        with SHELF.supplied(request["supplied"], payload or b""):
-            return {"result": command(_page(), **request["args"])}
-    result = command(_page(), **request["args"], **({} if payload is None else {"data": payload}))
+        with PAGE_STORE.supplied(request["supplied"], payload or b""):
+            return {"result": function(_lab(), **arguments)}
+    result = function(_lab(), **arguments, **({} if payload is None else {"data": payload}))
     return _advance(ticket, result, stop=False) if isinstance(result, Generator) else {"result": result}
 
 
@@ -66,14 +73,22 @@ def _advance(ticket: int, job: Job[Any], stop: bool) -> dict[str, Any]:
     return {"progress": progress}
 
 
-def _attach(buffers: list[Parcel], value: object) -> object:
-    """Bytes and arrays travel beside the JSON. An array arrives flat, as a Float32Array."""
+def plain(value: Any, buffers: list[Bytes]) -> Any:
+    """As JSON can hold it. A NamedTuple becomes an object. Bytes and arrays travel beside the JSON, in `buffers`."""
+    if type(value) in PLAIN:
+        return value
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {name: plain(each, buffers) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each, buffers) for each in value]
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, np.ndarray):
         buffers.append(value.astype("<f4").tobytes())
-        return {"$floats": len(buffers)}
-    if isinstance(value, Parcel):
+        return {"$floats": len(buffers), "shape": value.shape}
+    if isinstance(value, Bytes):
         buffers.append(value)
         return {"$bytes": len(buffers)}
     raise TypeError(f"the page cannot be sent a {type(value).__name__}")

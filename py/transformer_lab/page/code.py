@@ -6,14 +6,16 @@ import linecache
 import traceback
 from contextlib import redirect_stderr, redirect_stdout
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..commands import change, view
 from ..errors import Refusal
+from ..experiment.experiment import Edit
+from ..lab.lab import Lab
 from ..rules import Text
 from ..words import Words
-from .state import Page
 
 CHAPTERS = (
     *(f"model/{name}.py" for name in ("__init__", "config", "layers", "attention", "network", "loss")),
@@ -25,6 +27,15 @@ CHAPTERS = (
 MAX_CODE, MAX_OUTPUT = 100_000, 20_000
 FILENAME = "<console>"
 _variables: dict[str, Any] = {"__name__": "__console__"}
+PATCHES_UNDONE = Words(
+    "[The lab's own code was replaced for this run only, and is now back as it was.]\n",
+    "[对实验室自身代码的替换只在本次运行中有效，现已还原。]\n",
+)
+
+
+class Ran(NamedTuple):
+    output: str
+    error: str
 
 
 class _Output(io.StringIO):
@@ -37,23 +48,28 @@ class _Output(io.StringIO):
         return len(text)
 
 
-def sources(_page: Page) -> dict[str, str]:
+@view
+def sources(_lab: Lab) -> dict[str, str]:
     return {path: files("transformer_lab").joinpath(path).read_text(encoding="utf-8") for path in CHAPTERS}
 
 
-def edits(page: Page) -> list[dict[str, Any]]:
-    return [edit._asdict() for edit in page.lab.bench.experiment.edits]
+@view
+def edits(lab: Lab) -> tuple[Edit, ...]:
+    return lab.state.experiment.edits
 
 
-def run(page: Page, code: str, language: str) -> dict[str, Any]:
+@change
+def run(lab: Lab, code: str, language: str) -> Ran:
     Text(MAX_CODE)(code, Words("The code", "代码"))
-    _variables.update(lab=page.lab, np=np)
-    page.lab.language = language
-    page.lab.scrub(None)  # `lab.weights` are the present ones, so the answers must be too
+    _variables.update(lab=lab, np=np)
+    lab.language = language
+    lab.scrub(None)  # `lab.weights` are the present ones, so the answers must be too
     output, error = _Output(), ""
     try:
-        with redirect_stdout(output), redirect_stderr(output), page.lab.bench.one_change(code):
+        with redirect_stdout(output), redirect_stderr(output), lab.state.console_run(code) as patches:
             _execute(code)
+        if patches.undone:
+            output.write(PATCHES_UNDONE.say(language))
     except Refusal as refusal:
         error = refusal.message(language)
     except BaseException as crash:
@@ -61,7 +77,7 @@ def run(page: Page, code: str, language: str) -> dict[str, Any]:
         while frames and frames.tb_frame.f_code.co_filename != FILENAME:
             frames = frames.tb_next
         error = "".join(traceback.format_exception(type(crash), crash, frames))[-MAX_OUTPUT:]
-    return {"output": _printable(output.getvalue()), "error": _printable(error)}
+    return Ran(_printable(output.getvalue()), _printable(error))
 
 
 def _execute(code: str) -> None:

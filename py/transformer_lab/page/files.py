@@ -1,76 +1,115 @@
 """Experiment files, exports and the stash, as bytes for the page to hand to the browser."""
 
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
+from ..commands import change, control, view
 from ..data.corpus import Corpus
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
-from ..experiment.experiment import Experiment
+from ..experiment.reading import read_experiment
+from ..experiment.saved import Saved
 from ..experiment.worksheet import Worksheet
+from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
+from ..lab.lab import Lab
+from ..lab.opening import open_file
+from ..lab.state import OWN
 from ..limits import MAX_EXPERIMENT_BYTES, MIB
 from ..rules import Text
 from ..words import Words
-from .state import Page
 
 PREVIEW = 24
 
 
-def too_large(_page: Page, limit: int) -> None:
+class StashEntry(NamedTuple):
+    identity: str
+    step: int
+    preview: str
+    document: bytes
+    draft: str | None
+
+
+class Stashable(NamedTuple):
+    entry: StashEntry | None
+    withheld: bool  # work was left out
+
+
+class ExperimentFile(NamedTuple):
+    step: int
+    document: bytes
+
+
+@view
+def too_large(_lab: Lab, limit: int) -> None:
     """The page asks for this in place of reading such a file."""
     raise Refusal("file_too_large", limit=limit // MIB)
 
 
-def load(page: Page, data: Any) -> None:
-    page.lab.load(data if isinstance(data, bytes) else Text(MAX_EXPERIMENT_BYTES)(data, Words("The file", "文件")))
+@change
+def load(lab: Lab, data: bytes | str, worksheet: str | None = None) -> None:
+    document = data if isinstance(data, bytes) else Text(MAX_EXPERIMENT_BYTES)(data, Words("The file", "文件"))
+    open_file(lab.state, read_experiment(document), worksheet)
 
 
-def save(page: Page) -> bytes:
-    return page.lab.save().encode()
+@change
+def restore(lab: Lab, data: bytes, worksheet: str, draft: str | None) -> None:
+    """Open a stash entry. Only a file counts as saved, so this does not."""
+    drafts = lab.state.work.workspaces[OWN].drafts
+    drafts = drafts if draft is None else drafts.with_corpus(draft)
+    open_file(lab.state, read_experiment(data), worksheet, on_file=False, drafts=drafts)
 
 
-def document(page: Page) -> bytes:
-    """The same bytes as `save`, but nothing counts as saved: a script may put them anywhere or nowhere."""
-    return write_experiment(page.lab.bench.experiment, page.lab.bench.worksheet).encode()
+@view
+def document(lab: Lab, lesson: bool = False) -> ExperimentFile:
+    """The user's own experiment and worksheet, even during a lesson; or else the open lesson's model."""
+    saved = _chosen(lab, lesson).saved(lab.state.worksheet)
+    return ExperimentFile(saved.experiment.state.step, write_experiment(saved).encode())
 
 
-def export(page: Page, name: str, language: str) -> bytes:
-    page.lab.language = language
-    return page.lab.export(name)
+@control
+def save(lab: Lab, lesson: bool) -> ExperimentFile:
+    """As `document`, for a file that the page hands to the browser. A script may put its copy anywhere or nowhere."""
+    file = document(lab, lesson)
+    lab.state.mark_saved(lab.state.work.current if lesson else OWN)
+    return file
 
 
-def stash(page: Page, own_text_allowed: bool, parked: bool) -> dict[str, Any]:
-    """What may go into browser storage, which others can read. `withheld` says that work was left out.
+@view
+def export(lab: Lab, name: str, language: str) -> bytes:
+    from ..lab import exporting
 
-    `parked` asks for the user's own experiment, should a lesson have the bench.
-    """
-    bench = page.lab.bench
-    experiment, worksheet = bench.parked.experiment if parked and bench.parked else bench.experiment, bench.worksheet
-    withheld = False
+    return exporting.export(lab.state, name, language)
+
+
+@view
+def stash(lab: Lab, own_text_allowed: bool, lesson: bool) -> Stashable:
+    """What may go into browser storage, which others can read."""
+    workspace = _chosen(lab, lesson)
+    saved, draft, withheld = workspace.saved(lab.state.worksheet), workspace.drafts.corpus, False
     if not own_text_allowed:
-        public = _without_own_text(experiment)
+        public, experiment = _without_own_text(saved), saved.experiment
         if public is None:
-            return {"entry": None, "withheld": True}
+            return Stashable(None, withheld=True)
         withheld = (
-            worksheet != Worksheet()
-            or public.generated != experiment.generated
-            or bool(experiment.evaluation or experiment.edits)
+            saved.worksheet != Worksheet()
+            or public.experiment.generated != experiment.generated
+            or bool(experiment.evaluation or experiment.edits or draft)
         )
-        experiment, worksheet = public, Worksheet()
-    source = experiment.source
-    entry = {
-        "identity": experiment.identity,
-        "step": experiment.state.step,
-        "preview": source.text[:PREVIEW] if isinstance(source, Corpus) else source.name,
-        "document": write_experiment(experiment, worksheet).encode(),
-    }
-    return {"entry": entry, "withheld": withheld}
+        saved, draft = public, None
+    experiment, source = saved.experiment, saved.experiment.source
+    preview = source.text[:PREVIEW] if isinstance(source, Corpus) else source.name
+    document = write_experiment(saved).encode()
+    return Stashable(StashEntry(experiment.identity, experiment.state.step, preview, document, draft), withheld)
 
 
-def _without_own_text(experiment: Experiment) -> Experiment | None:
+def _chosen(lab: Lab, lesson: bool) -> Workspace:
+    return lab.state.workspace if lesson else lab.state.work.workspaces[OWN]
+
+
+def _without_own_text(saved: Saved) -> Saved | None:
     """None if the corpus itself is the user's."""
-    source = experiment.source
+    experiment, source = saved.experiment, saved.experiment.source
     if isinstance(source, Corpus) and not _is_built_in(source):
         return None
 
@@ -78,9 +117,9 @@ def _without_own_text(experiment: Experiment) -> Experiment | None:
         offered = any(prompt == example.prompt for example in EXAMPLES.values())
         return offered or (isinstance(source, Corpus) and prompt in source.text)
 
-    controls = experiment.controls if is_public(experiment.controls.prompt) else experiment.controls._replace(prompt="")
+    controls = saved.controls if is_public(saved.controls.prompt) else saved.controls._replace(prompt="")
     generated = tuple(text for text in experiment.generated if is_public(text.prompt))
-    return replace(experiment, controls=controls, generated=generated, evaluation=None, edits=())
+    return Saved(replace(experiment, generated=generated, evaluation=None, edits=()), controls, saved.sampling)
 
 
 def _is_built_in(corpus: Corpus) -> bool:

@@ -1,28 +1,39 @@
-"""Checkpoints, from which a restarted Python carries on. They also move undo entries out of Python's memory."""
+"""Checkpoints, from which a restarted Python carries on. They also move undo and redo entries out of its memory."""
 
-from typing import Any
+from dataclasses import replace
+from typing import NamedTuple
 
-from .shelf import SHELF, Shelved
-from .state import Page
-
-KEPT = ("workspace", "parked", "worksheet", "saved_worksheet", "added", "sittings")
-
-
-def checkpoint(page: Page) -> dict[str, Any]:
-    bench = page.lab.bench
-    bench.catch_up()
-    tickets = []
-    for workspace in page.classroom.workspaces:
-        for index, change in enumerate(workspace.changes):
-            ticket = change.before if isinstance(change.before, Shelved) else SHELF.put(change.before())
-            workspace.changes[index] = change._replace(before=ticket)
-            tickets.append(ticket)
-    root = SHELF.put({name: getattr(bench, name) for name in KEPT})
-    keep = {key for ticket in (root, *tickets) for key in (ticket.key, *ticket.parts)}
-    return {"root": (root.key, root.parts), "keep": list(keep), "parcels": SHELF.hand_over(keep)}
+from ..commands import control
+from ..experiment.workspace import Entry
+from ..lab.lab import Lab
+from .pickles import PAGE_STORE, Bytes, Claim
 
 
-def restore(page: Page, root: tuple[str, list[str]]) -> None:
-    key, parts = root
-    for name, value in Shelved(key, tuple(parts))().items():
-        setattr(page.lab.bench, name, value)
+class Checkpoint(NamedTuple):
+    root: list[str]  # the key of the whole `Work`, then those of its pieces
+    keep: list[str]
+    pickles: dict[str, Bytes]
+
+
+@control
+def checkpoint(lab: Lab) -> Checkpoint:
+    claims: list[Claim] = []
+
+    def stored(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        own = [entry.moment if isinstance(entry.moment, Claim) else PAGE_STORE.put(entry.moment()) for entry in entries]
+        claims.extend(own)
+        return tuple(Entry(entry.name, claim) for entry, claim in zip(entries, own, strict=True))
+
+    workspaces = {
+        name: replace(workspace, past=stored(workspace.past), future=stored(workspace.future))
+        for name, workspace in lab.state.work.workspaces.items()
+    }
+    lab.state.amend_work(workspaces=workspaces)
+    root = PAGE_STORE.put(lab.state.work)
+    return Checkpoint([root.key, *root.pieces], *PAGE_STORE.hand_over(root, claims))
+
+
+@control
+def restore(lab: Lab, root: list[str]) -> None:
+    key, *pieces = root
+    lab.state.become(Claim(key, tuple(pieces))())

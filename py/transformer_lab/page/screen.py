@@ -1,154 +1,179 @@
 """Everything on the first screen, as one answer, so that the page never shows parts of two states."""
 
-import math
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
 from .. import limits
-from ..analysis import learning
-from ..analysis.predictor import Predictor
-from ..analysis.prompt import read_prompt
-from ..analysis.sampling import likeliest_first
 from ..analysis.scoring import summarise
+from ..commands import control, view
 from ..data.corpus import Corpus
-from ..data.vocabulary import UNK_TOKEN
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
-from ..experiment.experiment import Experiment
+from ..experiment.experiment import Controls, Experiment, Sampling
 from ..exports.report_words import LIMITS_OF_THE_SCIENCE, PAPERS
+from ..lab.lab import Lab
+from ..lab.state import OWN
 from ..rules import Choice, Number
-from .state import Page
+from ..words import Words
+from .learning_figure import Learning, learning_figure
+from .prompt_figures import PromptFigures, prompt_figures
+from .stamps import stamp
 
-BARS, BASELINE_BARS = 10, 3
-CURVE_POINTS = 240
-IGNORED_SHOWN = 6
+
+class Field(TypedDict):
+    """One row of a table of settings."""
+
+    label: Words
+    low: NotRequired[float]
+    high: NotRequired[float]
+    whole: NotRequired[bool]
+    choices: NotRequired[tuple[str, ...]]
 
 
-def constants(_page: Page) -> dict[str, Any]:
+class Constants(NamedTuple):
+    recipe: dict[str, Field]
+    sampling: dict[str, Field]
+    controls: dict[str, Field]
+    tunable: list[str]
+    presets: dict[str, dict[str, Any]]
+    examples: list[str]
+    most_bytes: dict[str, int]
+    science: tuple[Words, ...]
+    papers: tuple[Words, ...]
+
+
+class SourceFacts(TypedDict):
+    vocabulary: int
+    holds_out: bool
+    puzzle: str | None
+    example: NotRequired[str]
+    length: NotRequired[int]
+    generated: NotRequired[bool]
+
+
+class TestScore(NamedTuple):
+    loss: float
+    perplexity: float | None
+    step: int
+    characters: int
+    stamp: str
+
+
+class Screen(NamedTuple):
+    identity: str  # new at each rebuild or open
+    model_stamp: str  # new whenever the shown weights or the recipe change
+    generated_stamp: str
+    step: int
+    shown_step: int
+    parameters: int
+    recipe: dict[str, Any]
+    controls: Controls
+    sampling: Sampling
+    source: SourceFacts
+    undo: str | None
+    redo: str | None
+    unfinished: int
+    unsaved: bool
+    drafts_elsewhere: bool  # a workspace that is not open has a corpus draft
+    in_lesson: bool
+    student: str
+    timeline: list[int]
+    baseline_step: int | None
+    edits: int
+    evaluation: TestScore | None
+    learning: Learning
+    reading: PromptFigures | None
+    no_reading: Words | None  # why there are no figures of the prompt
+
+
+def fields(table: limits.Table) -> dict[str, Field]:
+    def field(setting: limits.Setting) -> Field:
+        rule = setting.rule
+        if isinstance(rule, Number):
+            return {"label": setting.label, "low": rule.low, "high": rule.high, "whole": rule.whole}
+        return (
+            {"label": setting.label, "choices": rule.choices} if isinstance(rule, Choice) else {"label": setting.label}
+        )
+
+    return {name: field(setting) for name, setting in table.items()}
+
+
+@view
+def constants(_lab: Lab) -> Constants:
     """What never changes: the table of settings that the controls are made from, and the limits."""
-
-    def described(table: limits.Table) -> dict[str, Any]:
-        return {
-            name: {"label": label} | (asdict(rule) if isinstance(rule, Number | Choice) else {})
-            for name, (label, _, rule) in table.items()
-        }
-
-    return {
-        "recipe": described(limits.RECIPE),
-        "sampling": described(limits.SAMPLING),
-        "controls": described(limits.CONTROLS),
-        "tunable": list(limits.TUNABLE),
-        "presets": {name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},
-        "examples": list(EXAMPLES),
-        "most_bytes": {
+    return Constants(
+        recipe=fields(limits.RECIPE),
+        sampling=fields(limits.SAMPLING),
+        controls=fields(limits.CONTROLS),
+        tunable=list(limits.TUNABLE),
+        presets={name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},
+        examples=list(EXAMPLES),
+        most_bytes={
             "text": limits.MAX_TEXT_BYTES,
             "experiment": limits.MAX_EXPERIMENT_BYTES,
             "lesson": limits.MAX_LESSON_BYTES,
         },
-        "science": LIMITS_OF_THE_SCIENCE,
-        "papers": PAPERS,
-    }
+        science=LIMITS_OF_THE_SCIENCE,
+        papers=PAPERS,
+    )
 
 
-def show(page: Page, **settings: Any) -> dict[str, Any]:
-    page.lab.show(**settings)
-    return whole(page)
+@control
+def show(lab: Lab, /, **settings: Annotated[Any, limits.CONTROLS]) -> Screen:
+    lab.show(**settings)
+    return whole(lab)
 
 
-def whole(page: Page) -> dict[str, Any]:
-    bench = page.lab.bench
-    experiment, shown = bench.experiment, bench.shown
-    changes, evaluation = bench.workspace.changes, experiment.evaluation
-    return {
-        "identity": experiment.identity,
-        "model_stamp": page.stamp("model", shown.weights, experiment.recipe),
-        "generated_stamp": page.stamp("generated", experiment.generated),
-        "step": experiment.state.step,
-        "shown_step": shown.step,
-        "parameters": experiment.config.parameter_count,
-        "recipe": asdict(experiment.recipe),
-        "controls": experiment.controls._asdict(),
-        "sampling": experiment.sampling._asdict(),
-        "source": _source(experiment),
-        "undo": changes[-1].name if changes else None,
-        "unsaved": bench.unsaved,
-        "in_lesson": bench.parked is not None,
-        "student": bench.worksheet.name,
-        "timeline": [snapshot.step for snapshot in bench.workspace.timeline.snapshots],
-        "baseline_step": experiment.baseline and experiment.baseline.step,
-        "edits": len(experiment.edits),
-        "evaluation": evaluation
-        and dict(zip(("loss", "perplexity"), summarise(evaluation.losses), strict=True))
-        | {"step": evaluation.step, "count": len(evaluation.losses), "stamp": page.stamp("test", evaluation)},
-        "learning": _learning(experiment, shown.step),
-        **_reading(page),
-    }
+@control
+def set_sampling(lab: Lab, /, **settings: Annotated[Any, limits.SAMPLING]) -> None:
+    lab.state.amend(sampling=lab.state.sampling._replace(**limits.checked(limits.SAMPLING, settings)))
 
 
-def _source(experiment: Experiment) -> dict[str, Any]:
-    source = experiment.source
-    common = {"vocabulary": len(source.vocabulary), "holds_out": source.holds_out}
-    if isinstance(source, Corpus):
-        return common | {"length": len(source.text), "generated": source.generated, "puzzle": None}
-    return common | {"puzzle": source.name, "example": source.example}
-
-
-def _learning(experiment: Experiment, shown_step: int) -> dict[str, Any]:
-    history, score = experiment.history, experiment.score
-    scores = list(history.scores)
-    if score and (not scores or scores[-1].step < score.step):
-        scores.append(score)
-    best = experiment.best_score
-    stride = math.ceil(len(scores) / CURVE_POINTS) or 1
-    drawn = sorted({*scores[::stride], *scores[-1:], *filter(None, [best])}, key=lambda each: each.step)
-    return {
-        "curve": learning.curve(history.loss, CURVE_POINTS)._asdict(),
-        "loss": float(history.loss[-1]) if len(history.loss) else None,
-        "scores": [each._asdict() for each in drawn],
-        "best": best and best._asdict(),
-        "can_return": bool(experiment.best and best and best.loss < scores[-1].loss),
-        "edited": not score and any(edit.step == experiment.state.step for edit in experiment.edits),
-        "memorising_since": learning.memorising_since(experiment),
-        "uniform": math.log(experiment.config.vocabulary),
-        "shown_step": shown_step,
-    }
-
-
-def _reading(page: Page) -> dict[str, Any]:
-    """The attention and next-character figures, or the reason why there are none."""
+@view
+def whole(lab: Lab) -> Screen:
+    work, displayed = lab.state.work, lab.state.displayed
+    workspace, experiment = work.workspace, work.workspace.experiment
     try:
-        return {"reading": _figures(page), "no_reading": None}
+        reading, no_reading = prompt_figures(lab.state), None
     except Refusal as refusal:
-        return {"reading": None, "no_reading": refusal.words}
+        reading, no_reading = None, refusal.words
+    return Screen(
+        identity=experiment.identity,
+        model_stamp=stamp("model", displayed.weights, experiment.recipe),
+        generated_stamp=stamp("generated", experiment.generated),
+        step=experiment.state.step,
+        shown_step=displayed.step,
+        parameters=experiment.config.parameter_count,
+        recipe=asdict(experiment.recipe),
+        controls=workspace.controls,
+        sampling=workspace.sampling,
+        source=_source(experiment),
+        undo=workspace.past[-1].name if workspace.past else None,
+        redo=workspace.future[-1].name if workspace.future else None,
+        unfinished=workspace.unfinished,
+        unsaved=work.unsaved,
+        drafts_elsewhere=any(each.drafts.corpus for each in work.workspaces.values() if each is not workspace),
+        in_lesson=work.current != OWN,
+        student=work.worksheet.name,
+        timeline=[snapshot.step for snapshot in workspace.timeline.snapshots],
+        baseline_step=experiment.baseline.step if experiment.baseline else None,
+        edits=len(experiment.edits),
+        evaluation=_test_score(experiment),
+        learning=learning_figure(experiment, displayed.step),
+        reading=reading,
+        no_reading=no_reading,
+    )
 
 
-def _figures(page: Page) -> dict[str, Any]:
-    bench = page.lab.bench
-    experiment, predictor = bench.experiment, bench.predictor()
-    controls, labels = experiment.controls, predictor.vocabulary.labels
-    # The baseline goes first: a predictor's arrays last only until the next reading.
-    before = None
-    if experiment.baseline:
-        before = read_prompt(Predictor(experiment, bench.engine, experiment.baseline.weights), controls).probabilities
-    reading = read_prompt(predictor, controls)
-    shares, tokens = reading.probabilities, reading.tokens.tolist()
-    favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
-    chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
-    scores, weights = reading.attention(controls.layer)
-    ignored = controls.prompt[: -len(tokens)]
-    return {
-        "labels": [labels[token] for token in tokens],
-        "unknown": {at: controls.prompt[len(ignored) + at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
-        "ignored": len(ignored),
-        "ignored_tail": ignored[-IGNORED_SHOWN:],
-        "query": reading.query,
-        "trained_positions": experiment.trained_positions,
-        "causal": not controls.look_ahead,
-        "zeroed": controls.zeroed_place(predictor.config) == (controls.layer, controls.head),
-        "scores": scores[controls.head],
-        "weights": weights[controls.head],
-        "bars": [
-            {"label": labels[token], "now": shares[token], "baseline": None if before is None else before[token]}
-            for token in sorted(chosen, key=lambda token: -shares[token])
-        ],
-    }
+def _source(experiment: Experiment) -> SourceFacts:
+    source = experiment.source
+    facts = SourceFacts(vocabulary=len(source.vocabulary), holds_out=source.holds_out, puzzle=None)
+    if isinstance(source, Corpus):
+        return facts | {"length": len(source.text), "generated": source.generated}
+    return facts | {"puzzle": source.name, "example": source.example}
+
+
+def _test_score(experiment: Experiment) -> TestScore | None:
+    if (evaluation := experiment.evaluation) is None:
+        return None
+    return TestScore(*summarise(evaluation.losses), evaluation.step, len(evaluation.losses), stamp("test", evaluation))

@@ -76,12 +76,6 @@ class History:
             raise Refusal("too_many_runs", limit=MAX_RUNS)
         return replace(self, runs=runs)
 
-    def steps_shared_with(self, other: "History") -> int:
-        """How far two histories run together before they part."""
-        shorter = min(len(self.loss), len(other.loss))
-        different = np.flatnonzero(self.loss[:shorter] != other.loss[:shorter])
-        return int(different[0]) if len(different) else shorter
-
     def until(self, step: int) -> "History":
         runs = tuple(run._replace(steps=min(run.steps, step - run.start)) for run in self.runs if run.start < step)
         scores = tuple(score for score in self.scores if score.step <= step)

@@ -1,22 +1,24 @@
 import { signal } from "@preact/signals";
-import { change, kill } from "../../app/changes.js";
-import { attempt, ignoreFailure } from "../../app/refusals.js";
+import { runCode } from "../../app/actions.js";
+import { kill } from "../../app/changes.js";
+import { draftText } from "../../app/drafts.js";
+import { ignoreFailure } from "../../app/refusals.js";
 import { activity, busy, screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { Scrollable } from "../../controls/Table.jsx";
-import { language, t } from "../../text/language.js";
+import { t } from "../../text/language.js";
 import { SNIPPETS } from "./snippets.js";
 
-const code = signal(SNIPPETS.read);
+const code = draftText("console", SNIPPETS.read);
 /** @type {import("@preact/signals").Signal<{output: string, error: string} | null>} */
 const result = signal(null);
 
 async function run() {
   result.value = null;
-  result.value = await attempt("console", () => change("code.run", { code: code.peek(), language: language.peek() }));
+  result.value = await runCode(code.peek());
 }
 
 /** Goes through the box's own editing, so that Ctrl+Z brings back what the user had typed. @param {string} snippet */

@@ -10,7 +10,7 @@ import { Fetched, promptDeps } from "./Fetched.jsx";
 export function AllHeads() {
   return (
     <Card title={t("inside.heads")} id="all-heads">
-      <Fetched name="heads" deps={promptDeps()} needsPrompt>
+      <Fetched name="inside.heads" deps={promptDeps()} needsPrompt>
         {(data, stale) => <Tiles data={data} stale={stale} />}
       </Fetched>
     </Card>

@@ -13,11 +13,12 @@ export function promptDeps() {
 }
 
 /**
- * An answer of page/inside.py. It follows its arguments only while it is on screen.
- * @param {{name: string, args?: object, deps: unknown[], needsPrompt?: boolean, room?: number,
- *   children: (data: any, stale: boolean) => import("preact").ComponentChildren}} props `room` is kept for it meanwhile
+ * An answer of page/inside. It follows its arguments only while it is on screen.
+ * @template {import("../../app/types").ViewName} N
+ * @param {{name: N, args?: import("../../app/types").Args<N>, deps: unknown[], needsPrompt?: boolean, room?: number,
+ *   children: (data: import("../../app/types").Result<N>, stale: boolean) => import("preact").ComponentChildren}} props `room` is kept for it meanwhile
  */
-export function Fetched({ name, args = {}, deps, needsPrompt, room = 240, children }) {
+export function Fetched({ name, args, deps, needsPrompt, room = 240, children }) {
   const element = useRef(/** @type {any} */ (null));
   const [visible, setVisible] = useState(false);
   useEffect(() => {
@@ -30,7 +31,7 @@ export function Fetched({ name, args = {}, deps, needsPrompt, room = 240, childr
   if (visible) Object.assign(asked, { args, deps, owner: identity.value });
   const nothingToRead = needsPrompt && !screen.value.reading;
   const wanted = asked.owner === identity.value && !nothingToRead;
-  const { data, error, stale } = useView(wanted ? `inside.${name}` : null, asked.args, asked.deps);
+  const { data, error, stale } = useView(wanted ? name : null, asked.args, asked.deps);
 
   function content() {
     if (nothingToRead) return <NoReading />;

@@ -15,7 +15,7 @@ export function HeadImportance() {
   );
   return (
     <Card title={t("inside.importance")} id="head-importance" tools={restore}>
-      <Fetched name="importance" deps={[stamp, controls.look_ahead, controls.no_positions]}>
+      <Fetched name="inside.importance" deps={[stamp, controls.look_ahead, controls.no_positions]}>
         {(data, stale) => (
           <Figure
             name="head-importance"

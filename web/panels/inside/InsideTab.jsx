@@ -39,7 +39,7 @@ export function InsideTab() {
 function Lens() {
   return (
     <Card title={t("inside.lens")} id="lens">
-      <Fetched name="lens" deps={promptDeps()} needsPrompt room={340}>
+      <Fetched name="inside.lens" deps={promptDeps()} needsPrompt room={340}>
         {(data, stale) => (
           <Figure
             name="lens"
@@ -71,7 +71,7 @@ function Embeddings() {
   );
   return (
     <Card title={t("inside.map")} id="embeddings" tools={picker}>
-      <Fetched name="embeddings" args={{ kind: mapped.value }} deps={[stamp, controls.prompt]} room={340}>
+      <Fetched name="inside.embeddings" args={{ kind: mapped.value }} deps={[stamp, controls.prompt]} room={340}>
         {(data, stale) => (
           <Figure
             name="embeddings"

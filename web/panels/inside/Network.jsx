@@ -20,11 +20,17 @@ export function Network() {
   const deps = [...promptDeps(), controls.layer, controls.head];
   return (
     <Card title={t("inside.network")} id="network" tools={<HeadPicker />}>
-      <Fetched name="network" deps={deps} needsPrompt>
+      <Fetched name="inside.network" deps={deps} needsPrompt>
         {(data, stale) => <Diagram data={data} stale={stale} />}
       </Fetched>
       {reading && (
-        <Fetched name="stage" args={{ name: open.value, chosen: chosen.value }} deps={deps} needsPrompt room={360}>
+        <Fetched
+          name="inside.stage"
+          args={{ name: open.value, chosen: chosen.value }}
+          deps={deps}
+          needsPrompt
+          room={360}
+        >
           {(data, stale) => <Stage stage={data} stale={stale} />}
         </Fetched>
       )}

@@ -8,6 +8,7 @@ import { samplingHeight, samplingStages } from "../../figures/sampling.js";
 import { t } from "../../text/language.js";
 import { Fetched, promptDeps } from "./Fetched.jsx";
 
+/** @type {(keyof import("../../app/types").Sampling)[]} */
 const SETTINGS = ["temperature", "top_k", "top_p"];
 
 export function SamplingStages() {
@@ -16,7 +17,7 @@ export function SamplingStages() {
   return (
     <Card title={t("inside.sampling")} id="sampling-stages" tools={controls}>
       <RefusalAt place="generate" />
-      <Fetched name="sampling" deps={[...promptDeps(), ...settings]} needsPrompt room={340}>
+      <Fetched name="inside.sampling" deps={[...promptDeps(), ...settings]} needsPrompt room={340}>
         {(data, stale) => (
           <Figure
             name="sampling"

@@ -23,7 +23,7 @@ export function Update() {
   return (
     <Card title={t("inside.update")} id="update">
       {shown !== step && <p class="notice">{t("inside.updatePresent", { shown, step })}</p>}
-      <Fetched name="update" args={weight.value} deps={[stamp, step]} room={560}>
+      <Fetched name="inside.update" args={weight.value} deps={[stamp, step]} room={560}>
         {(data, stale) => (
           <>
             <p>
@@ -124,7 +124,7 @@ function Nudge({ data: { tensor, entry, quick } }) {
         </button>
       );
     return (
-      <Fetched name="nudge" args={{ tensor, entry }} deps={[]} room={0}>
+      <Fetched name="inside.nudge" args={{ tensor, entry }} deps={[]} room={0}>
         {({ line, difference }) => (
           <div>
             <Working line={line} />

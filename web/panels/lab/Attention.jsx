@@ -11,7 +11,9 @@ const MOST_SIDE_BY_SIDE = 4;
 /** The layer and the head that every view shows. */
 export function HeadPicker() {
   const { recipe, controls } = screen.value;
-  const counts = Object.entries({ layer: recipe.layers, head: recipe.heads });
+  const counts = /** @type {["layer" | "head", number][]} */ (
+    Object.entries({ layer: recipe.layers, head: recipe.heads })
+  );
   return (
     <span class="row inline">
       {counts.map(([name, count]) => {

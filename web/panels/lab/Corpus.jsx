@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { displacedDraft, draft, replaceDraft } from "../../app/forms.js";
+import { bringBackDraft, draft, draftsSetAside, writeDraft } from "../../app/drafts.js";
 import { screen, tab } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Card } from "../../controls/Card.jsx";
@@ -29,14 +29,12 @@ export function Corpus() {
     const timer = setTimeout(setSettled, TYPING_PAUSE, text);
     return () => clearTimeout(timer);
   }, [text]);
-  const described = useView(text !== null && settled !== null ? "texts.draft" : null, { text: settled });
+  const described = useView(text !== null && settled !== null ? "texts.draft" : null, {}, [settled]);
   const facts = text === null ? !source.puzzle && source : described.data;
 
   /** @param {string} typed @param {boolean} [asAWhole] */
   function onText(typed, asAWhole) {
-    const next = applied?.whole && typed === applied.text ? null : typed;
-    if (asAWhole) replaceDraft(next);
-    else draft.value = next;
+    writeDraft(applied?.whole && typed === applied.text ? null : typed, asAWhole);
   }
 
   const badge =
@@ -61,18 +59,22 @@ export function Corpus() {
             onText={onText}
           >
             {text !== null && (
-              <button type="button" onClick={() => replaceDraft(null)}>
+              <button type="button" onClick={() => writeDraft(null, true)}>
                 {t("discardDraft")}
               </button>
             )}
-            {displacedDraft.value && (
-              <button type="button" class="link" onClick={() => replaceDraft(displacedDraft.value)}>
+            {draftsSetAside.value > 0 && (
+              <button type="button" class="link" onClick={bringBackDraft}>
                 {t("earlierDraft")}
               </button>
             )}
             {facts && (
               <span class="note">
-                {[t("corpusFacts", facts), facts.holds_out && t("lastTenth"), facts.generated && t("generatedCorpus")]
+                {[
+                  t("corpusFacts", { ...facts }),
+                  facts.holds_out && t("lastTenth"),
+                  text === null && source.generated && t("generatedCorpus"),
+                ]
                   .filter(Boolean)
                   .join(" · ")}
               </span>

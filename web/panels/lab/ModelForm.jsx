@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { rebuildFromDraft, tune } from "../../app/actions.js";
-import { draft, nextSeed, recipe, viewSetting } from "../../app/forms.js";
+import { draft } from "../../app/drafts.js";
+import { controlSetting, nextSeed, recipe } from "../../app/forms.js";
 import { refusals, report } from "../../app/refusals.js";
 import { constants, screen } from "../../app/store.js";
 import { useSeen, useView } from "../../app/views.js";
@@ -8,21 +9,21 @@ import { Action, Problem } from "../../controls/Action.jsx";
 import { Segments, Setting, Settings } from "../../controls/Fields.jsx";
 import { duration, t } from "../../text/language.js";
 
-const engine = viewSetting("rebuild", "engine");
+const engine = controlSetting("rebuild", "engine");
 
 function goToTraining() {
   scrollTo(0, 0);
   /** @type {HTMLElement | null} */ (document.querySelector("#training .primary"))?.focus();
 }
 
-/** What the next rebuild will make. @param {{described: ReturnType<typeof useView>}} props about the draft */
+/** What the next rebuild will make. @param {{described: ReturnType<typeof useView<"texts.draft">>}} props about the draft */
 export function ModelForm({ described }) {
   const { recipe: table, controls, presets, tunable } = constants.value;
   const now = screen.value;
   const options = recipe.typed.value;
   const { ref, seen } = useSeen();
   const drafted = draft.value !== null;
-  const plan = useView(seen ? "texts.plan" : null, { options, drafted }, [described.data, now.controls.engine]);
+  const plan = useView(seen ? "texts.plan" : null, { options }, [drafted, described.data, now.controls.engine]);
   useEffect(() => report("rebuild"), [options, draft.value]);
 
   const names = Object.keys(table).filter((name) => name !== "seed");

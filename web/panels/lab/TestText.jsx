@@ -55,7 +55,7 @@ export function TestText() {
 }
 
 /** @param {NonNullable<import("../../app/types").Screen["evaluation"]>} props */
-function Scores({ loss, perplexity, step, count: scored, stamp }) {
+function Scores({ loss, perplexity, step, characters: scored, stamp }) {
   const view = useView("texts.scored", {}, [stamp]);
   const { uniform } = screen.value.learning;
   const data = useMemo(() => view.data && { ...view.data, uniform }, [view.data, uniform]);

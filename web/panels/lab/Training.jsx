@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { returnToBest, train, unfinished } from "../../app/actions.js";
+import { returnToBest, train } from "../../app/actions.js";
 import { steps, timeline } from "../../app/forms.js";
 import { busy, constants, screen, training } from "../../app/store.js";
 import { useView } from "../../app/views.js";
@@ -15,8 +15,7 @@ import { Solution } from "./OwnProblem.jsx";
 const SAMPLE_SHARE = 0.012;
 
 export function Training() {
-  const { step, identity } = screen.value;
-  const rest = unfinished.value;
+  const { unfinished } = screen.value;
   const tools = (
     <span class="row inline train-controls">
       <Setting control={constants.value.controls.steps} value={steps.typed.value} onChange={steps.set} />
@@ -31,8 +30,8 @@ export function Training() {
       <LossFigure />
       <div class="row run-line">
         <Progress of="train" />
-        {!training.value && rest?.from === step && rest.identity === identity && (
-          <Action run={() => train(rest.steps)}>{t("continueRun", { steps: rest.steps })}</Action>
+        {!training.value && unfinished > 0 && (
+          <Action run={() => train(unfinished)}>{t("continueRun", { steps: unfinished })}</Action>
         )}
         {!training.value && <Timeline />}
       </div>
@@ -108,7 +107,13 @@ function Sample() {
             {t("sample", { step: data.step })}
             {data.passages && <CopiedKey passages={data.passages} />}
           </small>
-          <p>{data.solution ? <Solution {...data.solution} /> : <Passages {...data} oneLine />}</p>
+          <p>
+            {data.solution ? (
+              <Solution {...data.solution} />
+            ) : (
+              <Passages prompt={data.prompt ?? ""} passages={data.passages ?? []} oneLine />
+            )}
+          </p>
         </>
       )}
     </div>

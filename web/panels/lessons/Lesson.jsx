@@ -6,7 +6,7 @@ import { advance, enter, leave, measure, predict, runStep, startAgain, stepRunni
 import { Figures } from "./Figures.jsx";
 import { Borne, Explanation, StudentName } from "./Worksheet.jsx";
 
-/** @typedef {import("./types").OpenLesson} OpenLesson @typedef {import("./types").Course} Course */
+/** @typedef {import("../../app/types").OpenLesson} OpenLesson @typedef {import("../../app/types").Course} Course */
 
 /** @param {{course: Course, lesson: OpenLesson}} props */
 export function Lesson({ course, lesson }) {
@@ -116,7 +116,7 @@ function Earlier({ lesson: { intro, question, choices, prediction, steps, outcom
   );
 }
 
-/** @param {{lesson: OpenLesson, step: import("./types").Step}} props */
+/** @param {{lesson: OpenLesson, step: import("../../app/types").ReachedStep}} props */
 function Step({ lesson, step }) {
   const running = stepRunning.value;
   const partway = !running && lesson.partway;

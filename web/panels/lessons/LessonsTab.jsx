@@ -10,7 +10,7 @@ import { Lesson } from "./Lesson.jsx";
 import { Borne, Explanation, StudentName } from "./Worksheet.jsx";
 import "../../styles/lessons.css";
 
-/** @typedef {import("./types").Course} Course */
+/** @typedef {import("../../app/types").Course} Course */
 
 export function LessonsTab() {
   useEffect(() => ignoreFailure(fetchCourse()), []);
@@ -26,7 +26,7 @@ export function LessonsTab() {
 /** @param {{course: Course}} props */
 function Contents({ course }) {
   const picker = useRef(/** @type {any} */ (null));
-  const answers = /** @type {import("./types").Answer[]} */ (Object.values(course.answers));
+  const answers = /** @type {import("../../app/types").Answer[]} */ (Object.values(course.answers));
   return (
     <div class="stack contents">
       <div class="row spread contents-head">

@@ -15,15 +15,15 @@ SHEET = Worksheet("小明", (Answer("loss", "Loss", "Will it fall?", "yes", "It 
 
 
 def present(lab):
-    return contents(lab.bench.experiment)
+    return contents(lab.state.experiment)
 
 
 def undoable(lab):
-    return [change.name for change in lab.bench.workspace.changes]
+    return [change.name for change in lab.state.workspace.past]
 
 
 def snapshots(lab):
-    return [snapshot.step for snapshot in lab.bench.workspace.timeline.snapshots]
+    return [snapshot.step for snapshot in lab.state.workspace.timeline.snapshots]
 
 
 def test_each_change_is_undone_exactly_and_twelve_are_kept():
@@ -52,7 +52,7 @@ def test_undo_leaves_the_controls_where_they_are():
     lab.train(1)
     lab.show(prompt="dog", head=1)
     lab.undo()
-    assert (lab.step, lab.prompt, lab.bench.experiment.controls.head) == (0, "dog", 1)
+    assert (lab.step, lab.prompt, lab.state.controls.head) == (0, "dog", 1)
 
 
 def test_nothing_outlives_its_vocabulary_and_the_seed_field_waits():
@@ -61,9 +61,9 @@ def test_nothing_outlives_its_vocabulary_and_the_seed_field_waits():
     lab.generate(length=2)
     lab.evaluate("海面")
     lab.show(next_seed=7, head=1, zeroed_head=1)
-    assert lab.bench.experiment.recipe.seed == 0
+    assert lab.state.experiment.recipe.seed == 0
     lab.rebuild("xy" * 20, heads=1)
-    after = reopened(lab).bench.experiment
+    after = reopened(lab).state.experiment
     assert (after.baseline, after.generated, after.evaluation, after.state.step) == (None, (), None, 0)
     assert (lab.vocabulary, lab.prompt) == (["UNK", "x", "y"], "xy" * 6)
 
@@ -72,14 +72,14 @@ def test_unsaved_follows_what_a_file_would_lack():
     lab = Lab()
     lab.show(prompt="海")
     lab.open("english")
-    assert not lab.bench.unsaved
+    assert not lab.state.work.unsaved
     for change in (lambda: lab.train(1), lambda: lab.weights["unembed"].fill(0), lab.undo, lambda: lab.evaluate("on")):
         change()
-        assert lab.bench.unsaved
+        assert lab.state.work.unsaved
         lab.save()
-        assert not lab.bench.unsaved
-    lab.bench.worksheet = SHEET
-    assert lab.bench.unsaved
+        assert not lab.state.work.unsaved
+    lab.state.amend_work(worksheet=SHEET)
+    assert lab.state.work.unsaved
 
 
 def test_scrubbing_shows_that_step_and_can_make_it_the_baseline():
@@ -90,8 +90,8 @@ def test_scrubbing_shows_that_step_and_can_make_it_the_baseline():
     lab.scrub(20)
     assert lab.probabilities("the") == earlier.probabilities("the")
     lab.keep_baseline()
-    assert contents(lab.bench.experiment.baseline) == contents(earlier.bench.experiment.snapshot)
-    assert (lab.step, lab.bench.scrubbed) == (35, None)
+    assert contents(lab.state.experiment.baseline) == contents(earlier.state.experiment.snapshot)
+    assert (lab.step, lab.state.workspace.scrubbed) == (35, None)
 
 
 def test_a_scrubbed_step_stays_while_a_run_thins_the_timeline():
@@ -126,7 +126,7 @@ def past_its_best():
     """The held-out text breaks the training text's rule, so the model gains at first and then loses."""
     lab = tiny_lab("aabb" * 2250 + "ab" * 495 + "cdefghijkl", **SCORED_OFTEN)
     lab.train(50)
-    at_best = lab.bench.experiment
+    at_best = lab.state.experiment
     lab.tune(learning_rate=0.05)
     lab.train(60)
     return lab, at_best
@@ -136,7 +136,7 @@ def test_returning_to_the_best_step_restores_its_optimiser_state_undoably():
     lab, at_best = past_its_best()
     lab, before = reopened(lab), present(lab)
     lab.return_to_best()
-    back = reopened(lab).bench.experiment
+    back = reopened(lab).state.experiment
     assert contents((back.state, back.history, back.score)) == contents((at_best.state, at_best.history, at_best.score))
     lab.undo()
     assert present(lab) == before
@@ -144,7 +144,7 @@ def test_returning_to_the_best_step_restores_its_optimiser_state_undoably():
 
 def test_the_timeline_never_shows_an_abandoned_branch():
     lab, _ = past_its_best()
-    with lab.bench.one_change("another way"):
+    with lab.state.console_run("another way"):
         lab.return_to_best()
         lab.tune(learning_rate=0.001)
         lab.train(30)
@@ -157,7 +157,7 @@ def test_an_edit_is_one_recorded_change_and_held_arrays_stay_live():
     held, before = lab.weights["unembed"], present(lab)
     held[...] = 0
     assert set(lab.probabilities("the").values()) == {1 / len(lab.vocabulary)}
-    assert reopened(lab).bench.experiment.edits == ((0, "lab.weights"),)
+    assert reopened(lab).state.experiment.edits == ((0, "lab.weights"),)
     lab.train(2)
     assert held.any()
     assert np.array_equal(held, reopened(lab).weights["unembed"])
@@ -192,14 +192,14 @@ def test_weights_during_a_run_are_current_and_read_only():
 def test_console_code_is_one_recorded_change(code):
     lab = tiny_lab()
     before = present(lab)
-    with lab.bench.one_change(code):
+    with lab.state.console_run(code):
         lab.train(2)
         lab.weights["unembed"] *= 2
         lab.keep_baseline()
         with refused("not_in_console"):
             lab.undo()
     assert undoable(lab) == ["rebuild", "edit"]
-    assert reopened(lab).bench.experiment.edits == ((2, code.replace("\ud83d", "\ufffd")[:2000]),)
+    assert reopened(lab).state.experiment.edits == ((2, code.replace("\ud83d", "\ufffd")[:2000]),)
     lab.undo()
     assert present(lab) == before
 
@@ -207,14 +207,14 @@ def test_console_code_is_one_recorded_change(code):
 def test_console_code_that_only_looks_is_no_change():
     lab = tiny_lab()
     before = everything(lab)
-    with lab.bench.one_change("look"):
+    with lab.state.console_run("look"):
         assert lab.weights["unembed"].any()
     assert everything(lab) == before
 
 
 def with_worksheet():
     lab = tiny_lab(seed=3)
-    lab.bench.worksheet = SHEET
+    lab.state.amend_work(worksheet=SHEET)
     return lab.save()
 
 
@@ -232,7 +232,7 @@ def test_console_code_that_fails_leaves_nothing(error):
         held.fill(1)
         raise error
 
-    with pytest.raises(error), lab.bench.one_change("fails"):
+    with pytest.raises(error), lab.state.console_run("fails"):
         code()
     assert everything(lab) == before
     assert snapshots(lab) == [0, 10, 20]
@@ -269,7 +269,7 @@ def test_a_prompt_typed_during_generation_stays():
     lab.generate("cat", length=2)
     assert lab.prompt == "cat"
     lab.generate("mat", lambda *_: lab.show(prompt="dog"), length=2)
-    assert (lab.prompt, lab.bench.experiment.generated[-1].prompt) == ("dog", "mat")
+    assert (lab.prompt, lab.state.experiment.generated[-1].prompt) == ("dog", "mat")
 
 
 def test_a_lesson_never_costs_the_user_their_experiment():
@@ -277,30 +277,30 @@ def test_a_lesson_never_costs_the_user_their_experiment():
     lab.train(15)
     before = everything(lab)
     for name in ("english", "reverse"):
-        lab.bench.borrow(Lab(name).bench.experiment)
+        lab.state.borrow(Lab(name).state.experiment)
         lab.train(2)
         assert undoable(lab) == ["train"]
-    lab.bench.give_back()
+    lab.state.give_back()
     assert (everything(lab), snapshots(lab)) == (before, [0, 10])
 
 
 def test_the_worksheet_survives_rebuild_undo_and_open():
     lab = tiny_lab()
-    lab.bench.worksheet = SHEET
+    lab.state.amend_work(worksheet=SHEET)
     for change in (lab.rebuild, lab.undo, lab.undo, lambda: lab.open("english"), lambda: lab.load(tiny_lab().save())):
         change()
-        assert lab.bench.worksheet == SHEET
-    assert reopened(lab).bench.worksheet == SHEET
+        assert lab.state.worksheet == SHEET
+    assert reopened(lab).state.worksheet == SHEET
 
 
 def test_undoing_an_open_restores_the_worksheet_with_what_was_written_since():
     lab, own, later = tiny_lab(), Answer("mask", explanation="mine"), Answer("heads", explanation="later")
-    lab.bench.worksheet = Worksheet("Me", (own,))
+    lab.state.amend_work(worksheet=Worksheet("Me", (own,)))
     lab.load(with_worksheet())
-    assert lab.bench.worksheet == SHEET
-    lab.bench.worksheet = SHEET.with_answer(later)
+    assert lab.state.worksheet == SHEET
+    lab.state.amend_work(worksheet=SHEET.with_answer(later))
     lab.undo()
-    assert lab.bench.worksheet == Worksheet("Me", (own, later))
+    assert lab.state.worksheet == Worksheet("Me", (own, later))
 
 
 def test_a_workspace_pickled_in_mid_run_trains_on_and_undoes():
@@ -308,9 +308,9 @@ def test_a_workspace_pickled_in_mid_run_trains_on_and_undoes():
     for done, _ in lab.train_job(9):
         if done == 4:
             assert lab.step == 4
-            restarted.bench.workspace = pickle.loads(pickle.dumps(lab.bench.workspace))
+            restarted.state.workspace = pickle.loads(pickle.dumps(lab.state.workspace))
     restarted.train(5)
-    assert contents(restarted.bench.experiment.state) == contents(lab.bench.experiment.state)
+    assert contents(restarted.state.experiment.state) == contents(lab.state.experiment.state)
     for _ in range(3):
         restarted.undo()
     assert present(restarted) == present(Lab("reverse"))

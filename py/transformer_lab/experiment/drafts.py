@@ -1,0 +1,39 @@
+"""What the user has typed but not applied."""
+
+from typing import Any, NamedTuple
+
+from ..limits import UNDO_DEPTH
+
+
+class Drafts(NamedTuple):
+    corpus: str | None = None  # None while the box shows the applied corpus
+    set_aside: tuple[str, ...] = ()  # corpus drafts that others displaced, the latest last
+    settings: dict[str, Any] = {}  # noqa: RUF012  # where the model form differs from the recipe
+    texts: dict[str, str] = {}  # noqa: RUF012  # every other box and editor, by its name
+
+    def with_corpus(self, corpus: str | None) -> "Drafts":
+        """Replace the whole draft, and keep the one that it displaces."""
+        return self._replace(corpus=corpus).setting_aside(self.corpus)
+
+    def setting_aside(self, text: str | None) -> "Drafts":
+        others = (each for each in self.set_aside if each != text)
+        kept = tuple(each for each in (*others, text) if each and each != self.corpus)
+        return self._replace(set_aside=kept[-UNDO_DEPTH:])
+
+    def with_earlier_corpus(self) -> "Drafts":
+        """Bring back the draft last set aside. The present one goes to the far end, so each comes round in turn."""
+        if not self.set_aside:
+            return self
+        *others, latest = self.set_aside
+        return self._replace(corpus=latest, set_aside=tuple(filter(None, (self.corpus, *others))))
+
+    def reverted(self, before: "Drafts", after: "Drafts") -> "Drafts":
+        """Take back what one change did to the drafts, but nothing that has been typed since."""
+        drafts = self
+        if before.settings != after.settings == self.settings:
+            drafts = drafts._replace(settings=before.settings)
+        if before.corpus != after.corpus:
+            if self.corpus == after.corpus:
+                drafts = drafts._replace(corpus=before.corpus)
+            drafts = drafts.setting_aside(before.corpus)
+        return drafts

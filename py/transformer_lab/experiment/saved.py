@@ -1,0 +1,13 @@
+"""What an experiment file holds."""
+
+from typing import NamedTuple
+
+from .experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Experiment, Sampling
+from .worksheet import Worksheet
+
+
+class Saved(NamedTuple):
+    experiment: Experiment
+    controls: Controls = DEFAULT_CONTROLS
+    sampling: Sampling = DEFAULT_SAMPLING
+    worksheet: Worksheet = Worksheet()

@@ -1,0 +1,252 @@
+"""The one owner of the user's state. The page, its console, `Lab` and the command all go through it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..analysis.predictor import Predictor
+from ..errors import Refusal
+from ..experiment.experiment import Controls, Experiment, Sampling, Snapshot
+from ..experiment.saved import Saved
+from ..experiment.worksheet import Worksheet
+from ..experiment.workspace import Workspace
+from ..jobs import Job, Stop
+from ..lessons.lesson import LessonFile
+from ..training.engine import Engine
+from .editing import EditableWeights, WeightEditor, with_edit_recorded
+from .lesson_progress import LessonProgress
+from .patches import PatchWatch
+from .run import TrainingRun, TrainResult
+
+OWN = "(own)"  # the name of the user's own workspace; a lesson's has the lesson's id
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """All that is the user's, as one value. Going back to an earlier one, or pickling it, loses nothing."""
+
+    workspaces: Mapping[str, Workspace]
+    current: str = OWN
+    worksheet: Worksheet = field(default_factory=Worksheet)
+    worksheet_on_file: Worksheet = field(default_factory=Worksheet)  # as last saved or opened
+    lesson_files: Mapping[str, LessonFile] = field(default_factory=dict)  # teachers' lessons, by id
+    lesson_progress: Mapping[str, LessonProgress] = field(default_factory=dict)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.workspaces[self.current]
+
+    @property
+    def unsaved(self) -> bool:
+        """A lesson's model can be made again, so it does not count."""
+        return self.workspaces[OWN].unsaved or self.worksheet != self.worksheet_on_file
+
+    def with_workspace(self, workspace: Workspace, name: str | None = None) -> "Work":
+        return replace(self, workspaces={**self.workspaces, name or self.current: workspace})
+
+
+@dataclass
+class ConsoleRun:
+    patches: PatchWatch
+    prompt: str | None = None  # the last one that the code asked about
+
+
+class LabState:
+    """The present `Work`, and what is under way on it: a run, edits to the weights, console code.
+
+    Views may be asked for between the slices of a run. A change ends the run first, as Stop would.
+    """
+
+    def __init__(self, work: Work) -> None:
+        self._work = work
+        self._run: TrainingRun | None = None
+        self._engine, self._editor = Engine(), WeightEditor()
+        self.console: ConsoleRun | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        self.take_in_edits()
+        return LabState, (self.work,)
+
+    # Reading, which changes nothing
+
+    @property
+    def work(self) -> Work:
+        """A run's finished steps are copied out of the engine only when someone looks."""
+        before, run = self._work.workspace, self._run
+        if run and (trained := run.trained(before.experiment)):
+            after = replace(before, experiment=trained, timeline=run.timeline, unfinished=run.remaining, unsaved=True)
+            is_first_look = before.experiment.state.step == run.start
+            self._work = self._work.with_workspace(after.as_change_of(before, "train") if is_first_look else after)
+        return self._work
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.work.workspace
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.workspace.experiment
+
+    @property
+    def controls(self) -> Controls:
+        return self._work.workspace.controls
+
+    @property
+    def sampling(self) -> Sampling:
+        return self._work.workspace.sampling
+
+    @property
+    def worksheet(self) -> Worksheet:
+        return self._work.worksheet
+
+    @property
+    def saved(self) -> Saved:
+        """The present workspace, as a file would hold it."""
+        return self.workspace.saved(self.worksheet)
+
+    @property
+    def displayed(self) -> Snapshot:
+        """The weights that the figures show."""
+        workspace = self.workspace
+        return workspace.scrubbed or workspace.experiment.snapshot
+
+    @property
+    def engine(self) -> Engine:
+        patched = self.console and self.console.patches.any()  # a recording would replay the code as it was
+        self._engine.choose("numpy" if patched else self.controls.engine)
+        return self._engine
+
+    def predictor(self) -> Predictor:
+        return Predictor(self.experiment, self.engine, self.displayed.weights)
+
+    # What is no undo entry
+
+    def amend(self, **fields: Any) -> None:
+        """Move a control, or keep a draft or a result: fields of the present workspace."""
+        self._work = self.work.with_workspace(replace(self.workspace, **fields))
+
+    def amend_work(self, **fields: Any) -> None:
+        self._work = replace(self.work, **fields)
+
+    def mark_saved(self, name: str) -> None:
+        """That workspace and the worksheet are now in a file."""
+        work = self.work.with_workspace(replace(self.work.workspaces[name], unsaved=False), name)
+        self._work = replace(work, worksheet_on_file=work.worksheet)
+
+    def switch(self, name: str, new: Workspace | None = None) -> None:
+        """Go to another workspace. The present one waits as it is."""
+        work = self._settled()
+        self.become(replace(work.with_workspace(new, name) if new else work, current=name))
+
+    def become(self, work: Work) -> None:
+        self._work, self._run = work, None
+        self._editor.follow(work.workspace.experiment)
+
+    # Changes
+
+    def commit(self, name: str, experiment: Experiment, **fields: Any) -> None:
+        """Change the present experiment, and any other fields of its workspace, so that Undo takes it back."""
+        work = self._settled()
+        self.become(
+            work.with_workspace(work.workspace.moved_to(experiment, **fields).as_change_of(work.workspace, name))
+        )
+
+    def begin(
+        self,
+        name: str,
+        new: Saved,
+        *,
+        own: bool,
+        worksheet: Worksheet | None = None,
+        applied: str | None = None,
+        **fields: Any,
+    ) -> None:
+        """Put another experiment in place of the present one. The user's `own` work never goes into a lesson.
+
+        `applied` is the text that it was built on, which is then no longer a draft.
+        """
+        work = self._settled()
+        if own and not self.console:  # console code is one change of one workspace
+            work = replace(work, current=OWN)
+        before = work.workspace
+        after = before.moved_to(new.experiment, controls=new.controls, sampling=new.sampling, **fields)
+        if after.drafts.corpus in (
+            None,
+            applied,
+        ):  # settings wait only with the text that they are for
+            after = replace(after, drafts=after.drafts._replace(corpus=None, settings={}))
+        worksheets = (work.worksheet, worksheet) if worksheet else None
+        work = replace(work, worksheet=worksheet or work.worksheet)
+        self.become(work.with_workspace(after.as_change_of(before, name, worksheets)))
+
+    def undo(self) -> None:
+        self._arrive(*self._outside_console().workspace.undone(self.worksheet))
+
+    def redo(self) -> None:
+        self._arrive(*self._outside_console().workspace.redone(self.worksheet))
+
+    def train(self, steps: int) -> Job[TrainResult]:
+        workspace = self._settled().workspace
+        run = TrainingRun(workspace.experiment, workspace.timeline, self.engine, steps)
+        self.amend(scrubbed=None)
+        self._run = run
+        try:
+            with suppress(Stop):
+                for progress in run.work():
+                    yield progress
+                    if self._run is not run:
+                        break
+        finally:
+            if self._run is run:
+                self._settled()
+        return run.result()
+
+    @contextmanager
+    def console_run(self, code: str) -> Iterator[PatchWatch]:
+        """Whatever the code does becomes one undo entry, or nothing at all if it fails."""
+        before, patches = self._settled(), PatchWatch()
+        self.console = ConsoleRun(patches)
+        try:
+            with patches:
+                yield patches
+            after = self._settled()
+        except BaseException:
+            self.become(before)
+            raise
+        finally:
+            self.console = None
+        if after.workspace.past is not before.workspace.past:
+            edited = replace(after.workspace, experiment=with_edit_recorded(after.workspace.experiment, code))
+            worksheets = None if after.worksheet is before.worksheet else (before.worksheet, after.worksheet)
+            self._work = after.with_workspace(
+                replace(edited, unsaved=True).as_change_of(before.workspace, "edit", worksheets)
+            )
+
+    # Weights that the user's code writes into
+
+    def editable_weights(self) -> EditableWeights:
+        """Read-only during a run, which would overwrite an edit."""
+        return EditableWeights(self.experiment, writable=False) if self._run else self._editor.lend(self.experiment)
+
+    def take_in_edits(self) -> None:
+        """Arrays cannot report that they were written to, so `Lab` calls this before each of its commands."""
+        before = self._work.workspace
+        if not self._run and (edited := self._editor.applied_to(before.experiment)):
+            after = before.moved_to(edited if self.console else with_edit_recorded(edited, "lab.weights"))
+            self._work = self._work.with_workspace(after.as_change_of(before, "edit"))
+
+    def _settled(self) -> Work:
+        """Before a change: take in edits, and end any run."""
+        self.take_in_edits()
+        if self._run:
+            self.become(self.work)
+        return self._work
+
+    def _outside_console(self) -> Work:
+        if self.console:
+            raise Refusal("not_in_console")
+        return self._settled()
+
+    def _arrive(self, workspace: Workspace, worksheet: Worksheet) -> None:
+        self.become(replace(self._work.with_workspace(workspace), worksheet=worksheet))

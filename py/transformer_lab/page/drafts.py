@@ -1,0 +1,64 @@
+"""What is typed into the page's boxes and forms, kept with the workspace that it was typed in."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from ..commands import control, view
+from ..experiment.drafts import Drafts
+from ..lab.lab import Lab
+from .stamps import stamp
+
+
+class Boxes(NamedTuple):
+    stamp: str
+    workspace: str
+    corpus: str | None
+    set_aside: int  # how many earlier corpus drafts can be brought back
+    settings: dict[str, Any]
+    texts: dict[str, str]
+
+
+@view
+def boxes(lab: Lab, known: str) -> Boxes | None:
+    """None if they are still those with the `known` stamp, since a draft may be megabytes long."""
+    name, drafts = lab.state.work.current, lab.state.workspace.drafts
+    token = stamp("drafts", drafts) + name
+    return (
+        None
+        if token == known
+        else Boxes(token, name, drafts.corpus, len(drafts.set_aside), drafts.settings, drafts.texts)
+    )
+
+
+def _kept(lab: Lab, workspace: str, drafts: Drafts) -> None:
+    """The page names the workspace, because a keystroke may arrive just after another one was opened."""
+    work = lab.state.work
+    lab.state.amend_work(workspaces={**work.workspaces, workspace: replace(work.workspaces[workspace], drafts=drafts)})
+
+
+def _of(lab: Lab, workspace: str) -> Drafts:
+    return lab.state.work.workspaces[workspace].drafts
+
+
+@control
+def write_corpus(lab: Lab, workspace: str, text: str | None, as_a_whole: bool) -> int:
+    """Gives the number of drafts that are set aside."""
+    drafts = _of(lab, workspace)
+    _kept(lab, workspace, drafts := drafts.with_corpus(text) if as_a_whole else drafts._replace(corpus=text))
+    return len(drafts.set_aside)
+
+
+@control
+def bring_back_corpus(lab: Lab, workspace: str) -> None:
+    _kept(lab, workspace, _of(lab, workspace).with_earlier_corpus())
+
+
+@control
+def write_settings(lab: Lab, workspace: str, settings: dict[str, Any]) -> None:
+    _kept(lab, workspace, _of(lab, workspace)._replace(settings=settings))
+
+
+@control
+def write_text(lab: Lab, workspace: str, name: str, text: str) -> None:
+    drafts = _of(lab, workspace)
+    _kept(lab, workspace, drafts._replace(texts=drafts.texts | {name: text}))

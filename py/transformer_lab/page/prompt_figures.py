@@ -1,0 +1,64 @@
+"""The data of the prompt's chips, the attention matrix and the next-character bars."""
+
+from typing import NamedTuple
+
+from ..analysis.predictor import Predictor
+from ..analysis.prompt import read_prompt
+from ..analysis.sampling import likeliest_first
+from ..data.vocabulary import UNK_TOKEN
+from ..lab.state import LabState
+from ..model.config import Array
+
+BARS, BASELINE_BARS = 10, 3
+IGNORED_SHOWN = 6
+
+
+class Bar(NamedTuple):
+    label: str
+    now: float
+    baseline: float | None
+
+
+class PromptFigures(NamedTuple):
+    labels: list[str]
+    unknown: dict[int, str]
+    ignored: int
+    ignored_tail: str
+    query: int
+    trained_positions: int
+    causal: bool
+    zeroed: bool
+    scores: Array  # (query, key)
+    weights: Array
+    bars: list[Bar]
+
+
+def prompt_figures(state: LabState) -> PromptFigures:
+    experiment, predictor = state.experiment, state.predictor()
+    controls, labels = state.controls, predictor.vocabulary.labels
+    # The baseline goes first: a predictor's arrays last only until the next reading.
+    before = None
+    if experiment.baseline:
+        before = read_prompt(Predictor(experiment, state.engine, experiment.baseline.weights), controls).probabilities
+    reading = read_prompt(predictor, controls)
+    shares, tokens = reading.probabilities, reading.tokens.tolist()
+    favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
+    chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
+    scores, weights = reading.attention(controls.layer)
+    ignored = controls.prompt[: -len(tokens)]
+    return PromptFigures(
+        labels=[labels[token] for token in tokens],
+        unknown={at: controls.prompt[len(ignored) + at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
+        ignored=len(ignored),
+        ignored_tail=ignored[-IGNORED_SHOWN:],
+        query=reading.query,
+        trained_positions=experiment.trained_positions,
+        causal=not controls.look_ahead,
+        zeroed=controls.zeroed_place(predictor.config) == (controls.layer, controls.head),
+        scores=scores[controls.head],
+        weights=weights[controls.head],
+        bars=[
+            Bar(labels[token], shares[token], None if before is None else before[token])
+            for token in sorted(chosen, key=lambda token: -shares[token])
+        ],
+    )

@@ -1,0 +1,385 @@
+// Generated from Python by tools/command_types.py. Do not edit.
+
+/** The same thing said in English and in Chinese. */
+export type Words = [string, string];
+/** An array, flat and in row-major order. */
+export type Floats = Float32Array & { shape: number[] };
+
+export interface Commands {
+  "code.edits": { kind: "view"; args: Record<string, never>; result: Array<Edit> };
+  "code.run": { kind: "change"; args: { code: string; language: string }; result: Ran };
+  "code.sources": { kind: "view"; args: Record<string, never>; result: Record<string, string> };
+  "drafts.boxes": { kind: "view"; args: { known: string }; result: Boxes | null };
+  "drafts.bring_back_corpus": { kind: "control"; args: { workspace: string }; result: null };
+  "drafts.write_corpus": { kind: "control"; args: { workspace: string; text: string | null; as_a_whole: boolean }; result: number };
+  "drafts.write_settings": { kind: "control"; args: { workspace: string; settings: Record<string, any> }; result: null };
+  "drafts.write_text": { kind: "control"; args: { workspace: string; name: string; text: string }; result: null };
+  "files.document": { kind: "view"; args: { lesson?: boolean }; result: ExperimentFile };
+  "files.export": { kind: "view"; args: { name: string; language: string }; result: Uint8Array<ArrayBuffer> };
+  "files.load": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> | string; worksheet?: string | null }; result: null };
+  "files.restore": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; worksheet: string; draft: string | null }; result: null };
+  "files.save": { kind: "control"; args: { lesson: boolean }; result: ExperimentFile };
+  "files.stash": { kind: "view"; args: { own_text_allowed: boolean; lesson: boolean }; result: Stashable };
+  "files.too_large": { kind: "view"; args: { limit: number }; result: null };
+  "handout.start": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; language: string }; result: Handout };
+  "handout.write": { kind: "view"; args: { title: string; instructions: string; lesson: string | null }; result: Uint8Array<ArrayBuffer> };
+  "inside.embeddings": { kind: "view"; args: { kind: string }; result: Record<string, any> };
+  "inside.heads": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
+  "inside.importance": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
+  "inside.lens": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
+  "inside.network": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
+  "inside.nudge": { kind: "view"; args: { tensor: string; entry: Array<number> }; result: Record<string, any> };
+  "inside.sampling": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
+  "inside.stage": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: Record<string, any> };
+  "inside.update": { kind: "view"; args: { tensor: string; entry: Array<number> | null }; result: Record<string, any> };
+  "lab.attention": { kind: "control"; args: { prompt?: string | null }; result: Floats };
+  "lab.check_gradients": { kind: "change"; args: Record<string, never>; result: GradientCheck };
+  "lab.evaluate": { kind: "change"; args: { text: string }; result: EvaluationResult };
+  "lab.generate": { kind: "change"; args: { prompt?: string | null; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: string };
+  "lab.keep_baseline": { kind: "change"; args: Record<string, never>; result: null };
+  "lab.open": { kind: "change"; args: { name: string }; result: null };
+  "lab.probabilities": { kind: "control"; args: { prompt?: string | null }; result: Record<string, number> };
+  "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any }; result: null };
+  "lab.redo": { kind: "change"; args: Record<string, never>; result: null };
+  "lab.return_to_best": { kind: "change"; args: Record<string, never>; result: null };
+  "lab.scrub": { kind: "control"; args: { step: number | null }; result: null };
+  "lab.solve": { kind: "change"; args: { problem: string }; result: Solution };
+  "lab.train": { kind: "change"; args: { steps: number }; result: TrainResult };
+  "lab.tune": { kind: "change"; args: { learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any }; result: null };
+  "lab.undo": { kind: "change"; args: Record<string, never>; result: null };
+  "lessons.add": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> }; result: string };
+  "lessons.advance": { kind: "change"; args: { language: string }; result: null };
+  "lessons.course": { kind: "view"; args: Record<string, never>; result: Course };
+  "lessons.enter": { kind: "change"; args: { lesson: string; language: string }; result: null };
+  "lessons.leave": { kind: "change"; args: Record<string, never>; result: null };
+  "lessons.measure": { kind: "change"; args: Record<string, never>; result: null };
+  "lessons.predict": { kind: "change"; args: { choice: string; language: string }; result: null };
+  "lessons.prepare": { kind: "change"; args: Record<string, never>; result: number };
+  "lessons.start_again": { kind: "change"; args: { language: string }; result: null };
+  "lessons.write": { kind: "control"; args: { lesson: string; text: string }; result: null };
+  "recovery.checkpoint": { kind: "control"; args: Record<string, never>; result: Checkpoint };
+  "recovery.restore": { kind: "control"; args: { root: Array<string> }; result: null };
+  "screen.constants": { kind: "view"; args: Record<string, never>; result: Constants };
+  "screen.set_sampling": { kind: "control"; args: { length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: null };
+  "screen.show": { kind: "control"; args: { prompt?: any; query?: any; layer?: any; head?: any; look_ahead?: any; no_positions?: any; zeroed_head?: any; steps?: any; next_seed?: any; engine?: any }; result: Screen };
+  "screen.whole": { kind: "view"; args: Record<string, never>; result: Screen };
+  "texts.corpus": { kind: "view"; args: Record<string, never>; result: AppliedCorpus };
+  "texts.draft": { kind: "view"; args: Record<string, never>; result: DraftFacts | null };
+  "texts.generated": { kind: "view"; args: Record<string, never>; result: Array<GeneratedText> };
+  "texts.is_scored": { kind: "view"; args: { text: string }; result: boolean };
+  "texts.plan": { kind: "view"; args: { options: Record<string, any> }; result: Plan };
+  "texts.read_corpus": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string }; result: string };
+  "texts.read_test_text": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string }; result: string };
+  "texts.references": { kind: "view"; args: Record<string, never>; result: Record<string, number> };
+  "texts.sample": { kind: "view"; args: Record<string, never>; result: Sample };
+  "texts.scored": { kind: "view"; args: Record<string, never>; result: ScoredText };
+  "texts.without_unknown": { kind: "view"; args: { text: string }; result: string };
+}
+
+export interface Answer {
+  lesson: string;
+  title: string;
+  question: string;
+  choice: string;
+  prediction: string;
+  explanation: string;
+  verdict: string;
+  confirmed: boolean | null;
+}
+
+export interface AppliedCorpus {
+  text: string;
+  whole: boolean;
+}
+
+export interface Bar {
+  label: string;
+  now: number;
+  baseline: number | null;
+}
+
+export interface Boxes {
+  stamp: string;
+  workspace: string;
+  corpus: string | null;
+  set_aside: number;
+  settings: Record<string, any>;
+  texts: Record<string, string>;
+}
+
+export interface Checkpoint {
+  root: Array<string>;
+  keep: Array<string>;
+  pickles: Record<string, Uint8Array<ArrayBuffer>>;
+}
+
+export interface Constants {
+  recipe: Record<string, Field>;
+  sampling: Record<string, Field>;
+  controls: Record<string, Field>;
+  tunable: Array<string>;
+  presets: Record<string, Record<string, any>>;
+  examples: Array<string>;
+  most_bytes: Record<string, number>;
+  science: Array<Words>;
+  papers: Array<Words>;
+}
+
+export interface Controls {
+  prompt: string;
+  query: number | null;
+  layer: number;
+  head: number;
+  look_ahead: boolean;
+  no_positions: boolean;
+  zeroed_head: number | null;
+  steps: number;
+  next_seed: number;
+  engine: string;
+}
+
+export interface Course {
+  lessons: Array<ListedLesson>;
+  name: string;
+  answers: Record<string, Answer>;
+  longest: Record<string, number>;
+  open: OpenLesson | null;
+}
+
+export interface Curve {
+  steps: Floats;
+  mean: Floats;
+  low: Floats;
+  high: Floats;
+  last: Floats;
+}
+
+export interface DraftFacts {
+  length: number;
+  vocabulary: number;
+  holds_out: boolean;
+  suggested: string;
+}
+
+export interface Edit {
+  step: number;
+  code: string;
+}
+
+export interface EvaluationResult {
+  loss: number;
+  perplexity: number | null;
+}
+
+export interface ExperimentFile {
+  step: number;
+  document: Uint8Array<ArrayBuffer>;
+}
+
+export interface Field {
+  label: Words;
+  low?: number;
+  high?: number;
+  whole?: boolean;
+  choices?: Array<string>;
+}
+
+export interface GeneratedText {
+  step: number;
+  prompt: string;
+  sampling: Sampling;
+  passages: Array<[string, boolean]>;
+}
+
+export interface GradientCheck {
+  entries: number;
+  tensors: number;
+  largest_error: number;
+  passed: boolean;
+}
+
+export interface Handout {
+  title: string;
+  instructions: string;
+  lesson: string | null;
+}
+
+export interface Learning {
+  curve: Curve;
+  loss: number | null;
+  scores: Array<Score>;
+  best: Score | null;
+  can_return: boolean;
+  edited: boolean;
+  memorising_since: number | null;
+  uniform: number;
+  shown_step: number;
+}
+
+export interface ListedLesson {
+  id: string;
+  title: Words;
+  summary: Words;
+  begun: boolean;
+  number: number | null;
+}
+
+export interface OpenLesson {
+  id: string;
+  title: Words;
+  intro: Words;
+  figures: Array<string>;
+  question: Words;
+  choices: Array<Option>;
+  prediction: string | null;
+  steps: Array<ReachedStep>;
+  step_count: number;
+  partway: boolean;
+  changed: Words | null;
+  outcome: Outcome | null;
+  explain: Words;
+}
+
+export interface Option {
+  id: string;
+  text: Words;
+}
+
+export interface Outcome {
+  text: Words;
+  supports: string | null;
+}
+
+export interface Plan {
+  parameters: number;
+  step_seconds: number;
+}
+
+export interface PromptFigures {
+  labels: Array<string>;
+  unknown: Record<number, string>;
+  ignored: number;
+  ignored_tail: string;
+  query: number;
+  trained_positions: number;
+  causal: boolean;
+  zeroed: boolean;
+  scores: Floats;
+  weights: Floats;
+  bars: Array<Bar>;
+}
+
+export interface Ran {
+  output: string;
+  error: string;
+}
+
+export interface ReachedStep {
+  title: Words;
+  text: Words;
+  figures: Array<string>;
+  button: Words;
+  train_to: number;
+  result: Words | null;
+  passed: boolean;
+  departure: Words | null;
+}
+
+export interface Sample {
+  step: number;
+  solution?: Solution;
+  prompt?: string;
+  passages?: Array<[string, boolean]>;
+}
+
+export interface Sampling {
+  length: number;
+  temperature: number;
+  top_k: number;
+  top_p: number;
+  seed: number;
+}
+
+export interface Score {
+  step: number;
+  loss: number;
+  accuracy: number | null;
+}
+
+export interface ScoredText {
+  labels: Array<string>;
+  losses: Floats;
+  text: string;
+}
+
+export interface Screen {
+  identity: string;
+  model_stamp: string;
+  generated_stamp: string;
+  step: number;
+  shown_step: number;
+  parameters: number;
+  recipe: Record<string, any>;
+  controls: Controls;
+  sampling: Sampling;
+  source: SourceFacts;
+  undo: string | null;
+  redo: string | null;
+  unfinished: number;
+  unsaved: boolean;
+  drafts_elsewhere: boolean;
+  in_lesson: boolean;
+  student: string;
+  timeline: Array<number>;
+  baseline_step: number | null;
+  edits: number;
+  evaluation: TestScore | null;
+  learning: Learning;
+  reading: PromptFigures | null;
+  no_reading: Words | null;
+}
+
+export interface Solution {
+  question: string;
+  answer: string;
+  expected: string;
+  held_out: boolean;
+}
+
+export interface SourceFacts {
+  vocabulary: number;
+  holds_out: boolean;
+  puzzle: string | null;
+  example?: string;
+  length?: number;
+  generated?: boolean;
+}
+
+export interface StashEntry {
+  identity: string;
+  step: number;
+  preview: string;
+  document: Uint8Array<ArrayBuffer>;
+  draft: string | null;
+}
+
+export interface Stashable {
+  entry: StashEntry | null;
+  withheld: boolean;
+}
+
+export interface TestScore {
+  loss: number;
+  perplexity: number | null;
+  step: number;
+  characters: number;
+  stamp: string;
+}
+
+export interface TrainResult {
+  step: number;
+  loss: number | null;
+  held_out_loss: number | null;
+  accuracy: number | null;
+  remaining: number;
+}
