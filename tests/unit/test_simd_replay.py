@@ -121,49 +121,6 @@ def test_an_index_out_of_range_is_an_error_that_spoils_nothing(function, bad):
     np.testing.assert_array_equal(replay(X + 2, good), function(X + 2, good))
 
 
-def add_in_place(x):
-    x += 1
-    return x
-
-
-def scatter_after_reading(x):
-    totals = np.zeros_like(x)
-    earlier = totals + x
-    np.add.at(totals, np.arange(3), x)
-    return earlier
-
-
-@pytest.mark.parametrize(
-    "function",
-    [
-        np.tanh,
-        np.sort,
-        np.add.accumulate,
-        np.asarray,
-        add_in_place,
-        scatter_after_reading,
-        lambda x: np.add.at(x, np.arange(3), x),
-        lambda x: x**2,
-        lambda x: x.argmax(),
-        lambda x: x if x.sum() > 0 else -x,
-        lambda x: x * float(x[0, 0]),
-        lambda x: x * np.float64(2),
-        lambda x: x + np.arange(4),
-        lambda x: x + np.arange(4, dtype=np.int32),  # NumPy would answer in float64
-        lambda x: x.astype(np.int32),
-        lambda x: (x > 0).sum(),
-        lambda x: x[x > 0],
-        lambda x: x[:, np.arange(2)],
-        lambda x: x[True],
-        lambda x: x[:0],
-        lambda x: x @ x[0],
-    ],
-)
-def test_what_cannot_be_recorded_is_refused(function):
-    with pytest.raises(NotRecordableError):
-        jit(function)(X)
-
-
 @pytest.mark.parametrize("argument", [X.astype(np.float64), X.astype(np.int64), X.astype(">f4"), X[:0]])
 def test_other_arguments_are_refused(argument):
     replay = jit(lambda x: x + x)

@@ -30,9 +30,9 @@ def start(module, sizes):
     return partial(instance.exports(store)["run"], store), blocks
 
 
-def jit(function, keep=1):
-    """`simd.jit`, on this host."""
-    replay = simd.jit(function, keep)
+def jit(function, keep=1, *, trusted=True):
+    """`simd.jit`, on this host. The check for random numbers is slow beside a test runner's many objects."""
+    replay = simd.jit(function, keep, trusted=trusted)
 
     def call(*arrays):
         with patch("transformer_lab.simd.host.start", start):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from .tape import REDUCTIONS, Access, Buffer, Statement
+from .views import AMENDMENTS, REDUCTIONS, Access, Buffer, Statement
 
 
 class Kernel:
@@ -19,13 +19,13 @@ class Kernel:
     def add(self, statement: Statement) -> None:
         self.statements.append(statement)
         self.reads += [access for access in inputs(statement) if access not in self.values]
-        if not self.is_matmul and statement.operation not in REDUCTIONS:
+        if not self.is_matmul and statement.operation not in REDUCTIONS and not statement.target.picks:
             self.values.add(statement.target)
 
 
 def inputs(statement: Statement) -> list[Access]:
     accesses = [operand for operand in statement.operands if isinstance(operand, Access)]
-    if statement.operation == "add_at":
+    if statement.operation in AMENDMENTS:
         accesses.append(statement.target)
     # An index is marked as picking itself, so that it never passes for a value in a register.
     return accesses + [access.picks._replace(picks=access.picks) for access in accesses if access.picks]

@@ -7,11 +7,17 @@ from typing import NamedTuple
 from . import wasm
 from .arithmetic import OPERATIONS
 from .fusion import Kernel
-from .tape import REDUCTIONS, Access, Walk
+from .views import REDUCTIONS, TOTALS, Access, Walk
 from .wasm import I32, LANES, Function, integer, load, put, shuffle, store
 
 CHUNK = 256  # vectors. A long row is summed in pieces, so that small terms are not rounded away.
-COMBINE = {"sum": ("add.float32", 0.0), "add_at": ("add.float32", 0.0), "max": ("maximum.float32", -math.inf)}
+COMBINE: dict[str, tuple[str, float]] = {  # how a reduction takes in a value, and the value that changes nothing
+    "sum.float32": ("add.float32", 0.0),
+    "max.float32": ("maximum.float32", -math.inf),
+    "sum.int32": ("add.int32", 0),
+    "max.int32": ("maximum.int32", -(2**31)),
+    "add_at": ("add.float32", 0.0),
+}
 
 
 class Step(NamedTuple):
@@ -61,7 +67,7 @@ class LoopWriter:
         finish = b"".join(map(self.finish_total, self.row_totals))
         row = self.start_row() + f.repeat(chunks, start + f.repeat(CHUNK, body, *moves) + finish)
         row += start + f.repeat(rest, body, *moves) + (self.body(tail) if tail else b"") + finish
-        clear = b"".join(self.clear(step) for step in self.steps if step.operation in ("sum", "max"))
+        clear = b"".join(self.clear(step) for step in self.steps if step.operation in TOTALS)
         return f.finish(clear + f.repeat(self.rows, row, counter=self.row))
 
     def identity(self, step: Step) -> bytes:

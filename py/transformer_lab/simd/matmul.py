@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
 from .arithmetic import ADD, MULTIPLY
-from .tape import CACHE_LINE, Access, Buffer, Shape, Statement, Walk
+from .views import CACHE_LINE, Access, Buffer, Shape, Statement, Walk
 from .wasm import I32, LANES, Function, advance, load, locate, put, store
 
 TILE_ROWS, PANEL = 3, 12  # a larger tile would not fit in x86's sixteen vector registers

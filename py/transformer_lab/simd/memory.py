@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable
 
 from .fusion import Kernel
-from .tape import CACHE_LINE, Access, Buffer
+from .views import CACHE_LINE, Access, Buffer
 
 
 class Region:

@@ -7,14 +7,17 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from . import host, wasm
+from . import host, operations, wasm  # noqa: F401
+from .dtypes import FLOAT, INT
 from .fusion import Kernel, fuse
 from .loops import loop_call
 from .matmul import matmul_calls, scratch_size
 from .memory import Region, place_working_buffers
-from .tape import CACHE_LINE, Access, Buffer, NotRecordableError, View, fresh
-from .tracer import FLOAT, INT, Tape, Tracer
+from .refusal import NotRecordableError
+from .tape import Tape
+from .tracer import Tracer, lift, read_only
 from .trees import copier, each, outline
+from .views import CACHE_LINE, Access, Buffer, View, fresh
 
 Result = TypeVar("Result")
 Signature = list[tuple[Any, ...]]
@@ -22,11 +25,12 @@ Signature = list[tuple[Any, ...]]
 SHAPES_KEPT = 3
 
 
-def jit(function: Callable[..., Result], keep: int = 1) -> Callable[..., Result]:
+def jit(function: Callable[..., Result], keep: int = 1, *, trusted: bool = False) -> Callable[..., Result]:
     """`function`, recorded on its first call with each set of shapes, and replayed from then on.
 
     It takes and returns float32 and int32 arrays, which may be nested (see `trees`). Results live
-    in the recording's memory: only those of the last `keep` calls stay valid.
+    in the recording's memory: only those of the last `keep` calls stay valid. Only a `trusted` function
+    is spared the check that it draws no random numbers (see `purity`).
     """
     recordings: list[Recording] = []  # the most recently used first
 
@@ -41,7 +45,7 @@ def jit(function: Callable[..., Result], keep: int = 1) -> Callable[..., Result]
             recordings.sort(key=lambda recording: recording.signature != signature)
             if not recordings or recordings[0].signature != signature:
                 del recordings[SHAPES_KEPT - 1 :]
-                recordings.insert(0, Recording(function, arguments, signature, keep))
+                recordings.insert(0, Recording(function, arguments, signature, keep, trusted))
         result: Result = recordings[0].play(arrays)
         return result
 
@@ -50,9 +54,28 @@ def jit(function: Callable[..., Result], keep: int = 1) -> Callable[..., Result]
 
 def settle(value: Tracer) -> Tracer:
     """A result as a view of the buffer that it finally lives in."""
-    view = value.copy().view if value.view.buffer.given else value.view
+    view = value.tape.elementwise("copy", value.view) if value.view.buffer.given else value.view
     buffer, offset, *_ = view.access(view.shape).settled()
-    return value.seen_as(View(buffer, offset, view.shape, view.strides))
+    return Tracer(value.tape, View(buffer, offset, view.shape, view.strides), value.dtype)
+
+
+def trace(function: Callable[..., Any], examples: Any, tape: Tape) -> tuple[list[Tracer], Any]:
+    """Run the function on stand-ins for the examples. Gives those, and the result."""
+    arguments: list[Tracer] = []
+
+    def stand_in(example: NDArray[Any]) -> Tracer:
+        if example.dtype not in (FLOAT, INT):
+            raise NotRecordableError(f"np.{example.dtype.name}", "arguments must be float32 or int32")
+        arguments.append(read_only(tape, fresh(example.shape, given=True), example.dtype))
+        return arguments[-1]
+
+    try:
+        with np.errstate(all="ignore"):
+            return arguments, each(lambda value: settle(lift(tape, value)), function(*each(stand_in, examples)))
+    except ValueError as error:  # NumPy's own, when one element of an ordinary array is set to a stand-in
+        if isinstance(error.__cause__, NotRecordableError):
+            raise error.__cause__.with_traceback(error.__traceback__) from None
+        raise
 
 
 def link(kernels: list[Kernel], work: Region, results: Region, arguments: list[Buffer]) -> bytes:
@@ -77,18 +100,16 @@ def link(kernels: list[Kernel], work: Region, results: Region, arguments: list[B
 class Recording:
     """One function at one set of shapes. Its memory is a working region, then `keep` sets of results."""
 
-    def __init__(self, function: Callable[..., Any], examples: Any, signature: Signature, keep: int) -> None:
+    def __init__(
+        self, function: Callable[..., Any], examples: Any, signature: Signature, keep: int, trusted: bool
+    ) -> None:
         self.signature, self.turn = signature, 0
-        tape = Tape()
-        arguments: list[Tracer] = []
+        if trusted:
+            arguments, result = trace(function, examples, tape := Tape())
+        else:
+            from .purity import repeatable
 
-        def stand_in(example: NDArray[Any]) -> Tracer:
-            if example.dtype not in (FLOAT, INT):
-                raise NotRecordableError(f"an argument of {example.dtype}")
-            arguments.append(Tracer(tape, fresh(example.shape, given=True), example.dtype))
-            return arguments[-1]
-
-        result = each(lambda value: settle(tape.lift(value)), function(*each(stand_in, examples)))
+            tape, (arguments, result) = repeatable(partial(trace, function, examples))
         outputs: list[Tracer] = []
         each(outputs.append, result)
 

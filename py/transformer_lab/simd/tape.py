@@ -1,161 +1,56 @@
-"""What a recording is made of: buffers, views of them, and statements. All sizes count elements."""
+"""The list of statements that a function leaves behind, and the ways to add one."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
-Shape = tuple[int, ...]
-Runs = tuple[tuple[int, int], ...]  # (length, stride) of each axis, the fastest first
+import numpy as np
 
-CACHE_LINE = 16  # 64 bytes
-REDUCTIONS = ("sum", "max", "add_at")  # these combine with their target; the rest overwrite it
+from .views import Access, Buffer, Shape, Statement, View, fresh, rows_and_columns
 
-
-class NotRecordableError(TypeError):
-    """The function does something that the recorder cannot replay."""
-
-    def __init__(self, what: str) -> None:
-        super().__init__(f"The SIMD engine cannot record {what}.")
+broadcast_shapes = lru_cache(256)(np.broadcast_shapes)
 
 
-class Buffer:
-    """Room for `size` elements of four bytes. It gets its address last of all."""
+class Tape:
+    def __init__(self) -> None:
+        self.statements: list[Statement] = []
+        self.constants: dict[bytes, Buffer] = {}
 
-    def __init__(self, size: int, *, given: bool = False) -> None:
-        if size == 0:
-            raise NotRecordableError("an empty array")
-        self.size = size
-        self.given = given  # an argument or a constant: no statement writes it
-        self.blank = False  # made by zeros_like and not read since, so add.at may change it
-        self.home: tuple[Buffer, int] | None = None  # its place inside a concatenation
+    def constant(self, data: bytes, shape: Shape) -> View:
+        view = fresh(shape, given=True)
+        return view._replace(buffer=self.constants.setdefault(data, view.buffer))
 
+    def write(self, operation: str, extent: Shape, target: Access, *operands: Access | bytes) -> None:
+        for operand in operands:
+            if isinstance(operand, Access):
+                operand.buffer.blank = False
+        self.statements.append(Statement(operation, extent, target, operands))
 
-class Walk(NamedTuple):
-    """How a kernel moves through memory: `outer` finds a row or a matrix, `inner` strides in it."""
+    def loop(self, operation: str, shape: Shape, target: View, *operands: View | bytes) -> None:
+        accesses = [operand.access(shape) if isinstance(operand, View) else operand for operand in operands]
+        self.write(operation, rows_and_columns(shape), target.access(shape), *accesses)
 
-    outer: Runs
-    inner: Shape
-    table_rows: int = 0  # if not 0, an index picks each row from a table with this many
+    def elementwise(self, operation: str, *operands: View | bytes) -> View:
+        target = fresh(broadcast_shapes(*[operand.shape for operand in operands if isinstance(operand, View)]))
+        self.loop(operation, target.shape, target, *operands)
+        return target
 
+    def filled(self, size: int, source: Buffer | bytes) -> Buffer:
+        """A copy of a buffer, or one number over and over, that amendments may then change."""
+        target = fresh((size,))
+        self.loop("copy", (size,), target, source if isinstance(source, bytes) else target._replace(buffer=source))
+        target.buffer.blank = True
+        return target.buffer
 
-class Access(NamedTuple):
-    buffer: Buffer
-    offset: int
-    walk: Walk
-    picks: "Access | None" = None  # the index, if the walk has one
-
-    def settled(self) -> "Access":
-        """The same elements, in the buffers that they finally live in."""
-        buffer, offset, walk, picks = self
-        if not buffer.home and not picks:
-            return self
-        while buffer.home:
-            buffer, start = buffer.home
-            offset += start
-        return Access(buffer, offset, walk, picks and picks.settled())
-
-
-class Statement(NamedTuple):
-    operation: str
-    extent: Shape  # (rows, columns), or for matmul (matrices, m, n, k)
-    target: Access
-    operands: tuple[Access | bytes, ...]  # bytes are one literal number
-
-
-class View(NamedTuple):
-    """Elements of a buffer, laid out as NumPy lays out an array."""
-
-    buffer: Buffer
-    offset: int
-    shape: Shape
-    strides: Shape
-
-    def access(self, shape: Shape, inner_axes: int = 0) -> Access:
-        """Visit this view as if broadcast to `shape`. See `walk`."""
-        return Access(self.buffer, self.offset, walk(self.shape, self.strides, shape, inner_axes))
-
-    def transposed(self, axes: Sequence[int]) -> "View":
-        shape, strides = tuple([self.shape[a] for a in axes]), tuple([self.strides[a] for a in axes])
-        return View(self.buffer, self.offset, shape, strides)
-
-    def reshaped(self, shape: Shape) -> "View | None":
-        """None if no strides can give these elements that shape."""
-        remaining, strides = list(runs(self.shape, self.strides)), []
-        for length in reversed(shape):
-            available, stride = remaining.pop(0) if remaining else (1, 1)
-            if available % length:
-                return None
-            strides.append(stride)
-            if available > length:
-                remaining.insert(0, (available // length, stride * length))
-        return View(self.buffer, self.offset, shape, tuple(strides[::-1]))
-
-    def indexed(self, key: tuple[object, ...]) -> "View":
-        """NumPy's basic indexing: whole numbers, slices, None and the ellipsis."""
-        if any(type(item) not in (int, slice) and item is not None and item is not ... for item in key):
-            raise NotRecordableError("this kind of index")
-        if ... not in key:
-            key = (*key, ...)
-        spare = len(self.shape) - (len(key) - key.count(None) - 1)
-        if spare < 0 or key.count(...) > 1:
-            raise IndexError(f"too many indices for shape {self.shape}")
-        at = key.index(...)
-        axes = zip(self.shape, self.strides, strict=True)
-        offset, shape, strides = self.offset, [], []
-        for item in (*key[:at], *[slice(None)] * spare, *key[at + 1 :]):
-            length, stride = (1, 0) if item is None else next(axes)
-            if isinstance(item, int):
-                offset += range(length)[item] * stride
-                continue
-            chosen = range(length)[item] if isinstance(item, slice) else range(1)
-            if not chosen:
-                raise NotRecordableError("an empty array")
-            offset += chosen.start * stride
-            shape.append(len(chosen))
-            strides.append(chosen.step * stride)
-        return View(self.buffer, offset, tuple(shape), tuple(strides))
-
-    @property
-    def contiguous(self) -> bool:
-        return all(stride == 1 for _, stride in runs(self.shape, self.strides))
-
-
-def fresh(shape: Shape, *, given: bool = False) -> View:
-    return View(Buffer(math.prod(shape), given=given), 0, shape, row_major(shape))
-
-
-# Every layer of a model repeats the same few layouts, so these are worth remembering.
-@lru_cache(256)
-def row_major(shape: Shape) -> Shape:
-    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
-
-
-@lru_cache(256)
-def runs(shape: Shape, strides: Shape) -> Runs:
-    """The fewest axes that visit the same elements in the same order."""
-    merged: list[tuple[int, int]] = []
-    for length, stride in zip(shape[::-1], strides[::-1], strict=True):
-        if merged and stride == math.prod(merged[-1]):
-            merged[-1] = (merged[-1][0] * length, merged[-1][1])
-        elif length > 1:
-            merged.append((length, stride))
-    return tuple(merged)
-
-
-@lru_cache(256)
-def rows_and_columns(shape: Shape) -> Shape:
-    """A loop's columns are the last axis longer than 1, so a column of row totals fills vectors too."""
-    columns = next((length for length in shape[::-1] if length > 1), 1)
-    return math.prod(shape) // columns, columns
-
-
-@lru_cache(256)
-def walk(own_shape: Shape, own_strides: Shape, shape: Shape, inner_axes: int) -> Walk:
-    """The last `inner_axes` axes are the inner ones. With 0, the columns of `rows_and_columns` are."""
-    strides = (0,) * (len(shape) - len(own_shape))
-    strides += tuple(stride if length > 1 else 0 for length, stride in zip(own_shape, own_strides, strict=True))
-    split = len(shape) - inner_axes
-    if not inner_axes:
-        split = max((axis for axis, length in enumerate(shape) if length > 1), default=0)
-    return Walk(runs(shape[:split], strides[:split]), strides[split:][: inner_axes or 1] or (0,))
+    def matmul(self, a: View, b: View) -> View:
+        (m, k), (depth, n) = a.shape[-2:], b.shape[-2:]
+        if k != depth:
+            raise ValueError(f"matmul cannot multiply {a.shape} by {b.shape}")
+        batch = broadcast_shapes(a.shape[:-2], b.shape[:-2])
+        target = fresh((*batch, m, n))
+        if batch and batch == b.shape[:-2] and b.strides[-1] == 1:
+            # Interleave the results as b's matrices are, so that undoing b's transpose needs no copy.
+            order = [*sorted(range(len(batch) + 1), key=lambda axis: -b.strides[axis]), len(batch) + 1]
+            target = fresh(target.transposed(order).shape).transposed([order.index(i) for i in range(len(order))])
+        accesses = [view.access(batch + view.shape[-2:], 2) for view in (target, a, b)]
+        self.write("matmul", (math.prod(batch), m, n, k), *accesses)
+        return target

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Sequence
 from functools import lru_cache
 
-from .tape import Runs
+from .views import Runs
 
 LANES = 4
 I32, V128 = b"\x7f", b"\x7b"
@@ -129,7 +129,7 @@ class Function:
         return put(counter, integer(0)) + LOOP + body + again + END
 
     def finish(self, body: bytes) -> bytes:
-        constants = [put(local, CONSTANT + value * LANES) for value, local in self.constants.items()]
+        constants = [put(local, CONSTANT + value * (16 // len(value))) for value, local in self.constants.items()]
         return sized(listed(self.locals) + b"".join(constants) + body + END)
 
 
