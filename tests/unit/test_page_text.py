@@ -44,7 +44,7 @@ def test_every_string_is_used(strings, code):
     def is_used(key):
         family, dot, _ = key.rpartition(".")
         return (
-            f"`{key.split('.')[0]}." in code or f"`{family}." in code
+            f"`{key.split('.')[0]}." in code or f"`{family}." in code or f'"{key}"' in code
             if dot
             else len(re.findall(rf"\b{key}\b", code)) > 1
         )

@@ -1,3 +1,5 @@
+import { legible } from "../text/glyphs.js";
+
 /** @param {{label: string, rows: (string | number)[][]}} props the first row is the header */
 export function Table({ label, rows: [header, ...rows] }) {
   return (
@@ -6,7 +8,7 @@ export function Table({ label, rows: [header, ...rows] }) {
         <thead>
           <tr>
             {header.map((cell) => (
-              <th scope="col">{cell}</th>
+              <th scope="col">{legible(String(cell))}</th>
             ))}
           </tr>
         </thead>
@@ -14,7 +16,7 @@ export function Table({ label, rows: [header, ...rows] }) {
           {rows.map((row) => (
             <tr>
               {row.map((cell) => (
-                <td>{cell}</td>
+                <td>{legible(String(cell))}</td>
               ))}
             </tr>
           ))}

@@ -11,6 +11,12 @@ export function lossData({ learning, source }, references) {
   return { ...learning, holdsOut, references: (holdsOut && references) || { uniform: learning.uniform } };
 }
 
+/** The whole run, whichever step the rest of the page shows. @param {Data} data */
+export function lossConditions({ curve, shown_step: shown }) {
+  const last = curve.steps.at(-1) ?? 0;
+  return [t("chart.steps", { last }), ...(shown < last ? [t("chart.cursor", { step: shown })] : [])];
+}
+
 /** The x axis of every chart of one run. @param {number} lastStep @returns {import("./types").Chart["x"]} */
 export const stepAxis = (lastStep) => ({
   name: t("step"),

@@ -15,6 +15,9 @@ export interface Theme extends Record<Colour, string> {
   font(size: number, bold?: boolean): string;
 }
 
+/** What a figure's numbers depend on, in phrases: see page/conditions.py. */
+export type Conditions = (string | [english: string, chinese: string])[];
+
 export interface Lettering {
   size?: number;
   bold?: boolean;

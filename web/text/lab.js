@@ -10,7 +10,7 @@ export const LAB = {
   ],
   chips: ["Characters the model sees. Choose the query.", "模型看到的字符，请选择查询字"],
   chip: ["Position {position}: {label}", "位置 {position}：{label}"],
-  query: ["query", "查询字"],
+  query: ["query", "查询"],
   weight: ["weight", "权重"],
   score: ["score", "分数"],
   scaledScore: ["scaled score", "缩放分数"],

@@ -6,6 +6,7 @@ import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { constants, screen, show, tab } from "../../app/store.js";
 import { Action } from "../../controls/Action.jsx";
 import { Menu } from "../../controls/Menu.jsx";
+import { ProjectorSwitch } from "../../controls/Projector.jsx";
 import { FilePicker } from "../../controls/TextBox.jsx";
 import { language, switchLanguage, t } from "../../text/language.js";
 import { Help } from "./Help.jsx";
@@ -81,6 +82,7 @@ export function TopBar({ tabs }) {
             {t(name)}
           </button>
         ))}
+        <ProjectorSwitch />
         <button type="button" class="quiet" lang={language.value === "zh" ? "en" : "zh-CN"} onClick={switchLanguage}>
           {t("otherLanguage")}
         </button>

@@ -9,13 +9,17 @@ import { theme } from "../../figures/theme.js";
 import { legible } from "../../text/glyphs.js";
 import { fixed, t } from "../../text/language.js";
 
-const MOST_CHIPS_WITH_NUMBERS = 32;
+const MOST_LARGE_CHARACTERS = 30; // in the chips; more are set smaller
+const MOST_LARGE_COLUMNS = 80; // in the box, where a Chinese character takes two
+const ENOUGH_TO_FILL = 2000; // characters, for the box at its tallest
 const FIRST_PROMPT = "风吹过海面，海面有";
 const SECOND_PROMPT = "雨落在花园，花园有";
 
 export function Prompt() {
   const { reading, parameters, source, shown_step: step, controls } = screen.value;
   const firstUse = [FIRST_PROMPT, SECOND_PROMPT].includes(controls.prompt);
+  const start = prompt.typed.value.slice(0, ENOUGH_TO_FILL);
+  const long = start.includes("\n") || start.replace(/[\u2e80-\uffff]/g, "..").length > MOST_LARGE_COLUMNS;
   const handlers = typing(prompt.set, (text) => {
     prompt.typed.value = text;
   });
@@ -23,14 +27,16 @@ export function Prompt() {
     <section class="card prompt">
       <div class="prompt-line">
         <label for="prompt">{t("prompt")}</label>
-        <textarea
-          id="prompt"
-          rows={prompt.typed.value.includes("\n") ? 2 : 1}
-          spellcheck={false}
-          placeholder={t("promptHint")}
-          value={prompt.typed.value}
-          {...handlers}
-        />
+        <div class={`prompt-box${long ? " long" : ""}`} data-text={`${start} `}>
+          <textarea
+            id="prompt"
+            rows={1}
+            spellcheck={false}
+            placeholder={t("promptHint")}
+            value={prompt.typed.value}
+            {...handlers}
+          />
+        </div>
         <div class="prompt-side">
           <span class="note">{t("modelLine", { parameters, vocabulary: source.vocabulary, step })}</span>
           {firstUse && (
@@ -48,38 +54,43 @@ export function Prompt() {
         </div>
       </div>
       <RefusalAt place="prompt" />
-      <div class="chip-line">{reading && <Chips reading={reading} />}</div>
+      {reading ? <Chips reading={reading} /> : <div class="chip-line" />}
       {reading && <Remarks reading={reading} />}
     </section>
   );
 }
 
-/** The characters that count, each with what the chosen one gives it. @param {{reading: import("../../app/types").Reading}} props */
+/** The characters that count, as keys: each with what the chosen one, the query, gives it. @param {{reading: import("../../app/types").Reading}} props */
 function Chips({ reading }) {
   const { labels, query, weights, scores } = reading;
-  const withNumbers = labels.length <= MOST_CHIPS_WITH_NUMBERS;
+  const compact = labels.length > MOST_LARGE_CHARACTERS || labels.join("").length > 3 * MOST_LARGE_CHARACTERS;
   const list = useRef(/** @type {any} */ (null));
   useLayoutEffect(() => {
     const chip = list.current.querySelector(":checked").parentElement;
     const { scrollTop, clientHeight } = list.current;
     list.current.scrollTop = Math.min(
-      chip.offsetTop,
+      chip.offsetTop - 9,
       Math.max(scrollTop, chip.offsetTop + chip.offsetHeight + 2 - clientHeight),
     );
   }, [query, labels.length]);
   return (
-    <>
+    <div class={`chip-line${compact ? " compact" : ""}`}>
       <div class="chip-key" aria-hidden="true">
-        <span>{t("query")}</span>
-        {withNumbers && <small>{t("weight")}</small>}
-        {withNumbers && <small>{t("score")}</small>}
+        <span>{t("key")}</span>
+        <small>{t("weight")}</small>
+        <small>{t("score")}</small>
       </div>
-      <div class={`chips${withNumbers ? "" : " compact"}`} role="radiogroup" aria-label={t("chips")} ref={list}>
+      <div class="chips" role="radiogroup" aria-label={t("chips")} ref={list}>
         {reading.ignored > 0 && <s class="ignored">…{reading.ignored_tail}</s>}
         {labels.map(legible).map((label, key) => {
           const index = query * labels.length + key;
           const masked = isMasked(reading, query, key);
-          const kinds = { chip: true, masked, long: label.length > 2, untrained: key >= reading.trained_positions };
+          const kinds = {
+            chip: true,
+            masked,
+            long: [...label].length > 1,
+            untrained: key >= reading.trained_positions,
+          };
           const shade = {
             background: theme.value.weight(weights[index]),
             color: weights[index] > 0.58 ? theme.value.paper : undefined,
@@ -99,13 +110,14 @@ function Chips({ reading }) {
                 onChange={() => select({ query: key })}
               />
               <span style={masked ? undefined : shade}>{label}</span>
-              {withNumbers && <small>{masked ? "–" : fixed(weights[index], 2)}</small>}
-              {withNumbers && <small>{fixed(scores[index], 1)}</small>}
+              <small>{masked ? "–" : fixed(weights[index], 2)}</small>
+              <small>{fixed(scores[index], 1)}</small>
+              {key === query && <i>{t("query")}</i>}
             </label>
           );
         })}
       </div>
-    </>
+    </div>
   );
 }
 

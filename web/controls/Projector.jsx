@@ -1,0 +1,45 @@
+// The projector view: the whole page in large type.
+import { computed, effect, signal } from "@preact/signals";
+import { t } from "../text/language.js";
+import "../styles/projector.css";
+
+const LAPTOP = { width: 1366, height: 768 };
+const LEAST_ZOOM = 1.25;
+
+const projecting = signal(false);
+const room = signal({ width: innerWidth, height: innerHeight });
+addEventListener("resize", () => {
+  room.value = { width: innerWidth, height: innerHeight };
+});
+
+/** A large screen shows what a laptop does, magnified to fill it. */
+export const zoom = computed(() =>
+  projecting.value
+    ? Math.max(LEAST_ZOOM, Math.min(room.value.width / LAPTOP.width, room.value.height / LAPTOP.height))
+    : 1,
+);
+
+effect(() => {
+  document.documentElement.classList.toggle("projecting", projecting.value);
+  document.documentElement.style.setProperty("--zoom", String(zoom.value));
+});
+
+export function ProjectorSwitch() {
+  const toggle = () => {
+    projecting.value = !projecting.value;
+  };
+  return (
+    <button
+      type="button"
+      class="quiet projector"
+      title={t("projectorAbout")}
+      aria-label={t("projector")}
+      aria-pressed={projecting.value}
+      onClick={toggle}
+    >
+      <svg viewBox="0 0 20 20" aria-hidden="true">
+        <path d="M1.5 3h17M3 3v10h14V3M10 13v2.5M6.5 18l3.5-2.5 3.5 2.5M7.5 10.5 10 5.5l2.5 5M8.3 9h3.4" />
+      </svg>
+    </button>
+  );
+}
