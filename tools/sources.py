@@ -16,8 +16,8 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def package_files() -> list[Path]:
-    """The part of the Python package that runs in the page: all but the command line."""
-    return [path for path in files_under(PACKAGE) if not path.is_relative_to(PACKAGE / "cli")]
+    """The part of the Python package that runs in the page: all but the command line and notebooks."""
+    return [path for path in files_under(PACKAGE) if path.relative_to(PACKAGE).parts[0] not in ("cli", "notebook")]
 
 
 def digest(paths: Iterable[Path]) -> str:

@@ -10,8 +10,7 @@ import numpy as np
 import pytest
 
 from tests.unit.cli_helpers import CORPUS, opened
-from transformer_lab import Lab, limits
-from transformer_lab.cli import opening
+from transformer_lab import Lab, built_page, limits
 from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.lab.exporting import EXPORTS
 
@@ -119,7 +118,7 @@ def test_the_report_can_be_printed_in_chinese(cli, line):
 
 def test_open_hands_the_page_to_the_browser(cli, monkeypatch, tmp_path):
     page, addresses = tmp_path / "我的 页面.html", []
-    monkeypatch.setattr(opening, "PAGES", (page,))
+    monkeypatch.setattr(built_page, "PAGES", (page,))
     monkeypatch.setattr(webbrowser, "open", lambda address: addresses.append(address) or True)
     assert cli("open").refused("no index.html")
     page.touch()
@@ -151,7 +150,8 @@ def test_open_hands_the_page_to_the_browser(cli, monkeypatch, tmp_path):
         ("generate run.json --prompt=", "prompt is empty"),
         ("generate run.json --length 2001", "Length must be"),
         ("--language zh generate [red]x[/blue]", "[red]x[/blue]：没有这个文件"),
-        ("evaluate run.json run.json", "run.json: The model has never seen"),
+        ("evaluate run.json run.json", "run.json: This is a saved experiment"),
+        ("train run.json --out new.json", "use --resume"),
         ("export run.json model.onnx", "huggingface"),
         ("export run.json huggingface", "--out"),
         ("export run.json huggingface --out corpus.txt", "Name a folder"),

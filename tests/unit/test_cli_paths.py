@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from transformer_lab import built_page
 from transformer_lab.cli import opening
 
 
@@ -36,7 +37,7 @@ def test_a_snap_browser_gets_a_page_that_it_may_read(cli, tmp_path, monkeypatch,
         file.parent.mkdir(parents=True)
         file.touch()
     monkeypatch.setattr(Path, "home", lambda: tmp_path / "home")
-    monkeypatch.setattr(opening, "PAGES", [page])
+    monkeypatch.setattr(built_page, "PAGES", [page])
     monkeypatch.setattr(opening, "SNAP_FOLDERS", [tmp_path / "snaps"])
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(webbrowser, "open", lambda url: shown.append(url) or True)

@@ -11,7 +11,7 @@ LAYERS = [
     ["words"],
     ["messages"],
     ["errors", "jobs", "commands"],
-    ["rules"],
+    ["rules", "built_page"],
     ["limits"],
     ["model", "simd"],
     ["data"],
@@ -22,6 +22,7 @@ LAYERS = [
     ["lab"],
     ["__init__"],
     ["cli", "page"],
+    ["notebook"],
 ]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
 FILES = {".".join(path.relative_to(PACKAGE).with_suffix("").parts): path for path in PACKAGE.rglob("*.py")}

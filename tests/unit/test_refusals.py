@@ -13,7 +13,7 @@ import pytest
 from tests.unit.support import SHORT_TEXT, everything, refused, reopened, tiny_lab
 from tools.sources import PACKAGE
 from transformer_lab import Lab, Refusal, limits
-from transformer_lab.data.text import decode, refuse_file_name
+from transformer_lab.data.text import decode
 from transformer_lab.messages import all_messages
 
 MESSAGES = all_messages()
@@ -26,6 +26,7 @@ MET_ELSEWHERE = {  # in the tests of the experiment file, training and the state
         "diverged",
         "bad_weights",
         "not_in_console",
+        "only_in_notebook",
         "nothing_to_undo",
         "nothing_to_redo",
         "stale_weights",
@@ -53,7 +54,11 @@ REFUSALS = [
     ("file_too_large", lambda _: decode(bytes(limits.MAX_TEXT_BYTES + 1))),
     ("wrong_encoding", lambda _: decode("海面有光".encode("gbk"))),
     ("nul_in_text", lambda _: decode("sea".encode("utf-16-le"))),
-    ("file_name_for_text", lambda _: refuse_file_name("corpus.txt")),
+    ("file_name_for_text", lambda lab: lab.rebuild("/home/someone/texts/a-name-longer-than-a-short-corpus.txt")),
+    ("file_name_for_text", lambda lab: lab.load(PACKAGE / "examples" / "default.json")),
+    ("file_name_for_text", lambda lab: lab.evaluate("test.txt")),
+    ("experiment_for_text", lambda lab: decode(lab.save().encode("utf-8-sig"))),
+    ("lesson_for_text", lambda _: decode((PACKAGE / "lessons" / "attention.json").read_bytes())),
     ("not_plain_text", lambda _: decode(b"%PDF-1.7 plain enough")),
     ("unknown_encoding", lambda _: decode(b"abc", "klingon")),
     ("unknown_encoding", lambda _: decode(b"abc", None)),

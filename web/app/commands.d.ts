@@ -120,6 +120,7 @@ export interface Constants {
   tunable: Array<string>;
   presets: Record<string, Record<string, any>>;
   examples: Array<string>;
+  encodings: Array<string>;
   most_bytes: Record<string, number>;
   science: Array<Words>;
   papers: Array<Words>;

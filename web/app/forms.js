@@ -2,7 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import { draftText, unappliedSettings, writeSettings } from "./drafts.js";
 import { keep } from "./link.js";
-import { attempt, ignoreFailure } from "./refusals.js";
+import { attempt, ignoreFailure, report, standing } from "./refusals.js";
 import { screen, show } from "./store.js";
 
 /**
@@ -14,16 +14,30 @@ export function linked(place, select, send) {
   const typed = /** @type {import("@preact/signals").Signal<T>} */ (signal());
   const confirmed = computed(() => screen.value && JSON.stringify([screen.value.identity, select(screen.value)]));
   let sending = false;
+  let refused = false;
   effect(() => {
-    if (confirmed.value && !sending) typed.value = select(screen.peek());
+    if (!confirmed.value || sending) return;
+    typed.value = select(screen.peek());
+    if (refused) report(place);
+    judge(false);
   });
+
+  /** @param {boolean} isRefused */
+  function judge(isRefused) {
+    if (isRefused) standing.add(place);
+    else if (refused) standing.delete(place);
+    refused = isRefused;
+  }
 
   async function sendLatest() {
     sending = true;
     for (let sent; sent !== typed.peek(); ) {
       const value = typed.peek();
       sent = value;
-      await attempt(place, () => send(value)).catch(() => {});
+      await attempt(place, () => send(value)).then(
+        () => judge(false),
+        () => judge(true),
+      );
     }
     sending = false;
   }

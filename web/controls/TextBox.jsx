@@ -1,39 +1,26 @@
 import { useRef, useState } from "preact/hooks";
-import { readFile } from "../app/files.js";
-import { ask, Refusal } from "../app/link.js";
-import { attempt, ignoreFailure, refusals, report } from "../app/refusals.js";
+import { doubts, importText, readAgain } from "../app/importing.js";
+import { refusals, report } from "../app/refusals.js";
+import { constants } from "../app/store.js";
 import { t } from "../text/language.js";
 import { RefusalAt } from "./Action.jsx";
 
 const LONGEST_EDITABLE = 30_000; // browsers take seconds to lay out a much longer box
 const PREVIEW = 3_000;
-const ENCODINGS = { GB18030: "gb18030", Big5: "cp950", "UTF-16": "utf-16" };
-
-/** To read again in another encoding. @type {Map<string, Blob>} */
-const lastFiles = new Map();
 
 /**
  * A box for a text of any length: typed, pasted, picked or dropped.
- * `reader` is the Python function that turns a file's bytes into its text.
- * @param {{id: string, fileId: string, label: string, text: string, isPreview?: boolean, placeholder?: string, reader: "texts.read_corpus" | "texts.read_test_text",
- *   onText: (text: string, asAWhole?: boolean) => void, children?: import("preact").ComponentChildren}} props
+ * @param {import("../app/importing.js").Box & {id: string, label: string, text: string, isPreview?: boolean,
+ *   placeholder?: string, children?: import("preact").ComponentChildren}} props
  */
 export function TextBox({ id, fileId, label, text, isPreview, placeholder, reader, onText, children }) {
   const picker = useRef(/** @type {any} */ (null));
   const [dragging, setDragging] = useState(false);
   const preview = isPreview || text.length > LONGEST_EDITABLE;
-  const refusal = refusals.value[fileId];
-
-  /** @param {Blob | undefined} file */
-  function read(file, encoding = "utf-8") {
-    if (!file) return;
-    lastFiles.set(fileId, file);
-    ignoreFailure(
-      attempt(fileId, async () =>
-        onText(await ask(reader, { encoding }, { data: await readFile(file, "text") }), true),
-      ),
-    );
-  }
+  const box = { fileId, reader, onText };
+  const doubt = doubts.value[fileId];
+  const isInDoubt = doubt && (refusals.value[fileId] || doubt.text === text);
+  const read = (/** @type {File | undefined} */ file) => file && importText(box, file);
 
   /** @param {string} typed @param {boolean} [asAWhole] */
   function type(typed, asAWhole) {
@@ -90,18 +77,23 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
         <FilePicker id={fileId} picker={picker} onFile={read} />
         {children}
       </div>
-      <RefusalAt place={fileId}>
-        {refusal instanceof Refusal && ["wrong_encoding", "nul_in_text"].includes(refusal.code) && (
-          <span class="row">
-            {t("readAs")}
-            {Object.entries(ENCODINGS).map(([name, codec]) => (
-              <button type="button" onClick={() => read(lastFiles.get(fileId), codec)}>
-                {name}
-              </button>
-            ))}
-          </span>
-        )}
-      </RefusalAt>
+      <RefusalAt place={fileId} />
+      {isInDoubt && <Encodings box={box} doubt={doubt} />}
+    </div>
+  );
+}
+
+/** @param {{box: import("../app/importing.js").Box, doubt: import("../app/importing.js").Doubt}} props */
+function Encodings({ box, doubt }) {
+  const [, ...others] = constants.value.encodings; // the first has been tried
+  return (
+    <div class="row">
+      <span class="note">{t(doubt.encoding ? "readAsOther" : "readAs")}</span>
+      {others.map((name) => (
+        <button type="button" aria-pressed={name === doubt.encoding} onClick={() => readAgain(box, doubt, name)}>
+          {name}
+        </button>
+      ))}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { useEffect } from "preact/hooks";
-import { openFile } from "../app/actions.js";
+import { isJson, openWhenFree } from "../app/importing.js";
 import { ignoreFailure } from "../app/refusals.js";
 import { tab } from "../app/store.js";
 import { CodeTab } from "./code/CodeTab.jsx";
@@ -26,8 +26,8 @@ function catchFile(event) {
   event.preventDefault();
   const [file] = event.dataTransfer.files;
   if (event.type !== "drop" || !file) return;
-  if (file.name.toLowerCase().endsWith(".json")) ignoreFailure(openFile(file));
-  else importCorpus(file);
+  if (isJson(file)) openWhenFree(file);
+  else ignoreFailure(importCorpus(file));
 }
 
 export function App() {

@@ -119,7 +119,6 @@ export const FRAME = {
   pngOf: ["Download {title} as PNG", "下载{title}的 PNG"],
   arrowKeys: ["Arrow keys read out its values.", "用方向键逐个读出数值。"],
   chooseFile: ["Import a file…", "导入文件…"],
-  readAs: ["Read it again as:", "换一种编码重新读取："],
   previewOnly: [
     "A long text: only its start is shown, and all of it is used.",
     "文本较长：这里只显示开头，使用的是全文。",

@@ -3,6 +3,7 @@ import { effect, signal } from "@preact/signals";
 import { CODE } from "./code.js";
 import { FIGURES } from "./figures.js";
 import { FRAME } from "./frame.js";
+import { IMPORTING } from "./importing.js";
 import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
 import { LESSONS } from "./lessons.js";
@@ -10,7 +11,7 @@ import { LESSONS } from "./lessons.js";
 /** @typedef {import("../app/types").Words} Words */
 
 /** @type {Record<string, string[]>} */
-const STRINGS = { ...FRAME, ...FIGURES, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
+const STRINGS = { ...FRAME, ...FIGURES, ...IMPORTING, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
 
 const CHOICE = "micro-transformer-lab.language";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;

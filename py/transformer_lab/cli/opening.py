@@ -3,14 +3,13 @@
 import os
 from pathlib import Path
 
+from ..built_page import built_page
 from ..errors import Refusal
 from ..words import Words
 from . import terminal
 from .options import Language
 from .output import write_folder
 
-PACKAGE = Path(__file__).resolve().parent.parent
-PAGES = (PACKAGE / "index.html", PACKAGE.parent.parent / "index.html")  # in an installed wheel; in a checkout
 SNAP_FOLDERS = (Path("/snap/bin"), Path("/var/lib/snapd/snap/bin"))
 BROWSERS = ("firefox", "chromium", "brave", "opera", "vivaldi")
 COPY_FOLDER = "transformer-lab-page"
@@ -24,9 +23,7 @@ def open_page(language: Language = "en") -> None:
     """Open the lab's page in the browser, and print its path."""
     import webbrowser
 
-    page = next(filter(Path.is_file, PAGES), None)
-    if page is None:
-        raise Refusal("no_page")
+    page = built_page()
     # Other browsers keep the page's own path, since Firefox files the stash under it.
     if _has_snap_browser() and not _snaps_can_read(page):
         terminal.tell(COPIED.say(language, folder=terminal.readable(page.parent)))

@@ -21,6 +21,8 @@ ENCODINGS = ("UTF-8", "GB18030", "Big5", "UTF-16", "Windows-1252")  # those offe
 # By these names users mean what Windows saves, which is more than Python's codecs of the same names will read.
 _AS_WINDOWS_SAVES = {"big5": "cp950", "gbk": "gb18030", "gb2312": "gb18030"}
 _FILE_NAME = re.compile(r"([\w./\\-]+|(~|\.{0,2}|[a-z]:)[/\\].*)\.(txt|md|csv|tsv|jsonl?)", re.IGNORECASE)
+_OPENS_AN_OBJECT = re.compile(r'\ufeff?\s*{\s*"')
+_OUR_FORMAT = re.compile(r'"format"\s*:\s*"micro-transformer-lab(?P<lesson>-lesson)?"')
 _LONGEST_PATH = 1024
 _DOCUMENTS = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _LABELS = {" ": "␣", "\n": "⏎", "\t": "⇨"}
@@ -71,6 +73,8 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
         raise Refusal("unknown_encoding", encoding=quoted(encoding), others=", ".join(ENCODINGS)) from None
     if "\0" in text:  # English in UTF-16 is also valid UTF-8, with a NUL after every letter
         raise Refusal("nul_in_text", encoding=_as_offered(encoding))
+    if _OPENS_AN_OBJECT.match(text) and (ours := _OUR_FORMAT.search(text)):
+        raise Refusal("lesson_for_text") if ours["lesson"] else Refusal("experiment_for_text")
     return text
 
 

@@ -1,6 +1,9 @@
 """`Lab`: every command, for the page, its console, the command line and users' own programs."""
 
+import sys
 from dataclasses import replace
+from importlib import import_module
+from types import ModuleType
 from typing import Annotated, Any, NamedTuple
 
 from .. import limits
@@ -8,13 +11,13 @@ from ..analysis import sampling, scoring, solving, verification
 from ..analysis.prompt import Reading, read_prompt
 from ..commands import change, control
 from ..data.corpus import Corpus
-from ..data.text import clean
+from ..data.text import clean, refuse_file_name
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Evaluation, Experiment, Generated
 from ..experiment.reading import read_experiment
 from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
-from ..jobs import Job, OnProgress, finish
+from ..jobs import Job, OnProgress, Result, finish
 from ..limits import checked
 from ..model.config import Array, ModelConfig, Tensors
 from ..rules import Choice, whole
@@ -28,6 +31,11 @@ from .state import OWN, LabState, Work
 class EvaluationResult(NamedTuple):
     loss: float
     perplexity: float | None  # None when it is too large for a float
+
+
+def _notebook(module: str) -> ModuleType:
+    """By name, because notebook/ stands above `Lab`: it borrows the page's views, and the page does not carry it."""
+    return import_module(f"..notebook.{module}", __package__)
 
 
 class Lab:
@@ -88,6 +96,7 @@ class Lab:
 
     def load(self, document: str | bytes) -> None:
         """Open the contents of an experiment file. The same person's answers merge with those written here."""
+        refuse_file_name(document)
         open_file(self._now, read_experiment(document))
 
     @change
@@ -101,6 +110,7 @@ class Lab:
         **settings: Annotated[Any, limits.RECIPE],
     ) -> None:
         """Start again from random weights, on the present data unless a corpus or a puzzle is given."""
+        refuse_file_name(corpus)
         state = self._now
         source = building.choose_source(state.experiment.source, corpus, puzzle)
         new = building.rebuilt(state.saved, source, building.choose_recipe(source, preset, settings))
@@ -120,7 +130,7 @@ class Lab:
 
     def train(self, steps: int, progress: OnProgress | None = None) -> TrainResult:
         """Finished steps are kept even if the run is interrupted or diverges."""
-        return finish(self.train_job(steps), progress)
+        return self._finish(self.train_job(steps), progress)
 
     @change
     def train_job(self, steps: int) -> Job[TrainResult]:
@@ -182,7 +192,7 @@ class Lab:
 
     def generate(self, prompt: str | None = None, progress: OnProgress | None = None, **settings: Any) -> str:
         """The new text only. Settings: length, temperature, top_k, top_p, seed."""
-        return finish(self.generate_job(prompt, **settings), progress)
+        return self._finish(self.generate_job(prompt, **settings), progress)
 
     @change
     def generate_job(self, /, prompt: str | None = None, **settings: Annotated[Any, limits.SAMPLING]) -> Job[str]:
@@ -200,10 +210,11 @@ class Lab:
 
     def evaluate(self, text: str, progress: OnProgress | None = None) -> EvaluationResult:
         """Score a text in non-overlapping windows of `context` characters."""
-        return finish(self.evaluate_job(text), progress)
+        return self._finish(self.evaluate_job(text), progress)
 
     @change
     def evaluate_job(self, text: str) -> Job[EvaluationResult]:
+        refuse_file_name(text)
         text, asked_of, step = scoring.clean_test_text(text), self._now.experiment, self.state.displayed.step
         losses = yield from scoring.text_losses(self.state.predictor(), text)
         self._record(asked_of, evaluation=Evaluation(step, text, losses))
@@ -211,7 +222,7 @@ class Lab:
 
     def solve(self, problem: str) -> solving.Solution:
         """Put a problem of your own to a puzzle model."""
-        return finish(self.solve_job(problem))
+        return self._finish(self.solve_job(problem))
 
     @change
     def solve_job(self, problem: str) -> Job[solving.Solution]:
@@ -221,7 +232,7 @@ class Lab:
 
     def check_gradients(self) -> verification.GradientCheck:
         """Compare the backward pass with finite differences, in float64."""
-        return finish(self.check_gradients_job())
+        return self._finish(self.check_gradients_job())
 
     @change
     def check_gradients_job(self) -> Job[verification.GradientCheck]:
@@ -238,6 +249,27 @@ class Lab:
         from .exporting import export
 
         return export(self._now, name, self.language)
+
+    # In a notebook
+
+    def figure(self, name: str, /, **options: Any) -> Any:
+        """One of the page's figures, such as "attention". Options are those of `show`, for this figure alone."""
+        if self.state.console:
+            raise Refusal("only_in_notebook")
+        self.state.take_in_edits()
+        return _notebook("figures").Figure(self, (name,), options)
+
+    def _repr_html_(self) -> Any:
+        self.state.take_in_edits()
+        figures = _notebook("figures")
+        return figures.Figure(self, figures.OVERVIEW, {})._repr_html_()
+
+    def _finish(self, job: Job[Result], progress: OnProgress | None = None) -> Result:
+        """Every long command ends here, so that each shows its progress in a notebook."""
+        if progress or "ipykernel" not in sys.modules:
+            return finish(job, progress)
+        result: Result = _notebook("progress").finish_with_bar(self, job)
+        return result
 
     @property
     def _now(self) -> LabState:

@@ -16,6 +16,14 @@ MESSAGES = {
         "This is a PDF or an office document, not UTF-8 text. Copy its text, or save it as a UTF-8 .txt file.",
         "这是 PDF 或办公文档，不是 UTF-8 文本。请复制其中的文字，或另存为 UTF-8 的 .txt 文件。",
     ),
+    "experiment_for_text": Words(
+        "This is a saved experiment, not a text. Name a text file; to train the experiment on, use --resume.",
+        "这是保存的实验，不是文本。请指定文本文件；要接着训练这个实验，请用 --resume。",
+    ),
+    "lesson_for_text": Words(
+        "This is a lesson file, not a text. Load it in the page's Lessons tab.",
+        "这是课程文件，不是文本。请在页面的“课程”标签页中载入它。",
+    ),
     "unknown_encoding": Words(
         "{encoding} is not a known encoding. Try one of {others}.",
         "无法识别编码 {encoding}。可以试试 {others}。",

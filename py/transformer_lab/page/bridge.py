@@ -3,7 +3,7 @@
 import importlib
 import json
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import cache
 from typing import Any
 
@@ -46,16 +46,20 @@ def _answer(request: dict[str, Any], payload: bytes | None) -> dict[str, Any]:
     ticket, name, arguments = request["ticket"], request["name"], request.get("args", {})
     if name in ("continue", "stop"):
         return _advance(ticket, _jobs.pop(ticket), stop=name == "stop")
-    if name not in COMMANDS:  # a subject's module is loaded when it is first needed
-        importlib.import_module(f".{name.partition('.')[0]}", __package__)
     if not isinstance(arguments, dict):  # a script may pass anything at all where settings belong
         raise Refusal("record", field="options", value=quoted(arguments))
-    function = COMMANDS[name].function
+    function = command_named(name)
     if "supplied" in request:
         with PAGE_STORE.supplied(request["supplied"], payload or b""):
             return {"result": function(_lab(), **arguments)}
     result = function(_lab(), **arguments, **({} if payload is None else {"data": payload}))
     return _advance(ticket, result, stop=False) if isinstance(result, Generator) else {"result": result}
+
+
+def command_named(name: str) -> Callable[..., Any]:
+    if name not in COMMANDS:  # a subject's module is loaded when it is first needed
+        importlib.import_module(f".{name.partition('.')[0]}", __package__)
+    return COMMANDS[name].function
 
 
 def _advance(ticket: int, job: Job[Any], stop: bool) -> dict[str, Any]:

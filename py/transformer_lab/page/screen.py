@@ -7,6 +7,7 @@ from .. import limits
 from ..analysis.scoring import summarise
 from ..commands import control, view
 from ..data.corpus import Corpus
+from ..data.text import ENCODINGS
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment.experiment import Controls, Experiment, Sampling
@@ -37,6 +38,7 @@ class Constants(NamedTuple):
     tunable: list[str]
     presets: dict[str, dict[str, Any]]
     examples: list[str]
+    encodings: tuple[str, ...]
     most_bytes: dict[str, int]
     science: tuple[Words, ...]
     papers: tuple[Words, ...]
@@ -108,6 +110,7 @@ def constants(_lab: Lab) -> Constants:
         tunable=list(limits.TUNABLE),
         presets={name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},
         examples=list(EXAMPLES),
+        encodings=ENCODINGS,
         most_bytes={
             "text": limits.MAX_TEXT_BYTES,
             "experiment": limits.MAX_EXPERIMENT_BYTES,

@@ -1,5 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { bringBackDraft, draft, draftsSetAside, writeDraft } from "../../app/drafts.js";
+import { importText } from "../../app/importing.js";
+import { ask } from "../../app/link.js";
 import { screen, tab } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Card } from "../../controls/Card.jsx";
@@ -9,15 +11,18 @@ import { ModelForm } from "./ModelForm.jsx";
 
 const TYPING_PAUSE = 250;
 
+/** The applied text is no draft. @param {import("../../app/types").AppliedCorpus} [applied] @returns {import("../../app/importing.js").Box} */
+const corpusBox = (applied) => ({
+  fileId: "corpus-file",
+  reader: "texts.read_corpus",
+  onText: (typed, asAWhole) => writeDraft(applied?.whole && typed === applied.text ? null : typed, asAWhole),
+});
+
 /** Take a file that was dropped anywhere on the page. @param {File} file */
-export function importCorpus(file) {
+export async function importCorpus(file) {
   tab.value = "lab";
-  requestAnimationFrame(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(file);
-    document.getElementById("corpus")?.scrollIntoView();
-    document.getElementById("corpus-draft")?.dispatchEvent(new DragEvent("drop", { dataTransfer: transfer }));
-  });
+  importText(corpusBox(await ask("texts.corpus")), file);
+  requestAnimationFrame(() => document.getElementById("corpus")?.scrollIntoView());
 }
 
 export function Corpus() {
@@ -32,11 +37,6 @@ export function Corpus() {
   const described = useView(text !== null && settled !== null ? "texts.draft" : null, {}, [settled]);
   const facts = text === null ? !source.puzzle && source : described.data;
 
-  /** @param {string} typed @param {boolean} [asAWhole] */
-  function onText(typed, asAWhole) {
-    writeDraft(applied?.whole && typed === applied.text ? null : typed, asAWhole);
-  }
-
   const badge =
     text === null ? (
       !source.puzzle && <span class="badge good">{t("applied")}</span>
@@ -50,13 +50,11 @@ export function Corpus() {
           <p class="note">{t("corpusAbout")}</p>
           <TextBox
             id="corpus-draft"
-            fileId="corpus-file"
             label={t("corpus")}
             text={text ?? applied?.text ?? ""}
             isPreview={text === null && applied?.whole === false}
             placeholder={source.puzzle ? t("corpusPuzzle") : undefined}
-            reader="texts.read_corpus"
-            onText={onText}
+            {...corpusBox(applied)}
           >
             {text !== null && (
               <button type="button" onClick={() => writeDraft(null, true)}>

@@ -1,0 +1,72 @@
+// A file that was picked or dropped: a text for a box, or an experiment.
+import { signal } from "@preact/signals";
+import { openFile } from "./actions.js";
+import { readFile } from "./files.js";
+import { ask, Refusal } from "./link.js";
+import { attempt, ignoreFailure } from "./refusals.js";
+import { busy, constants, identity } from "./store.js";
+
+/**
+ * @typedef {object} Box
+ * @property {string} fileId @property {"texts.read_corpus" | "texts.read_test_text"} reader turns the bytes into text
+ * @property {(text: string, asAWhole?: boolean) => void} onText
+ */
+/** @typedef {{file: File, encoding?: string, text?: string}} Doubt with what it was last read as, and what that gave */
+
+const NOT_UTF8 = ["wrong_encoding", "nul_in_text"];
+
+/** By box, a file that is not UTF-8. A wrong encoding often reads without an error, so only the user can tell. @type {import("@preact/signals").Signal<Record<string, Doubt | undefined>>} */
+export const doubts = signal({});
+/** An experiment that arrived in the middle of other work. @type {import("@preact/signals").Signal<File | null>} */
+export const waitingFile = signal(null);
+
+export const isJson = (/** @type {File} */ file) => file.name.toLowerCase().endsWith(".json");
+
+/** @param {File} file */
+export function openWhenFree(file) {
+  waitingFile.value = busy.peek() ? file : null;
+  if (!busy.peek()) ignoreFailure(openFile(file));
+}
+
+/** @param {Box} box @param {Doubt} [doubt] */
+function setDoubt({ fileId }, doubt) {
+  doubts.value = { ...doubts.peek(), [fileId]: doubt };
+}
+
+/** @param {Box} box @param {File} file @param {string} encoding @returns {Promise<string>} */
+const textOf = async ({ reader }, file, encoding) => ask(reader, { encoding }, { data: await readFile(file, "text") });
+
+/** @param {Box} box @param {File} file */
+export function importText(box, file) {
+  setDoubt(box);
+  async function read() {
+    if (isJson(file) && file.size > constants.peek().most_bytes.text) return openWhenFree(file);
+    try {
+      box.onText(await textOf(box, file, "UTF-8"), true);
+    } catch (error) {
+      const code = error instanceof Refusal ? error.code : "";
+      if (code === "experiment_for_text") return openWhenFree(file);
+      if (NOT_UTF8.includes(code)) setDoubt(box, { file });
+      throw error;
+    }
+  }
+  ignoreFailure(attempt(box.fileId, read));
+}
+
+/** @param {Box} box @param {Doubt} doubt @param {string} encoding */
+export function readAgain(box, { file, text: earlier }, encoding) {
+  async function read() {
+    const text = await textOf(box, file, encoding);
+    setDoubt(box, { file, encoding, text });
+    box.onText(text, earlier === undefined); // a wrong reading is no draft to set aside
+  }
+  ignoreFailure(attempt(box.fileId, read));
+}
+
+busy.subscribe(() => {
+  const file = waitingFile.peek();
+  if (file) openWhenFree(file);
+});
+identity.subscribe(() => {
+  doubts.value = {};
+});
