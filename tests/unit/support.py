@@ -40,6 +40,7 @@ def contents(value):
 
 
 def everything(lab):
+    lab.state.take_in_edits()
     work = lab.state.work
     workspace = work.workspace
     return contents(workspace.saved(work.worksheet)), workspace.past, workspace.future, work.unsaved, workspace.scrubbed

@@ -1,6 +1,6 @@
 """Commands in any order: every state saves and opens unchanged, and a refusal changes nothing."""
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -30,14 +30,14 @@ class AnyOrder(RuleBasedStateMachine):
     @initialize()
     def start(self):
         self.lab, self.files = tiny_lab(**REBUILDS[0]), ["{}"]
-        self.lab.state.workspace.past = []
+        self.lab.state.amend(past=())
         self.earlier = []  # what each Undo should bring back
 
-    def without_controls(self):
-        return contents(self.lab.state.experiment) | {"view": None, "sampling": None}
+    def experiment(self):
+        return contents(self.lab.state.experiment)
 
     def attempt(self, command, *arguments, **named):
-        before, state, changes = everything(self.lab), self.without_controls(), self.lab.state.workspace.past
+        before, state, changes = everything(self.lab), self.experiment(), self.lab.state.workspace.past
         try:
             command(*arguments, **named)
         except Refusal as refusal:
@@ -53,8 +53,11 @@ class AnyOrder(RuleBasedStateMachine):
     @precondition(lambda self: self.earlier)
     @rule()
     def undo(self):
+        expected, now = self.earlier.pop(), self.experiment()
+        if self.lab.state.workspace.past[-1].name in ("baseline", "tune"):  # the weights stay, with their results
+            expected |= {name: now[name] for name in ("generated", "evaluation")}
         self.lab.undo()
-        assert self.without_controls() == self.earlier.pop()
+        assert self.experiment() == expected
 
     @rule(request=st.sampled_from(REBUILDS))
     def rebuild(self, request):
@@ -99,12 +102,12 @@ class AnyOrder(RuleBasedStateMachine):
 
     @invariant()
     def saves_and_opens_unchanged(self):
-        state = self.lab.state.experiment, self.lab.state.worksheet
-        assert contents(read_experiment(write_experiment(*state))) == contents(state)
+        state = self.lab.state.saved
+        assert contents(read_experiment(write_experiment(state))) == contents(state)
         assert len(self.lab.state.workspace.past) == len(self.earlier)
 
 
 TestAnyOrder = AnyOrder.TestCase
 TestAnyOrder.settings = settings(
-    derandomize=True, database=None, deadline=None, max_examples=30, stateful_step_count=30
+    derandomize=True, phases=[Phase.generate], database=None, deadline=None, max_examples=30, stateful_step_count=30
 )

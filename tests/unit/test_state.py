@@ -1,5 +1,6 @@
 """Undo, the timeline, edited weights, the console's one change, lessons and the worksheet."""
 
+import copy
 import pickle
 
 import numpy as np
@@ -7,14 +8,20 @@ import pytest
 
 from tests.unit.support import LONG_TEXT, SCORED_OFTEN, contents, everything, refused, reopened, stop_after, tiny_lab
 from transformer_lab import Lab, limits
+from transformer_lab.experiment.drafts import Drafts
 from transformer_lab.experiment.timeline import Timeline
 from transformer_lab.experiment.worksheet import Answer, Worksheet
 from transformer_lab.jobs import finish
+from transformer_lab.lab.state import OWN
+from transformer_lab.model import layers
+from transformer_lab.page import code as console
+from transformer_lab.page import files, lessons
 
 SHEET = Worksheet("小明", (Answer("loss", "Loss", "Will it fall?", "yes", "It will", "Because.", "It fell.", True),))
 
 
 def present(lab):
+    lab.state.take_in_edits()
     return contents(lab.state.experiment)
 
 
@@ -26,7 +33,7 @@ def snapshots(lab):
     return [snapshot.step for snapshot in lab.state.workspace.timeline.snapshots]
 
 
-def test_each_change_is_undone_exactly_and_twelve_are_kept():
+def test_each_change_is_undone_and_redone_exactly_and_twelve_are_kept():
     lab, seen = tiny_lab(), []
     changes = [
         lambda: lab.train(3),
@@ -40,11 +47,57 @@ def test_each_change_is_undone_exactly_and_twelve_are_kept():
     for change in changes * 2:
         seen.append(present(lab))
         change()
+    latest = present(lab)
     for expected in reversed(seen[-12:]):
         lab.undo()
         assert present(lab) == expected
     with refused("nothing_to_undo"):
         lab.undo()
+    for expected in [*seen[-11:], latest]:
+        lab.redo()
+        assert present(lab) == expected
+    with refused("nothing_to_redo"):
+        lab.redo()
+
+
+def test_only_a_new_change_ends_redo():
+    lab = tiny_lab()
+    lab.train(3)
+    lab.undo()
+    lab.generate("cat", length=2)
+    lab.show(head=1)
+    lab.redo()
+    assert lab.step == 3
+    lab.undo()
+    lab.keep_baseline()
+    with refused("nothing_to_redo"):
+        lab.redo()
+
+
+def test_undo_gives_a_rebuilds_draft_back_and_redo_reaches_every_text():
+    lab, texts = tiny_lab(), ("xy" * 20, "pq" * 20)
+    for text in texts:
+        lab.state.amend(drafts=Drafts(text, settings={"width": 16}))
+        lab.rebuild(text)
+        assert lab.state.workspace.drafts == Drafts()
+    lab.undo()
+    assert lab.state.workspace.drafts == Drafts(texts[1], settings={"width": 16})
+    lab.undo()
+    assert lab.state.workspace.drafts[:2] == (texts[1], texts[:1])
+    for text in texts:
+        lab.redo()
+        assert lab.corpus == text
+    assert lab.state.workspace.drafts.corpus is None
+
+
+@pytest.mark.parametrize("change", [Lab.rebuild, Lab.return_to_best, lambda lab: lab.open("english")])
+def test_the_timeline_comes_back_with_its_experiment(change):
+    lab, _ = past_its_best()
+    before = snapshots(lab)
+    change(lab)
+    assert snapshots(lab) != before
+    lab.undo()
+    assert snapshots(lab) == before
 
 
 def test_undo_leaves_the_controls_where_they_are():
@@ -75,8 +128,11 @@ def test_unsaved_follows_what_a_file_would_lack():
     assert not lab.state.work.unsaved
     for change in (lambda: lab.train(1), lambda: lab.weights["unembed"].fill(0), lab.undo, lambda: lab.evaluate("on")):
         change()
+        lab.state.take_in_edits()
         assert lab.state.work.unsaved
-        lab.save()
+        files.document(lab)
+        assert lab.state.work.unsaved
+        files.save(lab, lesson=False)
         assert not lab.state.work.unsaved
     lab.state.amend_work(worksheet=SHEET)
     assert lab.state.work.unsaved
@@ -114,7 +170,7 @@ def test_the_timeline_stays_within_its_memory_and_spans_the_run(parameters):
     timeline, weights = Timeline(), np.zeros(parameters, np.float32)
     for step in range(0, limits.MAX_TOTAL_STEPS + 1, 10):
         if step % timeline.stride == 0:
-            timeline.record(step, weights)
+            timeline = timeline.with_snapshot(step, weights)
             assert (len(timeline.snapshots) + 1) * weights.nbytes <= 64e6  # one more may be on show
     steps = [snapshot.step for snapshot in timeline.snapshots]
     assert steps[0] == 0
@@ -144,12 +200,17 @@ def test_returning_to_the_best_step_restores_its_optimiser_state_undoably():
 
 def test_the_timeline_never_shows_an_abandoned_branch():
     lab, _ = past_its_best()
+    lab.scrub(70)
+    at_70 = lab.probabilities("ab")
     with lab.state.console_run("another way"):
         lab.return_to_best()
         lab.tune(learning_rate=0.001)
         lab.train(30)
+    lab.scrub(70)
+    assert lab.probabilities() != at_70
     lab.undo()
-    assert (lab.step, snapshots(lab)) == (110, [0, 10, 20, 30, 40, 50])
+    lab.scrub(70)
+    assert (lab.step, lab.probabilities()) == (110, at_70)
 
 
 def test_an_edit_is_one_recorded_change_and_held_arrays_stay_live():
@@ -164,7 +225,6 @@ def test_an_edit_is_one_recorded_change_and_held_arrays_stay_live():
     assert undoable(lab) == ["rebuild", "edit", "train"]
     lab.undo()
     lab.undo()
-    lab.show(prompt=before["controls"][0])
     assert present(lab) == before
 
 
@@ -272,16 +332,121 @@ def test_a_prompt_typed_during_generation_stays():
     assert (lab.prompt, lab.state.experiment.generated[-1].prompt) == ("dog", "mat")
 
 
-def test_a_lesson_never_costs_the_user_their_experiment():
+def test_a_lesson_leaves_the_users_workspace_as_it_was():
     lab = tiny_lab()
-    lab.train(15)
-    before = everything(lab)
-    for name in ("english", "reverse"):
-        lab.state.borrow(Lab(name).state.experiment)
+    lab.train(30, stop_after(15))
+    lab.scrub(10)
+    lab.state.amend(drafts=Drafts("a draft", settings={"width": 16}, texts={"console": "1 + 1"}))
+    before = lab.state.workspace
+    for name in ("attention", "positions"):
+        lessons.enter(lab, name, "en")
         lab.train(2)
-        assert undoable(lab) == ["train"]
-    lab.state.give_back()
-    assert (everything(lab), snapshots(lab)) == (before, [0, 10])
+        assert (undoable(lab), lab.state.workspace.drafts) == (["train"], Drafts())
+    lessons.leave(lab)
+    assert lab.state.workspace is before
+    assert (before.unfinished, before.scrubbed.step, snapshots(lab)) == (15, 10, [0, 10])
+
+
+def test_save_during_a_lesson_is_of_the_users_own_experiment():
+    lab, opened = tiny_lab(), Lab()
+    lab.train(3)
+    lessons.enter(lab, "positions", "en")
+    lessons.write(lab, "", "Me")
+    assert files.save(lab, lesson=True).step == 0
+    assert lab.state.work.workspaces[OWN].unsaved
+    opened.load(files.save(lab, lesson=False).document)
+    assert (opened.step, opened.state.worksheet.name, lab.state.work.unsaved) == (3, "Me", False)
+
+
+def test_a_restored_entry_is_not_saved():
+    lab = Lab()
+    files.restore(lab, tiny_lab().save().encode(), "ask", "a draft")
+    assert (lab.state.work.unsaved, lab.state.workspace.drafts.corpus) == (True, "a draft")
+
+
+MINE = Answer("loss", "Loss", "Will it fall?", "yes", "It will", "Rewritten since.")
+OTHER = Answer("mask", explanation="mine")
+
+
+@pytest.mark.parametrize("name", ["小明", " 小 明"])
+def test_the_same_persons_answers_merge_and_nothing_rolls_back(name):
+    lab = tiny_lab()
+    lab.state.amend_work(worksheet=Worksheet(name, (MINE, OTHER)))
+    files.load(lab, with_worksheet(), "ask")
+    merged = Worksheet(name, (SHEET.answers[0]._replace(explanation=MINE.explanation), OTHER))
+    assert lab.state.worksheet == merged
+    lab.undo()
+    assert lab.state.worksheet == merged
+
+
+@pytest.mark.parametrize("name", ["Me", ""])
+@pytest.mark.parametrize(
+    ("choice", "lessons_after"), [("keep", ["mask"]), ("replace", ["loss"]), ("merge", ["mask", "loss"])]
+)
+def test_what_may_be_another_persons_file_asks_first(name, choice, lessons_after):
+    lab = tiny_lab()
+    lab.state.amend_work(worksheet=Worksheet(name, (OTHER,)))
+    before = everything(lab)
+    with refused("other_persons_file"):
+        files.load(lab, with_worksheet(), "ask")
+    assert everything(lab) == before
+    files.load(lab, with_worksheet(), choice)
+    assert [answer.lesson for answer in lab.state.worksheet.answers] == lessons_after
+
+
+def test_worksheets_too_long_to_merge_are_refused_whole():
+    lab = tiny_lab()
+    lab.state.amend_work(worksheet=Worksheet(SHEET.name, tuple(Answer(str(at)) for at in range(limits.MAX_ANSWERS))))
+    before = everything(lab)
+    with refused("too_many_answers"):
+        lab.load(with_worksheet())
+    assert everything(lab) == before
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda lab: pickle.loads(pickle.dumps(lab))])
+def test_a_copy_has_the_edit_and_weights_of_its_own(duplicate):
+    lab = tiny_lab()
+    lab.weights["unembed"] = 0
+    other = duplicate(lab)
+    assert not reopened(other).weights["unembed"].any()
+    other.weights["unembed"] = 1
+    assert [reopened(each).weights["unembed"].max() for each in (lab, other)] == [0, 1]
+
+
+def test_an_array_held_between_console_runs_applies_or_says_why_not():
+    lab = tiny_lab()
+    console.run(lab, "w = lab.weights['unembed'][1:]", "en")
+    assert console.run(lab, "w[:] = 0", "en") == ("", "")
+    assert not reopened(lab).weights["unembed"][1:].any()
+    lab.rebuild()
+    before = everything(lab)
+    assert "since been replaced" in console.run(lab, "w[:] = 1", "en").error
+    assert everything(lab) == before
+
+
+def test_console_questions_leave_the_pages_controls_alone():
+    lab = tiny_lab()
+    lab.show(prompt="the dog", query=2)
+    before = lab.state.controls, lab.state.sampling
+    code = "lab.generate('cat', length=2, seed=7); lab.probabilities('mat'); lab.prompt, lab.attention().shape[-1]"
+    assert console.run(lab, code, "en").output == "('mat', 3)\n"
+    assert (lab.state.controls, lab.state.sampling, len(lab.state.experiment.generated)) == (*before, 1)
+    console.run(lab, "lab.show(prompt='log')", "en")
+    assert lab.prompt == "log"
+
+
+@pytest.mark.parametrize(
+    "patch", ["layers.linear.__code__ = (lambda x, matrix: x @ (2 * matrix)).__code__", "np.exp = np.exp2"]
+)
+def test_replaced_code_lasts_for_its_one_run_and_never_meets_a_recording(patch, monkeypatch):
+    lab, plain, chosen = tiny_lab(), tiny_lab(), []
+    monkeypatch.setattr(type(lab.state.engine), "choose", lambda _, name: chosen.append(name))
+    ran = console.run(lab, f"from {layers.__package__} import layers\n{patch}\n_ = lab.train(3)", "en")
+    assert (set(chosen), "this run only" in ran.output) == ({"numpy"}, True)
+    assert lab.losses[-1] != plain.train(3).loss
+    lab.undo()
+    lab.train(3)
+    assert (present(lab), chosen[-1]) == (present(plain), "simd")
 
 
 def test_the_worksheet_survives_rebuild_undo_and_open():
@@ -303,12 +468,12 @@ def test_undoing_an_open_restores_the_worksheet_with_what_was_written_since():
     assert lab.state.worksheet == Worksheet("Me", (own, later))
 
 
-def test_a_workspace_pickled_in_mid_run_trains_on_and_undoes():
-    lab, restarted = tiny_lab(LONG_TEXT), Lab("reverse")
+def test_a_lab_pickled_in_mid_run_trains_on_and_undoes():
+    lab = tiny_lab(LONG_TEXT)
     for done, _ in lab.train_job(9):
         if done == 4:
             assert lab.step == 4
-            restarted.state.workspace = pickle.loads(pickle.dumps(lab.state.workspace))
+            restarted = pickle.loads(pickle.dumps(lab))
     restarted.train(5)
     assert contents(restarted.state.experiment.state) == contents(lab.state.experiment.state)
     for _ in range(3):

@@ -2,8 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from ..limits import UNDO_DEPTH
-
 
 class Drafts(NamedTuple):
     corpus: str | None = None  # None while the box shows the applied corpus
@@ -18,7 +16,7 @@ class Drafts(NamedTuple):
     def setting_aside(self, text: str | None) -> "Drafts":
         others = (each for each in self.set_aside if each != text)
         kept = tuple(each for each in (*others, text) if each and each != self.corpus)
-        return self._replace(set_aside=kept[-UNDO_DEPTH:])
+        return self._replace(set_aside=kept)
 
     def with_earlier_corpus(self) -> "Drafts":
         """Bring back the draft last set aside. The present one goes to the far end, so each comes round in turn."""
