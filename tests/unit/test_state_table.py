@@ -8,9 +8,8 @@ from transformer_lab.experiment.saved import Saved
 from transformer_lab.experiment.workspace import Moment, Workspace
 from transformer_lab.lab.state import Work
 
-ROWS = re.findall(
-    r"^\| `(\w+)` \| (work|workspace) \| (yes|no) \| (yes|no) \| (yes|no) \|", manual_page("architecture.md"), re.MULTILINE
-)
+MANUAL = manual_page("architecture.md")
+ROWS = re.findall(r"^\| `(\w+)` \| (work|workspace) \| (yes|no) \| (yes|no) \| (yes|no) \|", MANUAL, re.MULTILINE)
 
 
 def names(record):

@@ -1,9 +1,8 @@
-import { useRef, useState } from "preact/hooks";
-import { exported, openExample, openFile, undo } from "../../app/actions.js";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { exported, openExample, openFile, redo, save, undo } from "../../app/actions.js";
 import { download } from "../../app/files.js";
-import { ask, checkpoint } from "../../app/link.js";
-import { attempt, ignoreFailure } from "../../app/refusals.js";
-import { constants, screen, show, tab } from "../../app/store.js";
+import { ignoreFailure } from "../../app/refusals.js";
+import { busy, constants, screen, tab } from "../../app/store.js";
 import { Action } from "../../controls/Action.jsx";
 import { Menu } from "../../controls/Menu.jsx";
 import { ProjectorSwitch } from "../../controls/Projector.jsx";
@@ -25,17 +24,23 @@ const EXPORTS = [
 /** @type {Record<string, import("preact").FunctionComponent<{onClose: () => void}>>} */
 const DIALOGS = { stash: Stash, help: Help, page: SaveAsPage };
 
-async function save() {
-  const [bytes] = await Promise.all([ask("files.save"), show()]);
-  download(new Blob([bytes], { type: "application/json" }), `experiment-step-${screen.peek().step}.json`);
-  await checkpoint();
+/** Ctrl+Z, and Ctrl+Shift+Z or Ctrl+Y. A box that is being typed in has an undo of its own. @param {KeyboardEvent} event */
+function onUndoKeys(event) {
+  const key = event.key.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || !(key === "z" || (key === "y" && event.ctrlKey))) return;
+  const target = /** @type {Element} */ (event.target);
+  if (target.matches(":read-write") || document.querySelector("dialog[open]")) return;
+  event.preventDefault();
+  const [possible, go] = key === "y" || event.shiftKey ? [screen.peek().redo, redo] : [screen.peek().undo, undo];
+  if (possible && !busy.peek()) ignoreFailure(go());
 }
 
 /** @param {{tabs: string[]}} props */
 export function TopBar({ tabs }) {
   const picker = useRef(/** @type {any} */ (null));
   const [dialog, setDialog] = useState("");
-  const { undo: undoable, unsaved } = screen.value;
+  const { undo: undoable, redo: redoable, unsaved, in_lesson: inLesson } = screen.value;
+  useEffect(() => addEventListener("keydown", onUndoKeys), []);
   const OpenDialog = DIALOGS[dialog];
   return (
     <header class="top-bar">
@@ -60,14 +65,22 @@ export function TopBar({ tabs }) {
           type="button"
           class={`quiet${unsaved ? " unsaved" : ""}`}
           title={unsaved ? t("unsaved") : undefined}
-          onClick={() => ignoreFailure(attempt("bar", save))}
+          onClick={() => ignoreFailure(save())}
         >
           {t("save")}
         </button>
         <Action kind="quiet" run={undo} disabled={!undoable} title={undoable ? t(`undo.${undoable}`) : undefined}>
           {t("undo")}
         </Action>
+        <Action kind="quiet" run={redo} disabled={!redoable} title={redoable ? t("redoAbout") : undefined}>
+          {t("redo")}
+        </Action>
         <Menu label={t("export")}>
+          {inLesson && (
+            <button type="button" onClick={() => ignoreFailure(save(true))}>
+              {t("saveLessonModel")}
+            </button>
+          )}
           {EXPORTS.map((name) => (
             <button type="button" onClick={() => ignoreFailure(exported(name).then((blob) => download(blob, name)))}>
               {t(`export.${name}`)}
