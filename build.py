@@ -41,6 +41,7 @@ def build_page() -> bytes:
     parts = [
         *(payload(name, (runtime / f"{name}.txt").read_text()) for name in ("wasm", "glue", "library")),
         payload("package", encode(package)),
+        payload("editor", encode(bundles["editor"].encode())),
         payload("licences", encode(licence_text(bundles["packages"]).encode())),
         payload("shell", encode(shell.encode())),
         f'<style data-part="style">{bundles["style"]}</style>',

@@ -76,12 +76,19 @@ async function page() {
     loader: { ".woff2": "dataurl", ".svg": "dataurl", ".py": "text" },
     define: { ...SHARED.define, WORKER_URL: JSON.stringify(`data:text/javascript;base64,${btoa(worker.js)}`) },
   });
+  const editor = await bundle("web/editor/main.js", { globalName: "editor" });
   // The guard tells old browsers that they are too old, so even Internet Explorer 11 must be able to read it.
   const guard = await bundle("web/runtime/guard.js", {
     target: "es2015",
     supported: { arrow: false, "template-literal": false, "object-extensions": false },
   });
-  return JSON.stringify({ app: app.js, style: app.css, guard: guard.js, packages: [...packages].sort() });
+  return JSON.stringify({
+    app: app.js,
+    style: app.css,
+    editor: editor.js,
+    guard: guard.js,
+    packages: [...packages].sort(),
+  });
 }
 
 async function glue() {

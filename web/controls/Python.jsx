@@ -1,26 +1,18 @@
 import { useMemo } from "preact/hooks";
-import Prism from "prismjs/components/prism-core.js";
-import "prismjs/components/prism-python.js";
+import { editorLibrary } from "../editor/load.js";
 import { Scrollable } from "./Table.jsx";
+import "../styles/editor.css";
 
-Prism.manual = true;
-
-/** Tokens become elements, never HTML, so any text stays text. @param {import("prismjs").TokenStream} tokens @returns {import("preact").ComponentChildren} */
-function coloured(tokens) {
-  if (typeof tokens === "string") return tokens;
-  return Array.isArray(tokens) ? (
-    tokens.map(coloured)
-  ) : (
-    <span class={`token-${tokens.type}`}>{coloured(tokens.content)}</span>
-  );
-}
-
-/** @param {{code: string, label: string}} props */
+/** Code to read. Its pieces become elements, never HTML, so any text stays text. @param {{code: string, label: string}} props */
 export function Python({ code, label }) {
-  const content = useMemo(() => coloured(Prism.tokenize(code, Prism.languages.python)), [code]);
+  const library = editorLibrary();
+  const coloured = useMemo(
+    () => library?.highlight(code).map(([text, kind]) => (kind ? <span class={kind}>{text}</span> : text)),
+    [code, library],
+  );
   return (
     <Scrollable label={label} class="python">
-      <pre>{content}</pre>
+      <pre>{coloured ?? code}</pre>
     </Scrollable>
   );
 }

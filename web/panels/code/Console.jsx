@@ -7,6 +7,7 @@ import { activity, busy, screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
+import { Editor } from "../../controls/Editor.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { Scrollable } from "../../controls/Table.jsx";
 import { t } from "../../text/language.js";
@@ -21,19 +22,12 @@ async function run() {
   result.value = await runCode(code.peek());
 }
 
-/** Goes through the box's own editing, so that Ctrl+Z brings back what the user had typed. @param {string} snippet */
+/** What the user has typed stays, and the snippet goes under it. @param {string} snippet */
 function insert(snippet) {
-  const box = /** @type {HTMLTextAreaElement} */ (document.getElementById("console-code"));
-  box.focus();
-  box.select();
-  document.execCommand("insertText", false, snippet);
-}
-
-/** @param {KeyboardEvent} event */
-function onKeyDown(event) {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  if (!busy.peek()) ignoreFailure(run());
+  const typed = code.peek();
+  const isOurs = !typed.trim() || Object.values(SNIPPETS).includes(typed);
+  if (isOurs) code.value = snippet;
+  else if (!typed.endsWith(snippet)) code.value = `${typed}${typed.endsWith("\n") ? "\n" : "\n\n"}${snippet}`;
 }
 
 export function Console() {
@@ -51,17 +45,14 @@ export function Console() {
           </button>
         ))}
       </div>
-      <textarea
+      <Editor
         id="console-code"
-        aria-label={t("pythonCode")}
-        rows={10}
-        spellcheck={false}
-        autocapitalize="off"
+        label={t("pythonCode")}
         value={code.value}
-        onInput={(event) => {
-          code.value = event.currentTarget.value;
+        onInput={(text) => {
+          code.value = text;
         }}
-        onKeyDown={onKeyDown}
+        onRun={() => busy.peek() || ignoreFailure(run())}
       />
       <div class="row">
         <Action kind="primary" run={run}>
