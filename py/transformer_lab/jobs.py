@@ -13,6 +13,18 @@ class Stop(Exception):  # noqa: N818
     """Thrown into a job to end it early. A job that has something to keep catches it and returns."""
 
 
+class Waiting:
+    """A job sets `asked` and yields when it can do nothing until another core answers.
+
+    Whoever drives the job clears it after a pause in which messages could arrive. Only the page can make one.
+    """
+
+    asked = False
+
+
+WAITING = Waiting()
+
+
 def finish(job: Job[Result], progress: OnProgress | None = None) -> Result:
     """Run a job to its end. `progress(done, total)` may raise `Stop` to end it early."""
     try:

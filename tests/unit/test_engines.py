@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.unit import wasm_host
+from tests.unit import wasm_host  # noqa: F401
 from tests.unit.support import LONG_TEXT, contents, refused, reopened, tiny_lab
 from transformer_lab.training import engine
 
@@ -13,7 +13,6 @@ from transformer_lab.training import engine
 @pytest.fixture(autouse=True)
 def as_in_a_browser(monkeypatch):
     monkeypatch.setattr(engine, "sys", SimpleNamespace(platform="emscripten"))
-    monkeypatch.setattr(engine, "simd", wasm_host)
 
 
 def test_questions_get_the_same_answers():

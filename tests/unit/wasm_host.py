@@ -1,14 +1,14 @@
-"""Stands in for the browser, so that the SIMD engine's modules run under native Python."""
+"""Stands in for the browser, so that the SIMD engine's modules run under native Python. Importing it is enough."""
 
 import ctypes
 from functools import partial
 from itertools import accumulate, pairwise
-from unittest.mock import patch
 
 import numpy as np
 import wasmtime
 
 from transformer_lab import simd
+from transformer_lab.simd import host
 
 PAGE = 65536
 ENGINE = wasmtime.Engine()
@@ -31,11 +31,10 @@ def start(module, sizes):
 
 
 def jit(function, keep=1, *, trusted=True):
-    """`simd.jit`, on this host. The check for random numbers is slow beside a test runner's many objects."""
-    replay = simd.jit(function, keep, trusted=trusted)
+    """The check for random numbers is slow beside a test runner's many objects."""
+    return simd.jit(function, keep, trusted=trusted)
 
-    def call(*arrays):
-        with patch("transformer_lab.simd.host.start", start):
-            return replay(*arrays)
 
-    return call
+host.start = start
+host.find = lambda _array: 0  # a module here has a memory of its own
+host.cores = lambda: 1

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..commands import COMMANDS
 from ..errors import Refusal
-from ..jobs import Job, Stop
+from ..jobs import WAITING, Job, Stop
 from ..lab.lab import Lab
 from ..rules import quoted
 from ..words import Words
@@ -30,7 +30,7 @@ def _lab() -> Lab:
 
 
 def handle(request: str, payload: bytes | None) -> list[str | Bytes]:
-    start = time.perf_counter()
+    start, WAITING.asked = time.perf_counter(), False
     try:
         reply = _answer(json.loads(request), payload)
     except Refusal as refusal:  # an exception would lose its attributes on the way out
@@ -67,7 +67,7 @@ def _advance(ticket: int, job: Job[Any], stop: bool) -> dict[str, Any]:
     start, pieces = time.perf_counter(), 1
     try:
         progress = job.throw(Stop()) if stop else next(job)
-        while time.perf_counter() - start < (SLICE_SECONDS if pieces >= FEWEST_PIECES else LONG_SLICE_SECONDS):
+        while not WAITING.asked and time.perf_counter() - start < _slice_seconds(pieces):
             progress, pieces = next(job), pieces + 1
     except StopIteration as end:
         return {"result": end.value}
@@ -75,6 +75,10 @@ def _advance(ticket: int, job: Job[Any], stop: bool) -> dict[str, Any]:
         raise Refusal("abandoned") from None
     _jobs[ticket] = job
     return {"progress": progress}
+
+
+def _slice_seconds(pieces: int) -> float:
+    return SLICE_SECONDS if pieces >= FEWEST_PIECES else LONG_SLICE_SECONDS
 
 
 def plain(value: Any, buffers: list[Bytes]) -> Any:

@@ -4,10 +4,12 @@ tracer, operations/   run the function on stand-ins for arrays
 tape, views           note what it does
 fusion, memory        decide which operations share a loop, and where each value lives
 loops, matmul         write the kernels, with the help of arithmetic and wasm
-replay, host          hand the module to the browser, and call it
+recording, host       hand the module to the browser, and call it
+errands               have helpers on other cores call it
 """
 
 from .refusal import NotRecordableError
-from .replay import jit
+from .replay import Replay, jit
+from .soundness import agrees_with_numpy
 
-__all__ = ["NotRecordableError", "jit"]
+__all__ = ["NotRecordableError", "Replay", "agrees_with_numpy", "jit"]

@@ -1,6 +1,7 @@
-"""The only part that needs a browser: memory that NumPy and a WebAssembly module can both reach."""
+"""The only part that needs a browser: memory that NumPy and a WebAssembly module can both reach, and other cores."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,4 +20,32 @@ def start(module: bytes, sizes: list[int]) -> tuple[Callable[..., int], list[tup
     compiled = js.WebAssembly.Module.new(to_js(module))
     instance = js.WebAssembly.Instance.new(compiled, to_js(imports, dict_converter=js.Object.fromEntries))
     blocks = [np.empty(size, np.uint8) for size in sizes]
-    return instance.exports.run, [(block, block.__array_interface__["data"][0]) for block in blocks]
+    return instance.exports.run, [(block, find(block)) for block in blocks]
+
+
+def find(array: NDArray[Any]) -> int:
+    """The address at which a module can read an array where it lies, or 0 if it cannot."""
+    return array.__array_interface__["data"][0] if array.flags.c_contiguous else 0
+
+
+def free_helpers(most: int, busy_with: int) -> int:
+    """How many of at most this many helpers have no more errands than that. Missing ones are started for next time."""
+    import js
+
+    free: int = js.helpers.free(most, busy_with)
+    return free
+
+
+def send(number: int, module: bytes, memory: bytes, calls: NDArray[np.int32], wanted: range, seconds: float) -> Any:
+    """Give an errand to the least busy helper. web/runtime/worker/helpers.js describes it, and what comes back."""
+    import js
+    from pyodide.ffi import to_js
+
+    parts = to_js([module, memory, calls.reshape(-1)])
+    return js.helpers.send(number, parts, len(calls), wanted.start, wanted.stop, seconds)
+
+
+def cores() -> int:
+    import js
+
+    return int(js.navigator.hardwareConcurrency or 1)

@@ -1,157 +1,51 @@
-"""Turns a function into a recording, and plays that back."""
+"""Keeps a function's recordings, and plays the one that suits the arguments."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-import numpy as np
 from numpy.typing import NDArray
 
-from . import host, operations, wasm  # noqa: F401
-from .dtypes import FLOAT, INT
-from .fusion import Kernel, fuse
-from .loops import loop_call
-from .matmul import matmul_calls, scratch_size
-from .memory import Region, place_working_buffers
-from .refusal import NotRecordableError
-from .tape import Tape
-from .tracer import Tracer, lift, read_only
-from .trees import copier, each, outline
-from .views import CACHE_LINE, Access, Buffer, View, fresh
+from .trees import outline
+
+if TYPE_CHECKING:
+    from .recording import Recording
 
 Result = TypeVar("Result")
-Signature = list[tuple[Any, ...]]
 
 SHAPES_KEPT = 3
 
 
-def jit(function: Callable[..., Result], keep: int = 1, *, trusted: bool = False) -> Callable[..., Result]:
+class Replay(Generic[Result]):
+    def __init__(self, function: Callable[..., Result], keep: int, trusted: bool) -> None:
+        self._function, self._keep, self._trusted = function, keep, trusted
+        self._recordings: list[tuple[list[Any], Recording]] = []  # the most recently used first
+
+    def __call__(self, *arguments: Any) -> Result:
+        recording, arrays = self.recording_for(arguments)
+        result: Result = recording.play(arrays)
+        return result
+
+    def recording_for(self, arguments: Sequence[Any]) -> tuple["Recording", Sequence[NDArray[Any]]]:
+        """With the arguments' arrays, in the order in which it takes them."""
+        arrays: list[NDArray[Any]] = []
+        form: list[Any] = []
+        outline(arguments, arrays, form)
+        known = self._recordings
+        if not known or known[0][0] != form:
+            known.sort(key=lambda entry: entry[0] != form)
+            if not known or known[0][0] != form:
+                from .recording import Recording  # the first screen needs none
+
+                del known[SHAPES_KEPT - 1 :]
+                known.insert(0, (form, Recording(self._function, arguments, self._keep, self._trusted)))
+        return known[0][1], arrays
+
+
+def jit(function: Callable[..., Result], keep: int = 1, *, trusted: bool = False) -> Replay[Result]:
     """`function`, recorded on its first call with each set of shapes, and replayed from then on.
 
     It takes and returns float32 and int32 arrays, which may be nested (see `trees`). Results live
     in the recording's memory: only those of the last `keep` calls stay valid. Only a `trusted` function
     is spared the check that it draws no random numbers (see `purity`).
     """
-    recordings: list[Recording] = []  # the most recently used first
-
-    def replay(*arguments: Any) -> Result:
-        arrays: Sequence[NDArray[Any]] = arguments
-        try:
-            signature: Signature = [(array.shape, array.dtype) for array in arrays]
-        except AttributeError:
-            arrays, signature = [], []
-            outline(arguments, arrays, signature)
-        if not recordings or recordings[0].signature != signature:
-            recordings.sort(key=lambda recording: recording.signature != signature)
-            if not recordings or recordings[0].signature != signature:
-                del recordings[SHAPES_KEPT - 1 :]
-                recordings.insert(0, Recording(function, arguments, signature, keep, trusted))
-        result: Result = recordings[0].play(arrays)
-        return result
-
-    return replay
-
-
-def settle(value: Tracer) -> Tracer:
-    """A result as a view of the buffer that it finally lives in."""
-    view = value.tape.elementwise("copy", value.view) if value.view.buffer.given else value.view
-    buffer, offset, *_ = view.access(view.shape).settled()
-    return Tracer(value.tape, View(buffer, offset, view.shape, view.strides), value.dtype)
-
-
-def trace(function: Callable[..., Any], examples: Any, tape: Tape) -> tuple[list[Tracer], Any]:
-    """Run the function on stand-ins for the examples. Gives those, and the result."""
-    arguments: list[Tracer] = []
-
-    def stand_in(example: NDArray[Any]) -> Tracer:
-        if example.dtype not in (FLOAT, INT):
-            raise NotRecordableError(f"np.{example.dtype.name}", "arguments must be float32 or int32")
-        arguments.append(read_only(tape, fresh(example.shape, given=True), example.dtype))
-        return arguments[-1]
-
-    try:
-        with np.errstate(all="ignore"):
-            return arguments, each(lambda value: settle(lift(tape, value)), function(*each(stand_in, examples)))
-    except ValueError as error:  # NumPy's own, when one element of an ordinary array is set to a stand-in
-        if isinstance(error.__cause__, NotRecordableError):
-            raise error.__cause__.with_traceback(error.__traceback__) from None
-        raise
-
-
-def link(kernels: list[Kernel], work: Region, results: Region, arguments: list[Buffer]) -> bytes:
-    """A module whose `run` takes the addresses of the two regions and of every argument."""
-    products = [kernel.statements[0] for kernel in kernels if kernel.is_matmul]
-    scratch = Buffer(max(map(scratch_size, products), default=1))
-    work.offsets[scratch] = work.extend(scratch.size)
-    bases = [work.offsets, results.offsets, *({buffer: 0} for buffer in arguments)]
-    places = {buffer: (wasm.get(base), at) for base, offsets in enumerate(bases) for buffer, at in offsets.items()}
-
-    def address(access: Access) -> bytes:
-        base, start = places[access.buffer]
-        return base + wasm.integer(4 * (start + access.offset)) + wasm.ADD
-
-    calls = []
-    for kernel in kernels:
-        for code, accesses in matmul_calls(kernel.statements[0], scratch) if kernel.is_matmul else [loop_call(kernel)]:
-            calls.append((code, [address(access) for access in accesses]))
-    return wasm.module(calls, len(bases))
-
-
-class Recording:
-    """One function at one set of shapes. Its memory is a working region, then `keep` sets of results."""
-
-    def __init__(
-        self, function: Callable[..., Any], examples: Any, signature: Signature, keep: int, trusted: bool
-    ) -> None:
-        self.signature, self.turn = signature, 0
-        if trusted:
-            arguments, result = trace(function, examples, tape := Tape())
-        else:
-            from .purity import repeatable
-
-            tape, (arguments, result) = repeatable(partial(trace, function, examples))
-        outputs: list[Tracer] = []
-        each(outputs.append, result)
-
-        given = [argument.view.buffer for argument in arguments]
-        work = Region([*given, *tape.constants.values()])
-        results = Region(dict.fromkeys(output.view.buffer for output in outputs))
-        kernels = fuse(tape.statements, set(results.offsets))
-        place_working_buffers(kernels, work, results.offsets)
-        module = link(kernels, work, results, given)
-
-        # Separate blocks, because one large block would seldom fit the gaps that earlier recordings leave.
-        # One spare cache line is for alignment, and one for loads that run past the last element.
-        self.run, blocks = host.start(module, [4 * (part.size + 2 * CACHE_LINE) for part in [work] + [results] * keep])
-        blocks = [(memory[(skip := -base % (4 * CACHE_LINE)) :], base + skip) for memory, base in blocks]
-        (working_memory, self.base), *result_blocks = blocks
-        self.addresses: dict[int, tuple[int, int | None]] = {}  # of the arrays made here, with their turn
-
-        def array(value: Tracer, turn: int | None = None) -> NDArray[Any]:
-            region, (memory, base) = (work, blocks[0]) if turn is None else (results, result_blocks[turn])
-            start = 4 * (region.offsets[value.view.buffer] + value.view.offset)
-            made = np.ndarray(value.shape, value.dtype, memory, start, [4 * stride for stride in value.view.strides])
-            if value.view.contiguous:
-                self.addresses[id(made)] = (base + start, turn)
-            return made
-
-        for data, buffer in tape.constants.items():
-            working_memory[4 * work.offsets[buffer] :][: len(data)] = np.frombuffer(data, np.uint8)
-        self.inboxes = [(inbox, self.addresses[id(inbox)][0]) for inbox in map(array, arguments)]
-        sets = [(base, each(partial(array, turn=turn), result)) for turn, (_, base) in enumerate(result_blocks)]
-        self.result_sets = [(base, made, copier(made)) for base, made in sets]
-
-    def play(self, arrays: Sequence[NDArray[Any]]) -> Any:
-        turn, addresses = self.turn, []
-        for array, (inbox, address) in zip(arrays, self.inboxes, strict=False):
-            own = self.addresses.get(id(array))
-            if own and own[1] != turn:  # an earlier result, and not one that this call overwrites
-                addresses.append(own[0])
-            else:
-                inbox[...] = array
-                addresses.append(address)
-        start, result, copy = self.result_sets[turn]
-        if self.run(self.base, start, *addresses):
-            raise IndexError("an index is out of bounds")
-        self.turn = (turn + 1) % len(self.result_sets)
-        return copy() if copy else result
+    return Replay(function, keep, trusted)

@@ -1,6 +1,7 @@
 """Arrays nested in tuples, NamedTuples, lists and dicts. Anything else, such as None, is carried along as it is."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -29,18 +30,31 @@ def each(change: Callable[[Any], Any], tree: Any) -> Any:
     return tree if items is None else rebuilt(tree, [each(change, item) for item in items])
 
 
+def rows(tree: Any) -> Iterator[Any]:
+    """A tree of stacked arrays, as one tree for each place along their first axis."""
+    if isinstance(tree, ARRAYS):
+        return iter(tree)  # type: ignore[arg-type]
+    items = contents(tree)
+    if not items:
+        return repeat(tree)
+    together = zip(*map(rows, items), strict=False)
+    if isinstance(tree, tuple):  # the quick ways, for the sake of small steps
+        return map(getattr(tree, "_make", tuple), together)
+    return (rebuilt(tree, row) for row in together)
+
+
 def outline(items: Iterable[Any], arrays: list[Any], form: list[Any]) -> None:
     """Collect the arrays in the order in which `each` meets them, and all that a recording depends on."""
     for item in items:
         if isinstance(item, ARRAYS):
             arrays.append(item)
             form.append((item.shape, item.dtype))
-        elif isinstance(item, dict):
-            form.append((dict, *item))
-            outline(item.values(), arrays, form)
         elif isinstance(item, (tuple, list)):
             form.append((type(item), len(item)))
             outline(item, arrays, form)
+        elif isinstance(item, dict):
+            form.append((dict, *item))
+            outline(item.values(), arrays, form)
         else:
             form.append((type(item), item))
 

@@ -1,7 +1,7 @@
 """Runs a model function as plain NumPy, or recorded and replayed as WebAssembly SIMD."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -9,21 +9,33 @@ import numpy as np
 
 from .. import simd
 from ..model.config import ModelConfig
+from .cores import Company, spread
 
 Result = TypeVar("Result")
+
+
+def is_faulty() -> bool:
+    """Whether this is a browser whose fast engine gives wrong numbers. The check is made once."""
+    return sys.platform == "emscripten" and not simd.agrees_with_numpy()
 
 
 class Engine:
     """Keeps one model shape's recordings, so that memory stays flat from one rebuild to the next."""
 
-    def __init__(self) -> None:
-        self.name = "numpy"
+    def __init__(self, name: str = "numpy", cores: int | None = None, company: Company | None = None) -> None:
+        self.cores = cores  # the most to use; None for all
+        self.company = company  # of the runs that go on side by side with this engine's
+        self._chosen = name
         self._config: ModelConfig | None = None
         self._recordings: dict[Callable[..., Any], Callable[..., Any]] = {}
 
     def choose(self, name: str) -> None:
-        """Only a browser runs WebAssembly. Anywhere else the engine stays NumPy."""
-        self.name = name if sys.platform == "emscripten" else "numpy"
+        self._chosen = name
+
+    @property
+    def name(self) -> str:
+        """Only a browser runs WebAssembly. Anywhere else, and where it is faulty, the engine stays NumPy."""
+        return "simd" if self._chosen == "simd" and sys.platform == "emscripten" and not is_faulty() else "numpy"
 
     def prepare(self, function: Callable[..., Result], config: ModelConfig, keep: int = 1) -> Callable[..., Result]:
         """`function(config, *arrays)` as a function of the arrays alone.
@@ -36,5 +48,14 @@ class Engine:
         if config != self._config:
             self._config, self._recordings = config, {}
         if function not in self._recordings:
-            self._recordings[function] = simd.jit(partial(function, config), keep)
+            trusted = not getattr(config, "own_parts", ())
+            self._recordings[function] = simd.jit(partial(function, config), keep, trusted=trusted)
         return self._recordings[function]
+
+    def spread(
+        self, prepared: Callable[..., Result], calls: Sequence[Sequence[Any]]
+    ) -> Iterator[tuple[int, Result] | None]:
+        """Each call's number and result, on as many cores as pay. A job must yield at once when it gets None."""
+        if isinstance(prepared, simd.Replay):
+            return spread(prepared, calls, self.cores)
+        return enumerate(prepared(*arguments) for arguments in calls)

@@ -1,0 +1,91 @@
+"""Calls of a recording, packed so that a helper on another core can make them with no Python.
+
+A helper's memory holds the arguments, then the recording's working region, then one set of results for each call.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import host
+from .trees import each, outline, rows
+from .views import CACHE_LINE
+
+if TYPE_CHECKING:
+    from .recording import Recording
+
+LINE = 4 * CACHE_LINE
+
+
+class Luggage:
+    """Arrays one after another, each once, and on a cache line of its own."""
+
+    def __init__(self) -> None:
+        self.pieces: list[Any] = []
+        self.size = 0
+        self._places: dict[int, int] = {}
+
+    def add(self, array: NDArray[Any]) -> int:
+        if id(array) not in self._places:
+            self._places[id(array)], gap = self.size, -array.nbytes % LINE
+            self.pieces += [np.ascontiguousarray(array), bytes(gap)]
+            self.size += array.nbytes + gap
+        return self._places[id(array)]
+
+
+class Errand:
+    """Sent as soon as it is made. `arguments` has a row of addresses for each call."""
+
+    def __init__(self, recording: "Recording", luggage: Luggage, arguments: NDArray[Any]) -> None:
+        self._recording, self._count = recording, len(arguments)
+        results = result_addresses(recording, luggage, self._count + 1)
+        calls = np.empty((self._count, 2 + arguments.shape[1]), np.int32)
+        calls[:, 0], calls[:, 1], calls[:, 2:] = luggage.size, results[:-1], arguments
+        memory, wanted = b"".join([*luggage.pieces, recording.constants.data]), range(results[0], results[-1])
+        seconds = recording.seconds * self._count
+        self._sent = host.send(recording.number, recording.module, memory, calls, wanted, seconds)
+
+    @property
+    def under_way(self) -> bool:
+        return self._sent.state == "sent"  # type: ignore[no-any-return]
+
+    def results(self) -> Iterator[Any] | None:
+        """Each call's result, in memory of its own. None if the helper has not brought them."""
+        if self._sent.state != "done":
+            return None
+        recording, size = self._recording, self._recording.result_bytes
+        memory = np.empty(self._count * size + LINE, np.uint8)
+        self._sent.take().assign_to(memory[:-LINE])
+
+        def stacked(like: NDArray[Any]) -> NDArray[Any]:
+            start = recording.starts[id(like)]
+            return np.ndarray((self._count, *like.shape), like.dtype, memory, start, (size, *like.strides))
+
+        return rows(each(stacked, recording.result_sets[0][1]))
+
+
+def result_addresses(recording: "Recording", luggage: Luggage, count: int) -> NDArray[Any]:
+    return luggage.size + recording.work_bytes + recording.result_bytes * np.arange(count)
+
+
+def separately(recording: "Recording", calls: Sequence[Sequence[NDArray[Any]]]) -> Errand:
+    luggage = Luggage()
+    return Errand(recording, luggage, np.array([[luggage.add(array) for array in arrays] for arrays in calls]))
+
+
+def in_a_chain(recording: "Recording", state: Any, stacked: Any) -> Errand:
+    """`state, … = function(state, *row)` for each row of `stacked`. The state's arrays must come back contiguous."""
+    first, later, given = (arrays_of(tree) for tree in (state, recording.result_sets[0][1][0], stacked))
+    luggage, count = Luggage(), len(given[0])
+    starts = [luggage.add(array) for array in first]
+    columns = [luggage.add(array) + array.nbytes // count * np.arange(count) for array in given]
+    carried = result_addresses(recording, luggage, count - 1)[:, None] + [recording.starts[id(x)] for x in later]
+    return Errand(recording, luggage, np.column_stack([np.vstack([starts, carried]), *columns]))
+
+
+def arrays_of(tree: Any) -> list[NDArray[Any]]:
+    arrays: list[NDArray[Any]] = []
+    outline([tree], arrays, [])
+    return arrays

@@ -1,0 +1,118 @@
+"""Shares calls of a recorded function between this core and helpers on others. No result depends on who made it.
+
+Whatever a helper does not bring back is worked out here, so losing one costs only time.
+"""
+
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from itertools import groupby, islice
+from typing import Any, Literal, TypeVar
+
+from ..jobs import WAITING, Job
+from ..simd import host
+from ..simd.errands import Errand, in_a_chain, separately
+from ..simd.replay import Replay
+from ..simd.trees import rows
+
+Result = TypeVar("Result")
+Lane = TypeVar("Lane")
+
+WORTH_SENDING, LONGEST_SHARE = 0.001, 0.03  # seconds of work
+TURN_SECONDS = 0.004
+
+
+def helpers(cores: int | None) -> int:
+    """One core is Python's own."""
+    return (cores or host.cores()) - 1
+
+
+def fetch(errand: Errand) -> Generator[None, None, Iterator[Any] | None]:
+    """An errand's results, or None if they will not come."""
+    while errand.under_way:
+        WAITING.asked = True
+        yield None
+        if WAITING.asked:  # whoever drives this job cannot wait, so no message would ever be heard
+            WAITING.asked = False
+            break
+    return errand.results()
+
+
+def spread(
+    replay: Replay[Result], calls: Sequence[Sequence[Any]], cores: int | None
+) -> Iterator[tuple[int, Result] | None]:
+    """Each call's number and result, in any order, with None while there is nothing to do but wait."""
+    done, seconds = 0, replay.recording_for(calls[0])[0].seconds
+    while left := len(calls) - done:
+        wanted = min(helpers(cores), left - 1, int(left * seconds / WORTH_SENDING) - 1)
+        workers = 1 + (host.free_helpers(wanted, 0) if wanted > 0 else 0)
+        share = min(-(-left // workers), max(2, int(LONGEST_SHARE / seconds)))
+        own, *others = (range(at, min(at + share, len(calls))) for at in range(done, len(calls), share)[:workers])
+        errands = [errand for numbers in others for errand in _sent(replay, calls, numbers)]
+        for number in own:
+            yield number, replay(*calls[number])
+        for numbers, errand in errands:
+            results = yield from fetch(errand)
+            for number in numbers:
+                yield number, next(results) if results else replay(*calls[number])
+        done = [own, *others][-1].stop
+
+
+def _sent(replay: Replay[Any], calls: Sequence[Sequence[Any]], numbers: range) -> Iterator[tuple[list[int], Errand]]:
+    prepared = {number: replay.recording_for(calls[number]) for number in numbers}
+    for recording, alike in groupby(numbers, lambda number: prepared[number][0]):
+        chosen = list(alike)
+        yield chosen, separately(recording, [prepared[number][1] for number in chosen])
+
+
+class Company:
+    """Jobs that go on side by side. While some wait for helpers, at least one keeps this core busy."""
+
+    def __init__(self, cores: int | None) -> None:
+        self.helpers = helpers(cores)
+        self._running: list[tuple[Any, Job[Any]]] = []
+        self._away = 0
+
+    def chain(self, replay: Replay[Any], state: Any, stacked: Any) -> Generator[None, None, Iterator[Any] | None]:
+        """The results of `errands.in_a_chain`, or None if the caller had better make those calls itself."""
+        # A helper gets a second errand to go on with, since this core hears from it only between slices.
+        if len(self._running) - self._away < 2 or not host.free_helpers(self.helpers, 1):
+            return None
+        self._away += 1
+        try:
+            recording, _ = replay.recording_for((state, *next(rows(stacked))))
+            return (yield from fetch(in_a_chain(recording, state, stacked)))
+        finally:
+            self._away -= 1
+
+    def run(self, lanes: Sequence[Lane], tasks: Iterable[Callable[[Lane], Job[Any]]]) -> Iterator[None]:
+        """Each `task(lane)`, in the first lane to fall free."""
+        to_come, running = iter(tasks), self._running
+        running += [(lane, task(lane)) for lane, task in zip(lanes, to_come, strict=False)]
+        try:
+            while running:
+                all_wait = True
+                for lane, job in list(running):
+                    outcome = _take_turn(job)
+                    if outcome == "ended":
+                        running.remove((lane, job))
+                        running += [(lane, task(lane)) for task in islice(to_come, 1)]
+                    if outcome != "waits":
+                        all_wait = False
+                        yield None
+                if all_wait:
+                    WAITING.asked = True
+                    yield None
+        finally:
+            while running:
+                running.pop()[1].close()
+
+
+def _take_turn(job: Job[Any]) -> Literal["worked", "waits", "ended"]:
+    end = time.perf_counter() + TURN_SECONDS
+    for _ in job:
+        if WAITING.asked:
+            WAITING.asked = False
+            return "waits"
+        if time.perf_counter() > end:
+            return "worked"
+    return "ended"

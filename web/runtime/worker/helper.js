@@ -1,0 +1,30 @@
+/**
+ * All that a helper does: copy bytes into its memory, call a module that Python recorded, and send bytes back.
+ * This function's own text is the helper's script, so it may use nothing from outside.
+ */
+export function helper() {
+  const PAGE = 65536;
+  const MODULES_KEPT = 24;
+  const memory = new WebAssembly.Memory({ initial: 1 });
+  /** The most recently used last. @type {Map<number, any>} */
+  const modules = new Map();
+
+  self.onmessage = ({ data: { number, module, bytes, calls, count, start, end } }) => {
+    const run =
+      modules.get(number) ?? new WebAssembly.Instance(new WebAssembly.Module(module), { host: { memory } }).exports.run;
+    modules.delete(number);
+    modules.set(number, run);
+    if (modules.size > MODULES_KEPT) modules.delete([...modules.keys()][0]);
+
+    // One page more, for loads that run past the last element.
+    memory.grow(Math.max(0, Math.ceil((end - memory.buffer.byteLength) / PAGE) + 1));
+    new Uint8Array(memory.buffer).set(bytes);
+    const width = calls.length / count;
+    for (let at = 0; at < calls.length; at += width) {
+      if (run(...calls.subarray(at, at + width))) return postMessage(null); // Python will meet the same fault
+    }
+    const results = memory.buffer.slice(start, end);
+    postMessage(results, { transfer: [results] });
+  };
+  postMessage(null);
+}
