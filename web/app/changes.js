@@ -1,8 +1,9 @@
-// Changes wait their turn, one at a time. Questions are answered between a change's slices.
+// What the page does around each change: progress, Stop, and then a checkpoint and a fresh screen.
 import { signal } from "@preact/signals";
 import { fetchDrafts } from "./drafts.js";
-import { checkpoint, restart, restarted, timed, typings } from "./link.js";
+import { checkpoint, connection, restarted, timed, typings } from "./link.js";
 import { activity, busy, duringTraining, show } from "./store.js";
+import { Turns } from "./turns.js";
 
 const PROGRESS_EVERY = 100;
 const LIVE_FIGURES = { share: 0.008, rest: 100 };
@@ -16,42 +17,27 @@ export const changesMade = signal(0);
 /** Called with a change's name just before it starts. @type {Set<(name: string) => void>} */
 export const beforeChange = new Set();
 
-/** @type {Promise<unknown>} */
-let queue = Promise.resolve();
-/** The change under way, then those that wait. @type {{stopped: boolean}[]} */
-const turns = [];
-const inJob = signal(false);
+const turns = new Turns();
+const { inJob } = turns;
 
 /**
  * Run a command that may alter the experiment. The page shows its result before the promise settles.
  * @template {ChangeName} N @param {N} name @param {import("./types").Args<N>} [args] @param {Uint8Array} [data]
  * @returns {Promise<import("./types").Result<N>>}
  */
-export function change(name, args, data) {
-  const turn = { stopped: false };
-  turns.push(turn);
-  const done = queue.then(() => perform(name, args, data, turn)).finally(() => turns.shift());
-  queue = done.catch(() => {});
-  return done;
-}
+export const change = (name, args, data) => turns.take((turn) => perform(name, args, data, turn));
 
 /** A question from a script sees the changes asked for before it, but does not wait for a long job. */
-export async function earlierChanges() {
-  let unsubscribe = () => {};
-  const jobRuns = new Promise((resolve) => {
-    unsubscribe = inJob.subscribe((running) => running && resolve(0));
-  });
-  await Promise.race([queue, jobRuns]);
-  unsubscribe();
-}
+export const earlierChanges = () => turns.earlier();
 
 /**
  * @template {ChangeName} N @param {N} name @param {import("./types").Args<N> | undefined} args
- * @param {Uint8Array | undefined} data @param {{stopped: boolean}} turn
+ * @param {Uint8Array | undefined} data @param {import("./turns.js").Turn} turn
  */
 async function perform(name, args, data, turn) {
   const kind = name.split(".")[1];
   for (const listener of beforeChange) listener(kind);
+  connection.forgive();
   activity.value = { name: kind, done: 0, total: 0 };
   const start = performance.now();
   let reported = start;
@@ -87,12 +73,12 @@ async function perform(name, args, data, turn) {
 /** End the running job after its present slice. */
 export function stop() {
   const present = activity.peek();
-  if (turns.length) turns[0].stopped = true;
+  turns.stop();
   if (present) activity.value = { ...present, stopping: true };
 }
 
 /** For code that never yields: the only way to stop it is to replace the worker. */
-export const kill = () => restart("killed");
+export const kill = () => connection.restart("killed");
 
 duringTraining(() => show(), LIVE_FIGURES.share, LIVE_FIGURES.rest);
 duringTraining(checkpoint, LIVE_CHECKPOINTS.share, LIVE_CHECKPOINTS.rest);

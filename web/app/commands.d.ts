@@ -109,6 +109,7 @@ export interface Boxes {
 
 export interface Checkpoint {
   root: Array<string>;
+  moments: Array<HeldMoment>;
   keep: Array<string>;
   pickles: Record<string, Uint8Array<ArrayBuffer>>;
 }
@@ -203,6 +204,11 @@ export interface Handout {
   title: string;
   instructions: string;
   lesson: string | null;
+}
+
+export interface HeldMoment {
+  workspace: string;
+  claim: Array<string>;
 }
 
 export interface Learning {

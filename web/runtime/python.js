@@ -18,10 +18,11 @@ const scriptURL = URL.createObjectURL(new Blob([script]));
 
 /**
  * Starts a fresh Python. `onDeath` fires once if a started Python ends other than by `terminate`.
- * @param {{onProgress?: (fraction: number) => void, onDeath?: (cause: Error) => void}} [listeners]
+ * Until its pulse begins, only time can tell that a worker is dead: `patience` is how long to wait for that.
+ * @param {{onProgress?: (fraction: number) => void, onDeath?: (reason: "died" | "memory") => void, patience?: number}} [options]
  * @returns {Promise<Python>}
  */
-export function startPython({ onProgress, onDeath } = {}) {
+export function startPython({ onProgress, onDeath, patience = START_LIMIT_MS } = {}) {
   return new Promise((resolveStart, rejectStart) => {
     const { port1: port, port2: workerPort } = new MessageChannel();
     const worker = spawnWorker();
@@ -33,8 +34,9 @@ export function startPython({ onProgress, onDeath } = {}) {
     /** @type {Error | undefined} */
     let ending;
     let started = false;
-    let stopWatching = () => {};
-    const startLimit = setTimeout(() => die(new Error("Python did not start in time.")), START_LIMIT_MS);
+    const tooSlow = () => die(new Error("Python did not start in time."));
+    const [pulseLimit, startLimit] = [patience, START_LIMIT_MS].map((limit) => setTimeout(tooSlow, limit));
+    let stopWatching = () => clearTimeout(pulseLimit);
 
     /** @param {Error} cause */
     function end(cause) {
@@ -47,11 +49,11 @@ export function startPython({ onProgress, onDeath } = {}) {
       for (const { reject } of pending.splice(0)) reject(cause);
     }
 
-    /** @param {Error} cause */
-    function die(cause) {
+    /** @param {Error} cause @param {"died" | "memory"} [reason] */
+    function die(cause, reason = "died") {
       if (ending) return;
       end(cause);
-      if (started) onDeath?.(cause);
+      if (started) onDeath?.(reason);
       else rejectStart(cause);
     }
 
@@ -67,9 +69,12 @@ export function startPython({ onProgress, onDeath } = {}) {
     port.onmessage = ({ data, ports }) => {
       if ("reply" in data) pending.shift()?.resolve(data.reply);
       else if ("exception" in data) pending.shift()?.reject(new Error(data.exception));
-      else if ("fatal" in data) die(new Error(data.fatal));
+      else if ("fatal" in data) die(new Error(data.fatal), data.reason);
       else if ("progress" in data) onProgress?.(data.progress);
-      else stopWatching = watchPulse(ports[0], () => die(new Error("Python's worker was ended from outside.")));
+      else {
+        clearTimeout(pulseLimit);
+        stopWatching = watchPulse(ports[0], () => die(new Error("Python's worker was ended from outside.")));
+      }
     };
     worker.addEventListener("error", (event) => die(new Error(event.message || "Python's worker did not load.")));
 

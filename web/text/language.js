@@ -7,11 +7,12 @@ import { IMPORTING } from "./importing.js";
 import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
 import { LESSONS } from "./lessons.js";
+import { SAFETY } from "./safety.js";
 
 /** @typedef {import("../app/types").Words} Words */
 
 /** @type {Record<string, string[]>} */
-const STRINGS = { ...FRAME, ...FIGURES, ...IMPORTING, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
+const STRINGS = { ...FRAME, ...SAFETY, ...FIGURES, ...IMPORTING, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
 
 const CHOICE = "micro-transformer-lab.language";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;

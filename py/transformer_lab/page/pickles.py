@@ -46,6 +46,15 @@ class Claim:
     key: str
     pieces: tuple[str, ...]
 
+    @classmethod
+    def of(cls, keys: list[str]) -> "Claim":
+        return cls(keys[0], tuple(keys[1:]))
+
+    @property
+    def keys(self) -> list[str]:
+        """As the page knows it."""
+        return [self.key, *self.pieces]
+
     def __call__(self) -> Any:
         return PAGE_STORE.take(self)
 
@@ -93,7 +102,7 @@ class PageStore:
 
     def hand_over(self, root: Claim, others: Iterable[Claim]) -> tuple[list[str], dict[str, Bytes]]:
         """The keys that these claims need, and the pickles that the page does not have yet. It drops all others."""
-        keep = {key for claim in (root, *others) for key in (claim.key, *claim.pieces)}
+        keep = {key for claim in (root, *others) for key in claim.keys}
         for key in set(self._alive) - keep:
             del self._alive[key]
         self._texts = {key: text for key, text in self._texts.items() if key in root.pieces}

@@ -9,31 +9,39 @@ from ..lab.lab import Lab
 from .pickles import PAGE_STORE, Bytes, Claim
 
 
+class HeldMoment(NamedTuple):
+    """An undo or redo entry. The page sees when one is let go, and can stash it."""
+
+    workspace: str
+    claim: list[str]
+
+
 class Checkpoint(NamedTuple):
     root: list[str]  # the key of the whole `Work`, then those of its pieces
+    moments: list[HeldMoment]
     keep: list[str]
     pickles: dict[str, Bytes]
 
 
 @control
 def checkpoint(lab: Lab) -> Checkpoint:
-    claims: list[Claim] = []
+    claims: list[tuple[str, Claim]] = []
 
-    def stored(entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    def stored(name: str, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
         own = [entry.moment if isinstance(entry.moment, Claim) else PAGE_STORE.put(entry.moment()) for entry in entries]
-        claims.extend(own)
+        claims.extend((name, claim) for claim in own)
         return tuple(Entry(entry.name, claim) for entry, claim in zip(entries, own, strict=True))
 
     workspaces = {
-        name: replace(workspace, past=stored(workspace.past), future=stored(workspace.future))
+        name: replace(workspace, past=stored(name, workspace.past), future=stored(name, workspace.future))
         for name, workspace in lab.state.work.workspaces.items()
     }
     lab.state.amend_work(workspaces=workspaces)
     root = PAGE_STORE.put(lab.state.work)
-    return Checkpoint([root.key, *root.pieces], *PAGE_STORE.hand_over(root, claims))
+    moments = [HeldMoment(name, claim.keys) for name, claim in claims]
+    return Checkpoint(root.keys, moments, *PAGE_STORE.hand_over(root, [claim for _, claim in claims]))
 
 
 @control
 def restore(lab: Lab, root: list[str]) -> None:
-    key, *pieces = root
-    lab.state.become(Claim(key, tuple(pieces))())
+    lab.state.become(Claim.of(root)())

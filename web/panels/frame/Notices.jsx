@@ -1,11 +1,13 @@
 import { useState } from "preact/hooks";
+import { kill } from "../../app/changes.js";
 import { timeline } from "../../app/forms.js";
-import { restarted, restart as restartPython, status } from "../../app/link.js";
+import { connection, restarted, status } from "../../app/link.js";
 import { refusals, report } from "../../app/refusals.js";
 import { allowOwnText, consent, storageFailed, withheld } from "../../app/stash.js";
 import { screen, tab } from "../../app/store.js";
 import { RefusalAt } from "../../controls/Action.jsx";
 import { t } from "../../text/language.js";
+import { WaitingFile } from "./WaitingFile.jsx";
 
 /** @param {{text: string, choices?: [string, () => void][]}} props */
 export function Notice({ text, choices = [] }) {
@@ -29,9 +31,11 @@ export function Notices() {
   const { step, shown_step: shownStep } = screen.value;
   return (
     <div class="notices" aria-live="polite">
+      <WaitingFile />
+      {connection.heldUp.value && <Notice text={t("heldUp")} choices={[[t("restartPython"), kill]]} />}
       {status.value === "restarting" && <Notice text={t("restarting")} />}
       {status.value === "failed" && (
-        <Notice text={t("restartFailed")} choices={[[t("tryAgain"), () => restartPython("died")]]} />
+        <Notice text={t("restartFailed")} choices={[[t("tryAgain"), () => connection.restart("died")]]} />
       )}
       {status.value === "running" && restart && restart !== seenRestart && (
         <Notice text={t(`restarted.${restart.reason}`)} choices={[[t("close"), () => setSeenRestart(restart)]]} />

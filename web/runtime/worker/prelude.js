@@ -3,6 +3,7 @@ import interpreter from "polyscript-pyodide";
 import { version } from "pyodide";
 import { inflate } from "../payload.js";
 import { startPulse } from "../pulse.js";
+import { capMemory } from "./memory.js";
 import { loadEmbeddedPyodide } from "./pyodide.js";
 
 /** @typedef {(request: string, payload?: Uint8Array) => import("../python.js").Reply} Answer */
@@ -25,6 +26,7 @@ function serve(port, answer) {
 /** @param {MessagePort} port @param {{wasm: string, glue: string}} payloads */
 async function start(port, payloads) {
   port.postMessage({ progress: 0.25 });
+  capMemory(() => port.postMessage({ fatal: "Python's memory is full.", reason: "memory" }));
   const pulse = startPulse().then((pulsePort) => port.postMessage({}, [pulsePort]));
   const pyodide = await loadEmbeddedPyodide({
     wasm: WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm")),
