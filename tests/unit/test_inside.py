@@ -124,33 +124,33 @@ def test_every_excerpt_is_code_that_runs():
 
 def test_the_lens_reads_each_depth_and_ends_at_the_real_prediction(page):
     lab, lens = page, ask(inside.lens.lens, page)
-    assert (lens["first"], len(lens["labels"]), len(lens["shares"])) == (2, 12, 5)
+    assert (lens.first, len(lens.labels), len(lens.shares)) == (2, 12, 5)
     w, activations = tensors(lab), lab.activations()
     for depth, name in enumerate(("0.resid_pre", "0.resid_mid", "0.resid_post", "1.resid_mid", "1.resid_post")):
         shares = softmax(normed(activations[f"blocks.{name}"][2:], w, "ln_final") @ w["unembed"])
-        np.testing.assert_allclose(lens["shares"][depth], shares.max(axis=1), atol=1e-5)
-    assert lens["shares"][-1][3] == pytest.approx(max(lab.probabilities().values()), abs=1e-5)
+        np.testing.assert_allclose(lens.shares[depth], shares.max(axis=1), atol=1e-5)
+    assert lens.shares[-1][3] == pytest.approx(max(lab.probabilities().values()), abs=1e-5)
     lab.show(query=1)
-    assert ask(inside.lens.lens, page)["first"] == 0
+    assert ask(inside.lens.lens, page).first == 0
 
 
 @pytest.mark.parametrize("kind", ["token", "position"])
 def test_the_map_is_the_first_two_principal_components(page, kind):
     found, table = ask(inside.embeddings.embeddings, page, kind), tensors(page)[f"embed.{kind}"]
     if kind == "token":
-        assert len(found["labels"]) == len(set(SHORT_TEXT))
-        assert found["marked"] == len(set(PROMPT))
-        table = table[[page.state.predictor().vocabulary.labels.index(label) for label in found["labels"]]]
+        assert len(found.labels) == len(set(SHORT_TEXT))
+        assert found.marked == len(set(PROMPT))
+        table = table[[page.state.predictor().vocabulary.labels.index(label) for label in found.labels]]
     left, sizes, _ = np.linalg.svd(table - table.mean(axis=0), full_matrices=False)
-    points, expected = np.array(found["points"]), (left * sizes)[:, :2]
+    points, expected = np.array(found.points), (left * sizes)[:, :2]
     np.testing.assert_allclose(points, expected * np.sign(points[0] * expected[0]), atol=1e-8)
-    assert found["explained"] == pytest.approx((sizes[:2] ** 2).sum() / (sizes**2).sum())
+    assert found.explained == pytest.approx((sizes[:2] ** 2).sum() / (sizes**2).sum())
 
 
 def test_small_multiples_are_the_attention_weights(page):
-    pictures, weights = ask(inside.heads.heads, page)["pictures"], page.attention().reshape(6, 14, 14)
-    np.testing.assert_array_equal([picture["cells"] for picture in pictures], weights)
-    assert [picture["key"] for picture in pictures] == weights[:, 5].argmax(axis=1).tolist()
+    pictures, weights = ask(inside.heads.heads, page).pictures, page.attention().reshape(6, 14, 14)
+    np.testing.assert_array_equal([picture.cells for picture in pictures], weights)
+    assert [picture.key for picture in pictures] == weights[:, 5].argmax(axis=1).tolist()
 
 
 def test_pooling_keeps_the_strongest_value_of_each_square():
@@ -166,33 +166,33 @@ def test_zeroing_a_head_costs_what_cutting_it_out_of_the_weights_costs(monkeypat
     result = lab.train(120)
     page = lab
     found = ask(inside.heads.importance, page)
-    assert (found["loss"], found["accuracy"]) == pytest.approx((result.held_out_loss, result.accuracy))
+    assert (found.loss, found.accuracy) == pytest.approx((result.held_out_loss, result.accuracy))
     monkeypatch.setattr(heads, "MOST_WORK", heads.MOST_WORK / 400)
     found, whole = ask(inside.heads.importance, page), found
-    assert found["characters"] < whole["characters"] / 4
-    assert max(found["loss_changes"]) > 0.1
+    assert found.characters < whole.characters / 4
+    assert max(found.loss_changes) > 0.1
     for index in range(4):
         layer, head = divmod(index, 2)
         lab.weights[f"blocks.{layer}.attn.output"][16 * head : 16 * head + 16] = 0
         cut = ask(inside.heads.importance, page)
-        assert found["loss_changes"][index] == pytest.approx(cut["loss"] - found["loss"], abs=1e-5)
-        assert found["accuracies"][index] == cut["accuracy"]
+        assert found.loss_changes[index] == pytest.approx(cut.loss - found.loss, abs=1e-5)
+        assert found.accuracies[index] == cut.accuracy
         lab.undo()
 
 
 def test_sampling_goes_through_temperature_then_top_k_then_top_p(page):
     lab = page
     lab.state.amend(sampling=lab.state.sampling._replace(temperature=2, top_k=4, top_p=0.6))
-    raw, warmed, narrowed, final = ask(inside.sampling.sampling, page)["stages"]
+    raw, warmed, narrowed, final = ask(inside.sampling.sampling, page).stages
     shares = lab.probabilities()
-    assert raw["shares"][:10] == pytest.approx(sorted(shares.values(), reverse=True)[:10])
+    assert raw.shares[:10] == pytest.approx(sorted(shares.values(), reverse=True)[:10])
     roots = np.sqrt(sorted((share for symbol, share in shares.items() if symbol != "UNK"), reverse=True))
-    assert warmed["shares"][:4] == pytest.approx(roots[:4] / roots.sum())
-    assert narrowed["shares"] == pytest.approx([*roots[:4] / roots[:4].sum(), *[0] * 7])
+    assert warmed.shares[:4] == pytest.approx(roots[:4] / roots.sum())
+    assert narrowed.shares == pytest.approx([*roots[:4] / roots[:4].sum(), *[0] * 7])
     kept = next(count for count in range(1, 5) if roots[:count].sum() >= 0.6 * roots[:4].sum())
-    assert final["shares"][:kept] == pytest.approx(roots[:kept] / roots[:kept].sum())
-    assert [stage["kept"] for stage in (raw, warmed, narrowed, final)] == [len(shares), len(shares) - 1, 4, kept]
-    assert [sum(stage["shares"]) for stage in (raw, warmed, narrowed, final)] == pytest.approx([1] * 4)
+    assert final.shares[:kept] == pytest.approx(roots[:kept] / roots[:kept].sum())
+    assert [stage.kept for stage in (raw, warmed, narrowed, final)] == [len(shares), len(shares) - 1, 4, kept]
+    assert [sum(stage.shares) for stage in (raw, warmed, narrowed, final)] == pytest.approx([1] * 4)
 
 
 @pytest.mark.parametrize("work_in_a_slice", [1, update.WORK_IN_A_SLICE])
@@ -204,6 +204,7 @@ def test_the_predicted_weight_is_what_the_next_step_gives(monkeypatch, steps, cl
         lab.train(steps)
     if clipped:
         lab.weights["unembed"][:] *= 5
+        lab.state.take_in_edits()
     page, before, old = lab, contents(lab.state.experiment), tensors(lab)
     answers = [ask(inside.update.update, page, name, None) for name in lab.config.shapes]
     assert contents(lab.state.experiment) == before
@@ -247,5 +248,5 @@ def test_an_empty_prompt_stops_only_the_views_that_read_it(page):
     for view in (inside.network.network, inside.heads.heads, inside.lens.lens, inside.sampling.sampling):
         with refused("empty_prompt"):
             ask(view, page)
-    assert ask(inside.embeddings.embeddings, page, "token")["marked"] == 0
-    assert len(ask(inside.heads.importance, page)["loss_changes"]) == 6
+    assert ask(inside.embeddings.embeddings, page, "token").marked == 0
+    assert len(ask(inside.heads.importance, page).loss_changes) == 6

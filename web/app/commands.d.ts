@@ -23,13 +23,13 @@ export interface Commands {
   "files.too_large": { kind: "view"; args: { limit: number }; result: null };
   "handout.start": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; language: string }; result: Handout };
   "handout.write": { kind: "view"; args: { title: string; instructions: string; lesson: string | null }; result: Uint8Array<ArrayBuffer> };
-  "inside.embeddings": { kind: "view"; args: { kind: string }; result: Record<string, any> };
-  "inside.heads": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
-  "inside.importance": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
-  "inside.lens": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
+  "inside.embeddings": { kind: "view"; args: { kind: string }; result: EmbeddingMap };
+  "inside.heads": { kind: "view"; args: Record<string, never>; result: AllHeads };
+  "inside.importance": { kind: "view"; args: { brief?: boolean }; result: HeadImportance };
+  "inside.lens": { kind: "view"; args: Record<string, never>; result: LensFigure };
   "inside.network": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
   "inside.nudge": { kind: "view"; args: { tensor: string; entry: Array<number> }; result: Record<string, any> };
-  "inside.sampling": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
+  "inside.sampling": { kind: "view"; args: Record<string, never>; result: SamplingFigure };
   "inside.stage": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: Record<string, any> };
   "inside.update": { kind: "view"; args: { tensor: string; entry: Array<number> | null }; result: Record<string, any> };
   "lab.attention": { kind: "control"; args: { prompt?: string | null }; result: Floats };
@@ -74,6 +74,16 @@ export interface Commands {
   "texts.sample": { kind: "view"; args: Record<string, never>; result: Sample };
   "texts.scored": { kind: "view"; args: Record<string, never>; result: ScoredText };
   "texts.without_unknown": { kind: "view"; args: { text: string }; result: string };
+}
+
+export interface AllHeads {
+  heads: number;
+  pictures: Array<HeadPicture>;
+  factor: number;
+  labels: Array<string>;
+  query: number;
+  causal: boolean;
+  conditions: Array<Words>;
 }
 
 export interface Answer {
@@ -168,6 +178,15 @@ export interface Edit {
   code: string;
 }
 
+export interface EmbeddingMap {
+  kind: string;
+  labels: Array<string>;
+  marked: number;
+  points: Array<Array<number>>;
+  explained: number;
+  conditions: Array<Words>;
+}
+
 export interface EvaluationResult {
   loss: number;
   perplexity: number | null;
@@ -206,6 +225,23 @@ export interface Handout {
   lesson: string | null;
 }
 
+export interface HeadImportance {
+  characters: number;
+  loss: number;
+  accuracy: number | null;
+  loss_changes: Array<number>;
+  accuracies: Array<number | null>;
+  heads: number;
+  step: number;
+  conditions: Array<Words>;
+}
+
+export interface HeadPicture {
+  cells: Floats;
+  key: number;
+  weight: number;
+}
+
 export interface HeldMoment {
   workspace: string;
   claim: Array<string>;
@@ -221,6 +257,15 @@ export interface Learning {
   memorising_since: number | null;
   uniform: number;
   shown_step: number;
+}
+
+export interface LensFigure {
+  first: number;
+  query: number;
+  labels: Array<string>;
+  guesses: Array<Array<string>>;
+  shares: Array<Array<number>>;
+  conditions: Array<Words>;
 }
 
 export interface ListedLesson {
@@ -274,6 +319,8 @@ export interface PromptFigures {
   scores: Floats;
   weights: Floats;
   bars: Array<Bar>;
+  attention_conditions: Array<Words>;
+  bar_conditions: Array<Words>;
 }
 
 export interface Ran {
@@ -307,6 +354,20 @@ export interface Sampling {
   seed: number;
 }
 
+export interface SamplingFigure {
+  after: string;
+  labels: Array<string>;
+  others: number;
+  settings: Sampling;
+  stages: Array<SamplingStage>;
+  conditions: Array<Words>;
+}
+
+export interface SamplingStage {
+  shares: Array<number>;
+  kept: number;
+}
+
 export interface Score {
   step: number;
   loss: number;
@@ -317,6 +378,7 @@ export interface ScoredText {
   labels: Array<string>;
   losses: Floats;
   text: string;
+  step: number;
 }
 
 export interface Screen {

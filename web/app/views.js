@@ -3,20 +3,29 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { restarted, timed } from "./link.js";
 import { identity, restWhileTraining, training } from "./store.js";
 
+const SLOW = 1000; // milliseconds, after which a job's progress is worth showing
+
 /**
  * The result of a read-only Python function, fetched again when `args` or `deps` change.
  * A result never outlives its experiment; `stale` marks one that is being replaced.
+ * After `stop`, nothing is fetched until `resume`, new `args` or another experiment.
  * @template {import("./types").ViewName} N
  * @param {N | null} name null fetches nothing @param {import("./types").Args<N>} [args] @param {unknown[]} [deps]
  * @param {number} [share] of the worker's time that it may take from a training run
- * @returns {{data?: import("./types").Result<N>, error?: Error, stale: boolean}}
+ * @returns {{data?: import("./types").Result<N>, error?: Error, stale: boolean,
+ *   progress?: [number, number], stopped: boolean, stop: () => void, resume: () => void}}
  */
 export function useView(name, args, deps = [], share = 0.05) {
   const owner = identity.value;
-  const wanted = [name, owner, restarted.value, ...Object.values(args ?? {}).map(comparable), ...deps];
-  const latest = useRef({ name, args, owner, wanted, running: false, spent: 0 }).current;
+  const [progress, setProgress] = useState(/** @type {[number, number] | undefined} */ (undefined));
+  const [stoppedAt, setStoppedAt] = useState("");
+  const question = [name, owner, ...Object.values(args ?? {}).map(comparable)];
+  const stopped = stoppedAt !== "" && stoppedAt === JSON.stringify(question);
+  if (stoppedAt && !stopped) setStoppedAt("");
+  const wanted = [stopped, restarted.value, ...question, ...deps];
+  const latest = useRef({ name, args, owner, wanted, stopped, running: false, spent: 0 }).current;
   if (wanted.some((value, index) => value !== latest.wanted[index]))
-    Object.assign(latest, { name, args, owner, wanted });
+    Object.assign(latest, { name, args, owner, wanted, stopped });
   const [answer, setAnswer] = useState(/** @type {any} */ ({}));
 
   async function fetchUntilCurrent() {
@@ -25,12 +34,14 @@ export function useView(name, args, deps = [], share = 0.05) {
       await restWhileTraining(latest.spent / share);
       const asked = { ...latest };
       fetched = asked.wanted;
-      if (!asked.name) break;
+      if (!asked.name || asked.stopped) break;
+      const started = performance.now();
       let abandoned = false;
       /** In training every result is soon out of date, so there it is finished all the same. @type {import("./link.js").AskOptions["between"]} */
-      const between = async (_, spent) => {
+      const between = async (reached, spent) => {
+        if (performance.now() - started > SLOW) setProgress(reached);
         await restWhileTraining(spent / share);
-        abandoned ||= !latest.name || (asked.wanted !== latest.wanted && !training.peek());
+        abandoned ||= !latest.name || latest.stopped || (asked.wanted !== latest.wanted && !training.peek());
         return !abandoned;
       };
       const outcome = await timed(asked.name, asked.args, { between }).then(
@@ -40,6 +51,7 @@ export function useView(name, args, deps = [], share = 0.05) {
         },
         (error) => ({ error }),
       );
+      setProgress(undefined);
       if (!abandoned) setAnswer({ ...outcome, name: asked.name, owner: asked.owner, wanted: asked.wanted });
     }
     latest.running = false;
@@ -47,8 +59,14 @@ export function useView(name, args, deps = [], share = 0.05) {
 
   useEffect(() => void (latest.running || fetchUntilCurrent()), [latest.wanted]);
   useEffect(() => () => void Object.assign(latest, { name: null, wanted: [] }), []);
-  if (answer.owner !== owner || answer.name !== name) return { stale: true };
-  return { data: answer.data, error: answer.error, stale: answer.wanted !== latest.wanted && !training.value };
+  const job = {
+    progress: stopped ? undefined : progress,
+    stopped,
+    stop: () => setStoppedAt(JSON.stringify(question)),
+    resume: () => setStoppedAt(""),
+  };
+  if (answer.owner !== owner || answer.name !== name) return { ...job, stale: true };
+  return { ...job, data: answer.data, error: answer.error, stale: answer.wanted !== latest.wanted && !training.value };
 }
 
 /** @param {unknown} value */

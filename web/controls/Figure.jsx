@@ -11,7 +11,7 @@ import { Table } from "./Table.jsx";
 /**
  * @typedef {object} FigureProps
  * @property {string} name
- * @property {import("../figures/types").Conditions} [conditions] all that its numbers depend on, and nothing else
+ * @property {import("../figures/types").Conditions} conditions all that its numbers depend on, and nothing else
  * @property {import("preact").ComponentChildren} [caption]
  * @property {import("preact").ComponentChildren} [controls] those of its card's that it needs when it fills the screen
  * @property {boolean} [stale]

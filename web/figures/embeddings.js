@@ -3,7 +3,7 @@ import { fixed, t } from "../text/language.js";
 import { frame } from "./frame.js";
 import { pen } from "./pen.js";
 
-/** @typedef {{kind: string, labels: string[], marked: number, points: number[][]}} EmbeddingMap */
+/** @typedef {import("../app/types").EmbeddingMap} EmbeddingMap */
 
 const MARGIN = 0.06;
 const LONGEST_LABEL = 110;

@@ -4,8 +4,8 @@ import { cells, DEEPEST_SHADE, holds, largest } from "./cells.js";
 import { legend, weightKeys } from "./legend.js";
 import { pen } from "./pen.js";
 
-/** @typedef {{heads: number, pictures: {cells: Float32Array, key: number, weight: number}[], factor: number, labels: string[], query: number, causal: boolean, selected: number, zeroed: number | null}} Heads */
-/** @typedef {{heads: number, loss: number, accuracy: number | null, loss_changes: number[], accuracies: (number | null)[], zeroed: number | null}} Importance */
+/** @typedef {import("../app/types").AllHeads & {selected: number, zeroed: number | null}} Heads */
+/** @typedef {import("../app/types").HeadImportance & {zeroed: number | null}} Importance */
 
 const SMALLEST_TILE = 36;
 const ROOMY_TILE = 130;
@@ -35,9 +35,9 @@ function tiles(count, heads, width) {
   return { boxes, columns, side, bottom: Math.ceil(count / columns) * rowHeight };
 }
 
-/** @param {Heads} data @param {number} width */
+/** @param {import("../app/types").AllHeads} data @param {number} width */
 export const allHeadsHeight = (data, width) => tiles(data.pictures.length, data.heads, width).bottom + FOOT;
-/** @param {Importance} data @param {number} width */
+/** @param {import("../app/types").HeadImportance} data @param {number} width */
 export const importanceHeight = (data, width) => tiles(data.loss_changes.length, data.heads, width).bottom + FOOT;
 
 /**

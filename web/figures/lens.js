@@ -4,7 +4,7 @@ import { DEEPEST_SHADE } from "./cells.js";
 import { frame } from "./frame.js";
 import { pen } from "./pen.js";
 
-/** @typedef {{first: number, query: number, labels: string[], guesses: string[][], shares: number[][]}} Lens */
+/** @typedef {import("../app/types").LensFigure} Lens */
 
 const HEAD = 42;
 const WIDEST_CELL = 72;

@@ -26,7 +26,7 @@ export const stepAxis = (lastStep) => ({
   spell: (step) => t("atStep", { step }),
 });
 
-/** The line joins the means of stretches of steps; the readout gives the step's own loss first. @param {Record<string, Float32Array>} curve @returns {import("./types").Series} */
+/** The line joins the means of stretches of steps; the readout gives the step's own loss first. @param {Data["curve"]} curve @returns {import("./types").Series} */
 const trainingSeries = ({ steps, mean, low, high, last }) => ({
   ...{ name: t("batchLoss"), look: { colour: "red", thickness: 1.5 }, x: steps, y: mean, low, high },
   read(index) {

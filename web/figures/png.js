@@ -2,7 +2,6 @@
 import { say, t } from "../text/language.js";
 import { attentionMatrix } from "./attention.js";
 import { probabilityBars } from "./bars.js";
-import { headName } from "./heads.js";
 import { lossChart, lossConditions, lossData } from "./loss.js";
 import { pen } from "./pen.js";
 import { LIGHT } from "./theme.js";
@@ -48,8 +47,7 @@ export function png({ student, parameters, source }, parts) {
 
 /** The three figures of the first screen. @param {Screen} screen @param {Record<string, number>} references */
 export function overviewPng(screen, references) {
-  const { reading, controls, recipe } = screen;
-  const conditions = [t("atStep", { step: screen.shown_step })];
+  const { reading } = screen;
   const losses = lossData(screen, references);
   /** @type {Part[]} */
   const parts = [
@@ -65,14 +63,14 @@ export function overviewPng(screen, references) {
     parts.unshift(
       {
         title: t("attention"),
-        conditions: [...conditions, headName(controls.layer * recipe.heads + controls.head, recipe.heads)],
+        conditions: reading.attention_conditions,
         drawing: attentionMatrix,
         data: reading,
         size: { width: 520, height: 500 },
       },
       {
         title: t("next"),
-        conditions,
+        conditions: reading.bar_conditions,
         drawing: probabilityBars,
         data: reading.bars,
         size: { width: 340, height: 420 },

@@ -3,7 +3,7 @@ import { fixed, percent, t } from "../text/language.js";
 import { frame } from "./frame.js";
 import { pen, slot } from "./pen.js";
 
-/** @typedef {{labels: string[], others: number, settings: Record<string, number>, stages: {shares: number[], kept: number}[]}} Sampling */
+/** @typedef {import("../app/types").SamplingFigure} Sampling */
 
 const HEAD = 46;
 const ROW = 25;

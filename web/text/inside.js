@@ -222,21 +222,24 @@ export const INSIDE = {
 
   "inside.importance": ["Which head matters?", "哪个头最重要？"],
   "inside.importanceHow": [
-    "The change in loss on {characters} fixed characters when one head is zeroed: the redder the tile, the more it is needed. Click one to zero it.",
-    "把一个头清零后，{characters} 个固定字符上的损失变化：方块越红，模型越离不开它。点击即可将它清零。",
+    "At step {step}, the change in loss on {characters} fixed characters when one head is zeroed: the redder the tile, the more it is needed. Click one to zero it.",
+    "第 {step} 步：把一个头清零后，{characters} 个固定字符上的损失变化：方块越红，模型越离不开它。点击即可将它清零。",
   ],
   "inside.importanceHowPuzzle": [
-    "The change in loss, and the accuracy that is left, on held-out problems when one head is zeroed. Click one to zero it.",
-    "把一个头清零后，留出题目上的损失变化和剩下的正确率。点击即可将它清零。",
+    "At step {step}, the change in loss, and the accuracy that is left, on held-out problems when one head is zeroed. Click one to zero it.",
+    "第 {step} 步：把一个头清零后，留出题目上的损失变化和剩下的正确率。点击即可将它清零。",
   ],
+  "inside.scoredCount": ["{characters} characters scored", "评估了 {characters} 个字符"],
+  "inside.stopped": ["Stopped.", "已停止。"],
+  "inside.resume": ["Work it out", "重新计算"],
   "inside.allHeadsOn": ["With every head on: loss {loss}", "所有头都开启时：损失 {loss}"],
   "inside.lossChange": ["change in loss", "损失变化"],
   "inside.restoreHead": ["Switch the head back on", "恢复被清零的头"],
 
   "inside.sampling": ["From probabilities to a choice", "从概率到抽样"],
   "inside.samplingHow": [
-    "What may follow “{after}”. Temperature sharpens or flattens the shares and drops UNK; top-k and top-p cut the tail and share it out again. The character is drawn from the last column.",
-    "“{after}”之后可能出现的字。温度让分布变尖或变平，并去掉 UNK；top-k 和 top-p 截去尾部，再重新归一化。最终按最后一列抽样。",
+    "What may follow “{after}”. Temperature sharpens or flattens the shares and drops UNK; top-k and top-p cut the tail and share it out again. Generate draws from the last column, and ignores the What-if switches.",
+    "“{after}”之后可能出现的字。温度让分布变尖或变平，并去掉 UNK；top-k 和 top-p 截去尾部，再重新归一化。生成时按最后一列抽样，不受“如果……”开关的影响。",
   ],
   "inside.raw": ["Model", "模型原始"],
   "inside.temperature": ["Temperature {value}", "温度 {value}"],

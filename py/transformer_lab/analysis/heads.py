@@ -11,7 +11,9 @@ from ..model.loss import Batch
 from .predictor import Interventions, Predictor
 from .scoring import score
 
-MOST_WORK = 2e10  # parameters × characters × passes: a few seconds
+MOST_WORK = 2e10  # parameters × characters × passes: a second or two
+BRIEF, ON_NUMPY = 1 / 50, 1 / 8  # shares of that
+FEWEST_CHARACTERS = 32
 
 
 class Importance(NamedTuple):
@@ -34,12 +36,21 @@ def pooled(matrices: Array, most: int) -> tuple[Array, int]:
     return np.where(high >= -low, high, low), factor
 
 
-def head_importance(predictor: Predictor, interventions: Interventions) -> Job[Importance]:
-    """Score the fixed windows with each head zeroed in turn. A big model gets an even spread of fewer windows."""
+def spread_sample(fixed: Batch, most: int) -> Batch:
+    """About `most` characters, in windows spread evenly. If one window is too many, only its start."""
+    length = fixed.inputs.shape[1]
+    rows = slice(None, None, math.ceil(fixed.inputs.size / max(most, length)))
+    first_counted = int(np.argmax(fixed.loss_weights[0] > 0))
+    columns = slice(first_counted + max(most, FEWEST_CHARACTERS))
+    return Batch(*(array[rows, columns] for array in fixed))
+
+
+def head_importance(predictor: Predictor, interventions: Interventions, brief: bool = False) -> Job[Importance]:
+    """Score the fixed windows with each head zeroed in turn. The bigger the model, the less of them."""
     heads = predictor.config.layers * predictor.config.heads
+    work = MOST_WORK * (BRIEF if brief else 1) * (ON_NUMPY if predictor.engine.name == "numpy" else 1)
     fixed = predictor.source.fixed_windows(predictor.recipe.windows)
-    stride = math.ceil(predictor.config.parameter_count * fixed.inputs.size * (heads + 1) / MOST_WORK)
-    batch = Batch(*(array[::stride] for array in fixed))
+    batch = spread_sample(fixed, int(work / predictor.config.parameter_count / (heads + 1)))
     scores = []
     for done, head in enumerate([None, *range(heads)]):
         scoring = score(predictor, batch, interventions._replace(zeroed_head=head))

@@ -27,6 +27,7 @@ def position_losses(
     # Attention grows with the square of the length, and must fit in the memory that a training step takes.
     as_in_training = predictor.recipe.batch * predictor.recipe.window**2 // max(length, predictor.recipe.window)
     at_once = max(1, min(max(as_in_training, FEWEST_CHARACTERS_AT_ONCE), MOST_CHARACTERS_AT_ONCE) // length)
+    at_once = min(at_once, 1 << (count - 1).bit_length())  # few windows need no large recording
     tampering = interventions.arrays(predictor.config, length, length)
     losses, right = np.zeros((count, length), np.float32), np.zeros((count, length), bool)
     for start in range(0, count, at_once):

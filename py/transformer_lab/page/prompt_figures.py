@@ -8,6 +8,8 @@ from ..analysis.sampling import likeliest_first
 from ..data.vocabulary import UNK_TOKEN
 from ..lab.state import LabState
 from ..model.config import Array
+from ..words import Words
+from .conditions import Conditions, at_step, head_name, of_prompt, of_switches
 
 BARS, BASELINE_BARS = 10, 3
 IGNORED_SHOWN = 6
@@ -31,6 +33,8 @@ class PromptFigures(NamedTuple):
     scores: Array  # (query, key)
     weights: Array
     bars: list[Bar]
+    attention_conditions: Conditions
+    bar_conditions: Conditions
 
 
 def prompt_figures(state: LabState) -> PromptFigures:
@@ -46,6 +50,8 @@ def prompt_figures(state: LabState) -> PromptFigures:
     chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
     scores, weights = reading.attention(controls.layer)
     ignored = controls.prompt[: -len(tokens)]
+    prompt, baseline = of_prompt(state, reading), experiment.baseline and at_step(experiment.baseline.step)
+    lines = [Words(f"dark lines: {baseline.en}", f"深色细线：{baseline.zh}")] if baseline else []
     return PromptFigures(
         labels=[labels[token] for token in tokens],
         unknown={at: controls.prompt[len(ignored) + at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
@@ -61,4 +67,6 @@ def prompt_figures(state: LabState) -> PromptFigures:
             Bar(labels[token], shares[token], None if before is None else before[token])
             for token in sorted(chosen, key=lambda token: -shares[token])
         ],
+        attention_conditions=[*prompt, head_name(controls.layer, controls.head), *of_switches(state, controls.layer)],
+        bar_conditions=[*prompt, *of_switches(state), *lines],
     )

@@ -69,6 +69,7 @@ class ScoredText(NamedTuple):
     labels: list[str]
     losses: Array
     text: str
+    step: int
 
 
 @view
@@ -136,7 +137,7 @@ def scored(lab: Lab) -> ScoredText:
     if evaluation is None:
         raise Refusal("no_evaluation")
     labels = [label(character) for character in evaluation.text[: SCORED_SHOWN + 1]]
-    return ScoredText(labels, evaluation.losses[:SCORED_SHOWN], evaluation.text)
+    return ScoredText(labels, evaluation.losses[:SCORED_SHOWN], evaluation.text, evaluation.step)
 
 
 @view

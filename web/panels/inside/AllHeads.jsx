@@ -17,7 +17,7 @@ export function AllHeads() {
   );
 }
 
-/** @param {{data: any, stale: boolean}} props */
+/** @param {{data: import("../../app/types").AllHeads, stale: boolean}} props */
 function Tiles({ data, stale }) {
   const { layer, head, zeroed_head: zeroed } = screen.value.controls;
   // Up to 50,000 cells: too many to draw again at every step of a run.
@@ -26,7 +26,8 @@ function Tiles({ data, stale }) {
     <Figure
       name="all-heads"
       title={t("inside.heads")}
-      caption={t("inside.headsHow") + (data.factor > 1 ? t("inside.headsPooled", data) : "")}
+      caption={t("inside.headsHow") + (data.factor > 1 ? t("inside.headsPooled", { factor: data.factor }) : "")}
+      conditions={data.conditions}
       drawing={allHeads}
       data={marked}
       height={(width) => allHeadsHeight(data, width)}

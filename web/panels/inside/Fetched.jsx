@@ -15,10 +15,11 @@ export function promptDeps() {
 /**
  * An answer of page/inside. It follows its arguments only while it is on screen.
  * @template {import("../../app/types").ViewName} N
- * @param {{name: N, args?: import("../../app/types").Args<N>, deps: unknown[], needsPrompt?: boolean, room?: number,
- *   children: (data: import("../../app/types").Result<N>, stale: boolean) => import("preact").ComponentChildren}} props `room` is kept for it meanwhile
+ * @param {{name: N, args?: import("../../app/types").Args<N>, deps: unknown[], needsPrompt?: boolean, room?: number, stoppable?: boolean,
+ *   children: (data: import("../../app/types").Result<N>, stale: boolean) => import("preact").ComponentChildren}} props
+ *   `room` is kept for it meanwhile. One that is `stoppable` shows progress and Stop when it is slow.
  */
-export function Fetched({ name, args, deps, needsPrompt, room = 240, children }) {
+export function Fetched({ name, args, deps, needsPrompt, room = 240, stoppable, children }) {
   const element = useRef(/** @type {any} */ (null));
   const [visible, setVisible] = useState(false);
   useEffect(() => {
@@ -31,21 +32,36 @@ export function Fetched({ name, args, deps, needsPrompt, room = 240, children })
   if (visible) Object.assign(asked, { args, deps, owner: identity.value });
   const nothingToRead = needsPrompt && !screen.value.reading;
   const wanted = asked.owner === identity.value && !nothingToRead;
-  const { data, error, stale } = useView(wanted ? name : null, asked.args, asked.deps);
+  const view = useView(wanted ? name : null, asked.args, asked.deps);
+  const { data, error, stopped } = view;
+  const progress = stoppable && view.progress;
+  const stale = view.stale || stopped || Boolean(progress);
 
   function content() {
     if (nothingToRead) return <NoReading />;
     if (data) return children(data, stale);
-    return error && !stale ? <Problem error={error} /> : <p class="empty">{t("working")}</p>;
+    return error && !stale ? <Problem error={error} /> : <p class="empty">{progress || stopped ? "" : t("working")}</p>;
   }
   return (
     <div
       ref={element}
       class="fetched"
-      aria-busy={wanted && stale}
+      aria-busy={wanted && stale && !stopped}
       style={{ minHeight: data ? undefined : `${room}px` }}
     >
       {content()}
+      {(progress || stopped) && (
+        <div class="waiting">
+          {progress ? (
+            <progress aria-label={t("progress")} value={progress[0]} max={progress[1]} />
+          ) : (
+            t("inside.stopped")
+          )}
+          <button type="button" onClick={({ detail }) => detail > 1 || (stopped ? view.resume() : view.stop())}>
+            {t(stopped ? "inside.resume" : "stop")}
+          </button>
+        </div>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { select } from "../../app/forms.js";
-import { screen } from "../../app/store.js";
+import { screen, training } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { headImportance, importanceHeight } from "../../figures/heads.js";
@@ -15,12 +15,18 @@ export function HeadImportance() {
   );
   return (
     <Card title={t("inside.importance")} id="head-importance" tools={restore}>
-      <Fetched name="inside.importance" deps={[stamp, controls.look_ahead, controls.no_positions]}>
+      <Fetched
+        name="inside.importance"
+        args={{ brief: training.value }}
+        deps={[stamp, controls.look_ahead, controls.no_positions]}
+        stoppable
+      >
         {(data, stale) => (
           <Figure
             name="head-importance"
             title={t("inside.importance")}
-            caption={t(data.accuracy === null ? "inside.importanceHow" : "inside.importanceHowPuzzle", data)}
+            caption={t(data.accuracy === null ? "inside.importanceHow" : "inside.importanceHowPuzzle", { ...data })}
+            conditions={[...data.conditions, t("inside.scoredCount", { characters: data.characters })]}
             drawing={headImportance}
             data={{ ...data, zeroed: controls.zeroed_head }}
             height={(width) => importanceHeight(data, width)}

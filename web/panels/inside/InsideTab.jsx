@@ -36,7 +36,7 @@ export function InsideTab() {
   );
 }
 
-function Lens() {
+export function Lens() {
   return (
     <Card title={t("inside.lens")} id="lens">
       <Fetched name="inside.lens" deps={promptDeps()} needsPrompt room={340}>
@@ -45,6 +45,7 @@ function Lens() {
             name="lens"
             title={t("inside.lens")}
             caption={t("inside.lensHow")}
+            conditions={data.conditions}
             drawing={logitLens}
             data={data}
             height={lensHeight(data)}
@@ -57,7 +58,7 @@ function Lens() {
   );
 }
 
-function Embeddings() {
+export function Embeddings() {
   const { model_stamp: stamp, controls } = screen.value;
   const picker = (
     <Segments
@@ -77,6 +78,8 @@ function Embeddings() {
             name="embeddings"
             title={t("inside.map")}
             caption={t(`inside.mapHow.${data.kind}`, { count: data.labels.length, explained: percent(data.explained) })}
+            conditions={[...data.conditions, t(`inside.map.${data.kind}`)]}
+            controls={picker}
             drawing={embeddingMap}
             data={data}
             stale={stale}

@@ -22,7 +22,9 @@ export function SamplingStages() {
           <Figure
             name="sampling"
             title={t("inside.sampling")}
-            caption={t("inside.samplingHow", data)}
+            caption={t("inside.samplingHow", { after: data.after })}
+            conditions={data.conditions}
+            controls={controls}
             drawing={samplingStages}
             data={data}
             height={samplingHeight(data)}

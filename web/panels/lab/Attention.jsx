@@ -53,6 +53,8 @@ export function Attention() {
           name="attention"
           title={t("attention")}
           caption={reading.zeroed ? `${t("attentionHow")} (${t("headZeroed")})` : t("attentionHow")}
+          conditions={reading.attention_conditions}
+          controls={<HeadPicker />}
           drawing={attentionMatrix}
           data={reading}
           onPick={(cell) => select({ query: Math.floor(cell / reading.labels.length) })}

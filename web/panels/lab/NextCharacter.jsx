@@ -19,6 +19,7 @@ export function NextCharacter() {
           name="probabilities"
           title={t("next")}
           caption={step === null ? t("nextHow") : t("nextHowBaseline", { step })}
+          conditions={reading.bar_conditions}
           drawing={probabilityBars}
           data={reading.bars}
         />

@@ -85,6 +85,7 @@ function Scores({ loss, perplexity, step, characters: scored, stamp }) {
           name="test-text"
           title={t("lossPerCharacter")}
           caption={`${t("scoredHow")} ${data.losses.length < scored ? t("scoredPart", { shown: data.losses.length }) : ""}`}
+          conditions={[t("atStep", { step: data.step })]}
           drawing={scoredText}
           data={data}
           stale={view.stale}

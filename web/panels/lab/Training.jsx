@@ -7,16 +7,15 @@ import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
 import { Setting } from "../../controls/Fields.jsx";
 import { Figure } from "../../controls/Figure.jsx";
-import { lossChart, lossData } from "../../figures/loss.js";
+import { lossChart, lossConditions, lossData } from "../../figures/loss.js";
 import { fixed, percent, t } from "../../text/language.js";
 import { CopiedKey, Passages } from "./Generate.jsx";
 import { Solution } from "./OwnProblem.jsx";
 
 const SAMPLE_SHARE = 0.012;
 
-export function Training() {
-  const { unfinished } = screen.value;
-  const tools = (
+function TrainControls() {
+  return (
     <span class="row inline train-controls">
       <Setting control={constants.value.controls.steps} value={steps.typed.value} onChange={steps.set} />
       <Action kind="primary" run={() => train(steps.typed.value)}>
@@ -24,8 +23,12 @@ export function Training() {
       </Action>
     </span>
   );
+}
+
+export function Training() {
+  const { unfinished } = screen.value;
   return (
-    <Card title={t("training")} id="training" class="training" tools={tools}>
+    <Card title={t("training")} id="training" class="training" tools={<TrainControls />}>
       <RefusalAt place="train" />
       <LossFigure />
       <div class="row run-line">
@@ -58,7 +61,18 @@ export function LossFigure() {
       )}
     </>
   );
-  return <Figure name="loss" title={t("lossCurve")} caption={caption} drawing={lossChart} data={data} />;
+  const controls = training.value ? <Progress of="train" /> : <TrainControls />;
+  return (
+    <Figure
+      name="loss"
+      title={t("lossCurve")}
+      conditions={lossConditions(data)}
+      controls={controls}
+      caption={caption}
+      drawing={lossChart}
+      data={data}
+    />
+  );
 }
 
 /** @param {import("../../app/types").Screen} screen */

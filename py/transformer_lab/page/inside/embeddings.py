@@ -1,6 +1,6 @@
 """The map of the embeddings."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,12 +8,22 @@ from ...analysis.embedding_map import flattened, mapped_tokens
 from ...commands import view
 from ...jobs import Job
 from ...lab.lab import Lab
+from ..conditions import Conditions, at_step
+
+
+class EmbeddingMap(NamedTuple):
+    kind: str
+    labels: list[str]
+    marked: int  # the first so many points are the prompt's
+    points: list[list[float]]
+    explained: float
+    conditions: Conditions
 
 
 @view
-def embeddings(lab: Lab, kind: str) -> Job[dict[str, Any]]:
-    """The map of the "token" or the "position" vectors. The first `marked` points are the prompt's characters."""
-    predictor, prompt = lab.state.predictor(), lab.prompt
+def embeddings(lab: Lab, kind: str) -> Job[EmbeddingMap]:
+    """The map of the "token" or the "position" vectors."""
+    predictor, prompt, conditions = lab.state.predictor(), lab.prompt, [at_step(lab.state.displayed.step)]
     table = predictor.config.unflatten(predictor.weights)[f"embed.{kind}"]
     if kind == "position":
         rows, marked, labels = list(range(len(table))), 0, [str(at + 1) for at in range(len(table))]
@@ -22,4 +32,4 @@ def embeddings(lab: Lab, kind: str) -> Job[dict[str, Any]]:
         rows, marked = mapped_tokens(predictor.source, used), len(set(used.tolist()))
         labels = [predictor.vocabulary.labels[token] for token in rows]
     points, explained = yield from flattened(table[rows])
-    return {"kind": kind, "labels": labels, "marked": marked, "points": points.tolist(), "explained": explained}
+    return EmbeddingMap(kind, labels, marked, points.tolist(), explained, conditions)

@@ -1,31 +1,50 @@
 """From the raw softmax to what sampling draws from."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from ...analysis.prompt import read_prompt
 from ...analysis.sampling import likeliest_first, sampling_stages
 from ...commands import view
+from ...experiment.experiment import Sampling
 from ...lab.lab import Lab
-from .reading import labelled_reading
+from ..conditions import Conditions, of_prompt
 
 CANDIDATES = 10
 
 
+class SamplingStage(NamedTuple):
+    shares: list[float]  # of the likeliest, and then of all the others together
+    kept: int
+
+
+class SamplingFigure(NamedTuple):
+    after: str
+    labels: list[str]
+    others: int
+    settings: Sampling
+    stages: list[SamplingStage]
+    conditions: Conditions
+
+
 @view
-def sampling(lab: Lab) -> dict[str, Any]:
-    """The likeliest characters' shares at each stage, and then the share of all the others."""
-    (reading, labels), settings = labelled_reading(lab), lab.state.sampling
-    raw = reading.probabilities
+def sampling(lab: Lab) -> SamplingFigure:
+    """What Generate would draw from, so without the What-if switches."""
+    state = lab.state
+    predictor = state.predictor()
+    reading = read_prompt(predictor, state.controls._replace(look_ahead=False, no_positions=False, zeroed_head=None))
+    raw, labels = reading.probabilities, predictor.vocabulary.labels
     ranked = likeliest_first(raw)
     shown, others = ranked[:CANDIDATES], ranked[CANDIDATES:]
-    return {
-        "after": labels[reading.tokens[reading.query]],
-        "labels": [labels[token] for token in shown],
-        "others": len(others),
-        "settings": settings._asdict(),
-        "stages": [
-            {"shares": [*shares[shown], shares[others].sum()], "kept": np.count_nonzero(shares)}
-            for shares in (raw, *sampling_stages(reading.activations["logits"][reading.query], settings))
+    return SamplingFigure(
+        after=labels[reading.tokens[reading.query]],
+        labels=[labels[token] for token in shown],
+        others=len(others),
+        settings=state.sampling,
+        stages=[
+            SamplingStage([*shares[shown], shares[others].sum()], int(np.count_nonzero(shares)))
+            for shares in (raw, *sampling_stages(reading.activations["logits"][reading.query], state.sampling))
         ],
-    }
+        conditions=of_prompt(state, reading),
+    )

@@ -1,0 +1,45 @@
+"""What a figure's numbers depend on, in words. They travel with the numbers, so they never name another state."""
+
+from ..analysis.prompt import Reading
+from ..lab.state import LabState
+from ..limits import CONTROLS
+from ..words import Words
+
+Conditions = list[Words]
+
+PROMPT_SHOWN = 64  # tokens, from its end
+
+
+def at_step(step: int) -> Words:
+    return Words(f"step {step:,}", f"第 {step:,} 步")
+
+
+def head_name(layer: int, head: int) -> Words:
+    return Words(f"layer {layer + 1}, head {head + 1}", f"第 {layer + 1} 层第 {head + 1} 个头")
+
+
+def in_quotes(labels: list[str]) -> str:
+    return f"“{'…' * (len(labels) > PROMPT_SHOWN)}{''.join(labels[-PROMPT_SHOWN:])}”"
+
+
+def of_prompt(state: LabState, reading: Reading) -> Conditions:
+    """The step that is shown, what the model sees of the prompt, and the selected place in it."""
+    vocabulary = state.predictor().vocabulary.labels
+    labels = [vocabulary[token] for token in reading.tokens]
+    prompt, selected, position = in_quotes(labels), labels[reading.query], reading.query + 1
+    return [
+        at_step(state.displayed.step),
+        Words(f"prompt {prompt}", f"输入{prompt}"),
+        Words(f"selected “{selected}”, position {position}", f"所选“{selected}”（位置 {position}）"),
+    ]
+
+
+def of_switches(state: LabState, layers_used: int | None = None) -> Conditions:
+    """The What-if switches that are on. A zeroed head counts only if it is in the first `layers_used` layers."""
+    controls = state.controls
+    switches = [CONTROLS[name].label for name in ("look_ahead", "no_positions") if getattr(controls, name)]
+    zeroed = controls.zeroed_place(state.experiment.config)
+    if zeroed and (layers_used is None or zeroed[0] < layers_used):
+        name = head_name(*zeroed)
+        switches.append(Words(f"{name.en} zeroed", f"{name.zh}已清零"))
+    return switches
