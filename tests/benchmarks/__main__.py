@@ -1,7 +1,7 @@
 """Prints every figure of docs/benchmarks.md: `python -m tests.benchmarks`. Run it on a quiet machine."""
 
 import argparse
-import json
+import os
 import platform
 from pathlib import Path
 
@@ -9,10 +9,11 @@ from playwright.sync_api import sync_playwright
 
 from check import ROOT, system_chromium
 from tests.benchmarks import features, learning, native, responsiveness, steps
-from tests.benchmarks.harness import Harness
+from tests.benchmarks.harness import FIELDS, Harness
 
 SECTIONS = {
     "steps": steps.step_times,
+    "numpy": steps.plain_numpy,
     "start": responsiveness.start_up,
     "extras": steps.extras,
     "response": responsiveness.response_times,
@@ -27,16 +28,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--page", type=Path, default=ROOT / "index.html")
-    parser.add_argument("--peers", type=Path, help="other engines' results, as JSON lines")
+    parser.add_argument("--shapes", nargs="+", default=steps.SHAPES, help=f"for steps: a name, or {','.join(FIELDS)}")
     parser.add_argument("--text", type=Path, help="a real text on which to train `small`, such as Tiny Shakespeare")
     options = parser.parse_args()
-    peers = [json.loads(line) for line in options.peers.read_text().splitlines()] if options.peers else []
     with sync_playwright() as playwright:
         harness = Harness(
-            lambda: playwright.chromium.launch(executable_path=system_chromium()), options.page, peers, options.text
+            lambda: playwright.chromium.launch(executable_path=system_chromium()),
+            options.page,
+            options.shapes,
+            options.text,
         )
         with harness.page() as page:
-            print(f"Chromium {page.context.browser.version}, {platform.platform()}; one CPU thread, from file://")
+            print(
+                f"Chromium {page.context.browser.version}, {platform.platform()}; {os.cpu_count()} cores, from file://"
+            )
         for name in options.only:
             print(f"\n## {name}")
             for label, figure in SECTIONS[name](harness):

@@ -15,7 +15,7 @@ NAMED_SHAPES = {"seed": "1,24,2,48,16,1,38", "small": "2,64,4,256,64,16,65", "na
 class Harness:
     launch: Callable
     file: Path
-    peers: list[dict]
+    shapes: list[str]
     text: Path | None
 
     @contextmanager
@@ -50,8 +50,12 @@ def learnable_text(length, distinct):
     return (tokens[:length] + 0x4E00).astype("<u4").tobytes().decode("utf-32-le")
 
 
+def sizes_of(shape):
+    return dict(zip(FIELDS, map(int, NAMED_SHAPES.get(shape, shape).split(",")), strict=True))
+
+
 def recipe_for(shape, length=200_000):
     """The corpus is long enough to be held out, so every extra of a real run is switched on."""
-    sizes = dict(zip(FIELDS, map(int, NAMED_SHAPES.get(shape, shape).split(",")), strict=True))
+    sizes = sizes_of(shape)
     corpus = learnable_text(length, sizes.pop("vocabulary") - 1)
     return sizes | {"context": sizes["window"], "learningRate": 0.001, "corpus": corpus}

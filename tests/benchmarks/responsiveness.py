@@ -3,7 +3,8 @@
 from statistics import median
 
 from tests.benchmarks.harness import NAMED_SHAPES, recipe_for, timed
-from tests.browser.driving import lab, run_code
+from tests.benchmarks.peers import stock_pyodide
+from tests.browser.driving import lab
 
 # The chips and the canvases are drawn in the same render, so a changed chip means redrawn figures.
 KEYSTROKES = """async () => {
@@ -35,31 +36,17 @@ STOPS = """async () => {
   }
   return times.sort((a, b) => a - b);
 }"""
-PREPARE = """
-import time
-from transformer_lab.training.trainer import upcoming
-from transformer_lab.training.step import train_step
-e = lab.state.experiment
-factors, batch = upcoming(e.source, e.recipe, e.state, 1)
-step, times = lab.state.engine.prepare(train_step, e.config, keep=3), []
-for _ in range(4):
-    start = time.perf_counter()
-    step(*e.state[:3], factors[0], *(array[0] for array in batch))
-    times.append(time.perf_counter() - start)
-print((times[0] - min(times)) * 1000)
-"""
 
 
 def start_up(harness):
-    times = []
-    for _ in range(5):
-        with harness.page() as page:
-            times.append(page.evaluate("readyAt"))
-    figure = f"{median(times):.0f} ms"
-    for peer in harness.peers:
-        if "ms_to_ready" in peer:
-            figure += f"; {peer['peer']} {peer['ms_to_ready']} ms; {median(times) / peer['ms_to_ready']:.2f}×"
-    yield "Opening the file until lab.ready", figure
+    times, stock = [], []
+    with stock_pyodide.served() as address:
+        for _ in range(5):
+            stock.append(stock_pyodide.cold_start(harness, address))
+            with harness.page() as page:
+                times.append(page.evaluate("readyAt"))
+    ours, theirs = median(times), median(stock)
+    yield "Opening the file until lab.ready", f"{ours:.0f} ms; stock Pyodide {theirs:.0f} ms; {ours / theirs:.2f}×"
     yield "index.html", f"{harness.file.stat().st_size:,} bytes"
 
 
@@ -75,6 +62,6 @@ def response_times(harness):
         for shape in NAMED_SHAPES:
             recipe = recipe_for(shape)
             yield f"{shape}: rebuild, to redrawn figures", f"{timed(page, 'lab.rebuild(value)', recipe):.0f} ms"
-            yield f"{shape}: preparing the step", f"{float(run_code(page, PREPARE)):.0f} ms"
-            page.get_by_role("tab", name="Lab").click()
+            first, *later = (timed(page, "lab.train(1)") for _ in range(4))
+            yield f"{shape}: what recording adds to the first run", f"{first - min(later):.0f} ms"
             yield f"{shape}: Stop, until the page is idle", spread(page.evaluate(STOPS))

@@ -3,10 +3,12 @@
 from statistics import median
 
 from tests.benchmarks.harness import NAMED_SHAPES, learnable_text, recipe_for, timed
+from tests.benchmarks.peers import timing
 from tests.browser.driving import lab, run_code
 from transformer_lab.limits import CONTROLS, PRESETS
 
 ODD_SHAPES = ("3,54,3,150,37,7,211", "2,42,7,101,29,5,38", "1,90,5,203,51,3,2533")
+SHAPES, CORES = [*NAMED_SHAPES, *ODD_SHAPES], (1, 2)
 ROUND_MILLISECONDS, ROUNDS = 6000, 3
 # Timed within the run itself: two separate runs differ by more than the extras cost.
 START_CLOCKS = """
@@ -45,17 +47,26 @@ def warmed_up(page, recipe, milliseconds):
 
 
 def step_times(harness):
-    listed = [peer["shape"] for peer in harness.peers if "shape" in peer]
-    for shape in dict.fromkeys([*NAMED_SHAPES, *ODD_SHAPES, *listed]):
-        with harness.page() as page:
-            count = warmed_up(page, recipe_for(shape), ROUND_MILLISECONDS)
-            count = max(count, CONTROLS["steps"].default)  # no shorter than the run that the Train button offers
-            ours = median(timed(page, "lab.train(value)", count) for _ in range(ROUNDS)) / count
-        figure = f"{ours:.3g} ms a step, in runs of {count:,}"
-        if rivals := [(peer["ms_per_step"], peer["peer"]) for peer in harness.peers if peer.get("shape") == shape]:
-            fastest, name = min(rivals)
-            figure += f"; {name} {fastest:.3g} ms; {ours / fastest:.2f}×"
-        yield shape, figure
+    """Each shape beside the peers, so that both sides of a ratio meet the machine in the same mood."""
+    for shape in harness.shapes:
+        peers = timing.in_the_browser(harness, shape)
+        fastest, pytorch = min(peers, key=peers.get), timing.in_pytorch(shape)
+        yield f"{shape}: peers, 1 core each", "; ".join(f"{name} {time:.3g} ms" for name, time in peers.items())
+        yield f"{shape}: native PyTorch, 1 core", f"{pytorch:.3g} ms" if pytorch else "not installed"
+        for cores in CORES:
+            with harness.page() as page:
+                lab(page, "useCores", cores)
+                count = warmed_up(page, recipe_for(shape), ROUND_MILLISECONDS)
+                count = max(count, CONTROLS["steps"].default)  # no shorter than the run that the Train button offers
+                ours = median(timed(page, "lab.train(value)", count) for _ in range(ROUNDS)) / count
+            figure = f"{ours:.3g} ms a step, in runs of {count:,}; {ours / peers[fastest]:.2f}× {fastest}"
+            yield (
+                f"{shape}: the lab, at most {cores} core{'s' * (cores > 1)}",
+                figure + (f"; {ours / pytorch:.2f}× PyTorch" if pytorch else ""),
+            )
+
+
+def plain_numpy(harness):
     with harness.page() as page:
         page.get_by_label("Engine").select_option("numpy")
         count = warmed_up(page, recipe_for("small"), 3000)
@@ -66,6 +77,7 @@ def extras(harness):
     """A whole run, against the time that it spends in its steps."""
     for preset in PRESETS:
         with harness.page() as page:
+            lab(page, "useCores", 1)  # the clocks stand still while a job waits for another core
             count = warmed_up(page, {"corpus": learnable_text(200_000, 64), "preset": preset}, 2 * ROUND_MILLISECONDS)
             run_code(page, START_CLOCKS)
             page.get_by_role("tab", name="Lab").click()
