@@ -27,6 +27,12 @@ def inline(script: str) -> str:
     return script.replace("<!--", r"\x3C!--")
 
 
+def notebook_shell(bundle: dict[str, str]) -> str:
+    """The figures with no Python behind them. The package reads this part out of the page, for Jupyter."""
+    template = Template((ROOT / "web" / "notebook" / "shell.html").read_text("utf-8"))
+    return template.substitute(script=inline(bundle["js"]), style=bundle["css"])
+
+
 def build_page() -> bytes:
     install_packages()
     sources = digest(source_files())
@@ -43,6 +49,7 @@ def build_page() -> bytes:
         payload("package", encode(package)),
         payload("editor", encode(bundles["editor"].encode())),
         payload("licences", encode(licence_text(bundles["packages"]).encode())),
+        payload("notebook", encode(notebook_shell(bundles["notebook"]).encode())),
         payload("shell", encode(shell.encode())),
         f'<style data-part="style">{bundles["style"]}</style>',
         # Last, so that it never runs in a file that was cut off.

@@ -45,6 +45,15 @@ const offlinePyScript = {
   },
 };
 
+/** A notebook has no Python of the page's kind, only a recording of its answers. */
+const recordedPython = {
+  name: "recorded-python",
+  setup(bundler) {
+    bundler.onResolve({ filter: /runtime\/python\.js$/ }, () => ({ path: resolve("web/notebook/recording.js") }));
+  },
+};
+
+const PREACT = { format: "esm", jsx: "automatic", jsxImportSource: "preact" };
 const packages = new Set();
 
 /** The bundle's text by extension. Notes which npm packages went into it. */
@@ -70,9 +79,7 @@ async function page() {
     define: { ...SHARED.define, PYODIDE_LOCK: JSON.stringify({ info, packages: {} }) },
   });
   const app = await bundle("web/main.jsx", {
-    format: "esm",
-    jsx: "automatic",
-    jsxImportSource: "preact",
+    ...PREACT,
     loader: { ".woff2": "dataurl", ".svg": "dataurl", ".py": "text" },
     define: { ...SHARED.define, WORKER_URL: JSON.stringify(`data:text/javascript;base64,${btoa(worker.js)}`) },
   });
@@ -82,11 +89,18 @@ async function page() {
     target: "es2015",
     supported: { arrow: false, "template-literal": false, "object-extensions": false },
   });
+  const notebook = await bundle("web/notebook/main.jsx", {
+    ...PREACT,
+    ignoreAnnotations: false,
+    loader: { ".svg": "dataurl" },
+    plugins: [recordedPython],
+  });
   return JSON.stringify({
     app: app.js,
     style: app.css,
     editor: editor.js,
     guard: guard.js,
+    notebook,
     packages: [...packages].sort(),
   });
 }

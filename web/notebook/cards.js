@@ -1,0 +1,26 @@
+import { AllHeads } from "../panels/inside/AllHeads.jsx";
+import { HeadImportance } from "../panels/inside/HeadImportance.jsx";
+import { Embeddings, Lens } from "../panels/inside/InsideTab.jsx";
+import { Network } from "../panels/inside/Network.jsx";
+import { SamplingStages } from "../panels/inside/SamplingStages.jsx";
+import { Update } from "../panels/inside/Update.jsx";
+import { Attention } from "../panels/lab/Attention.jsx";
+import { NextCharacter } from "../panels/lab/NextCharacter.jsx";
+import { TestText } from "../panels/lab/TestText.jsx";
+import { Training } from "../panels/lab/Training.jsx";
+
+/** The card that holds each figure, by the names in notebook/figures.py. @type {Record<string, import("preact").FunctionComponent>} */
+export const CARDS = {
+  attention: Attention,
+  next: NextCharacter,
+  training: Training,
+  test: TestText,
+  network: Network,
+  stage: Network,
+  heads: AllHeads,
+  importance: HeadImportance,
+  lens: Lens,
+  embeddings: Embeddings,
+  sampling: SamplingStages,
+  gradients: Update,
+};
