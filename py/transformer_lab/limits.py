@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .errors import Refusal
-from .rules import Choice, Maybe, Number, Rule, Text, flag, quoted, whole
+from .rules import Choice, Field, Maybe, Number, Rule, Text, flag, quoted, whole
 from .words import Words
 
 MIB = 2**20
 MIN_CORPUS, MAX_CORPUS = 32, 5_000_000
 MAX_DISTINCT = 8_000
-HELD_OUT_FROM = 10_000  # a corpus this long keeps its last tenth out of training
+HELD_OUT_FROM = 10_000  # a continuous text this long keeps a tenth out of training
+MAX_MERGES, MAX_TOKEN_LENGTH = 4_000, 16
+MAX_PAIRS, MAX_PAIR_TEXT = 10_000, 2_000
 MAX_PROMPT, MAX_LENGTH, MAX_TEST_TEXT = 10_000, 2_000, 200_000
 MAX_TOTAL_STEPS = 1_000_000
 MAX_PARAMETERS = 3_000_000
@@ -23,9 +25,10 @@ UNDO_DEPTH = 12
 
 # These keep an experiment that is at every limit at once inside MAX_EXPERIMENT_BYTES.
 MAX_PARAMETERS_WITH_SAVED_BEST = 2_000_000
+MAX_STAGES, MAX_TEXT_IN_ALL_STAGES = 8, 6_000_000
 MAX_RUNS = 1_000
 CLOSEST_SCORES = 25  # steps
-MAX_SCORES = 1 + MAX_TOTAL_STEPS // CLOSEST_SCORES
+MAX_SCORES = 2 + MAX_TOTAL_STEPS // CLOSEST_SCORES
 MAX_GENERATED = 20
 MAX_EDITS, MAX_EDIT_CODE = 500, 2_000
 MAX_ANSWERS, MAX_ANSWER_TEXT, MAX_EXPLANATION = 50, 1_500, 4_000
@@ -57,6 +60,21 @@ RECIPE = {
     "seed": Setting(Words("Seed", "种子"), 0, SEED),
 }
 TUNABLE = {name: RECIPE[name] for name in ("learning_rate", "schedule", "warmup", "horizon", "floor", "pinned")}
+# What fine-tuning may change, and so what each stage has of its own.
+STAGE = TUNABLE | {name: RECIPE[name] for name in ("context", "window", "batch", "seed")}
+
+# How a text becomes training data. A rebuild with no new corpus keeps these.
+DATA = {
+    "layout": Setting(Words("Layout", "文本形式"), "continuous", Choice(("continuous", "lines"))),
+    "held_out": Setting(Words("Held out", "留出方式"), "spread", Choice(("spread", "end", "none"))),
+    "training_share": Setting(Words("Share of the training text", "所用训练文本的比例"), 1.0, Number(0.001, 1)),
+    "tokenizer": Setting(Words("Tokenizer", "分词方式"), "characters", Choice(("characters", "bpe"))),
+    "merges": Setting(Words("Merges", "合并次数"), 500, whole(0, MAX_MERGES)),
+    "long_lines": Setting(Words("Lines longer than the window", "比窗口长的行"), "refuse", Choice(("refuse", "split"))),
+}
+MIX = Setting(Words("Share of old data", "旧数据的比例"), 0.0, Number(0, 0.9))
+# A model keeps its tokenizer, so fine-tuning takes the other data settings only.
+FINE_TUNING = {"mix": MIX} | {name: DATA[name] for name in DATA if name not in ("tokenizer", "merges")} | STAGE
 
 _COSINE = {"schedule": "cosine", "warmup": 300, "floor": 0.05}
 PRESETS: dict[str, dict[str, Any]] = {
@@ -100,6 +118,20 @@ def defaults(table: Table) -> dict[str, Any]:
 
 def rules(table: Table) -> dict[str, Rule]:
     return {name: setting.rule for name, setting in table.items()}
+
+
+def declared(table: Table) -> dict[str, Rule]:
+    """As the fields of a file. One that is older than a setting has that setting's default."""
+    return {name: Field(setting.rule, lacking=setting.default) for name, setting in table.items()}
+
+
+def among(table: Table, settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in table}
+
+
+def highest(setting: Setting) -> int:
+    assert isinstance(setting.rule, Number)
+    return int(setting.rule.high)
 
 
 def checked(table: Table, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Rules for values that come from outside: a control, a script or a file.
 
-A rule is called with a value and the name to blame. It returns the value or raises a refusal.
+A rule is called with a value and the name to blame. It returns the value or raises a refusal. A rule that builds
+something else from plain JSON has a `write` method too, which is its reverse.
 """
 
 import json
@@ -70,12 +71,15 @@ class Choice:
 @dataclass(frozen=True)
 class Text:
     longest: int
+    shortest: int = 0
 
     def __call__(self, value: Any, name: Name) -> str:
         if not isinstance(value, str):
             raise Refusal("text", field=name, value=quoted(value))
         if len(value) > self.longest:
             raise Refusal("too_long", field=name, limit=self.longest)
+        if len(value) < self.shortest:
+            raise Refusal("missing_field", field=name)
         if not value.isascii() and (half := SURROGATE.search(value)):
             raise Refusal("broken_character", field=name, position=half.start() + 1)
         return value
@@ -88,6 +92,9 @@ class Maybe:
     def __call__(self, value: Any, name: Name) -> Any:
         return None if value is None else self.rule(value, name)
 
+    def write(self, value: Any) -> Any:
+        return None if value is None else written(self.rule, value)
+
 
 @dataclass(frozen=True)
 class ListOf:
@@ -99,6 +106,9 @@ class ListOf:
         if not isinstance(value, list | tuple) or not self.fewest <= len(value) <= self.most:
             raise Refusal("list", field=name, low=self.fewest, high=self.most, value=quoted(value))
         return tuple(self.rule(item, f"{name}[{index}]") for index, item in enumerate(value))
+
+    def write(self, items: Any) -> list[Any]:
+        return [written(self.rule, item) for item in items]
 
 
 @dataclass(frozen=True)
@@ -123,6 +133,81 @@ class Record:
                 raise Refusal("missing_field", field=prefix + key)
         checked = {key: rule(value[key], prefix + key) for key, rule in self.fields.items() if key in value}
         return self.build(**{**self.defaults, **checked})
+
+    def write(self, value: Any) -> dict[str, Any]:
+        """From a mapping with these keys, or from anything else that has these attributes."""
+        part = value.__getitem__ if isinstance(value, Mapping) else value.__getattribute__
+        return {key: written(rule, part(key)) for key, rule in self.fields.items()}
+
+
+@dataclass(frozen=True)
+class Row:
+    """A record as the list of its values, where there are too many of them to repeat the names."""
+
+    record: Record
+
+    def __call__(self, value: Any, name: Name) -> Any:
+        keys = self.record.fields
+        return self.record(dict(zip(keys, ListOf(anything, len(keys), len(keys))(value, name), strict=True)), name)
+
+    def write(self, value: Any) -> list[Any]:
+        return list(self.record.write(value).values())
+
+
+@dataclass(frozen=True)
+class OneOf:
+    """The first of these records whose name is among the value's fields."""
+
+    records: Mapping[str, Record]
+    name_of: Callable[[Any], str]  # for writing
+
+    def record_for(self, value: Any) -> Record:
+        named = (record for key, record in self.records.items() if isinstance(value, dict) and key in value)
+        return next(named, self.records[next(iter(self.records))])
+
+    def __call__(self, value: Any, name: Name) -> Any:
+        return self.record_for(value)(value, name)
+
+    def write(self, value: Any) -> dict[str, Any]:
+        return self.records[self.name_of(value)].write(value)
+
+
+@dataclass(frozen=True)
+class Field:
+    """A field of a file: its rule, what the manual says of it, and its JSON in a file that is older than it is."""
+
+    rule: Rule
+    about: str = ""
+    lacking: Any = ...  # no file may lack it
+
+    def __call__(self, value: Any, name: Name) -> Any:
+        return self.rule(value, name)
+
+    def write(self, value: Any) -> Any:
+        return written(self.rule, value)
+
+
+def written(rule: Rule, value: Any) -> Any:
+    """The JSON that the rule reads as this value."""
+    return rule.write(value) if hasattr(rule, "write") else value
+
+
+def completed(rule: Rule, value: Any) -> Any:
+    """An older file's JSON, with the fields that it lacks. Whatever is wrong with it is left for the rule to find."""
+    match rule, value:
+        case Field(inner) | Maybe(inner), _:
+            return completed(inner, value)
+        case OneOf() as choice, dict():
+            return completed(choice.record_for(value), value)
+        case ListOf(inner), list() | tuple():
+            return [completed(inner, item) for item in value]
+        case Row(record), list() | tuple() if len(value) < len(record.fields):
+            return list(completed(record, dict(zip(record.fields, value, strict=False))).values())
+        case Record(fields), dict():
+            lacking = {key: getattr(each, "lacking", ...) for key, each in fields.items() if key not in value}
+            present = value | {key: default for key, default in lacking.items() if default is not ...}
+            return {key: completed(fields.get(key, anything), inner) for key, inner in present.items()}
+    return value
 
 
 def anything(value: Any, _name: Name) -> Any:

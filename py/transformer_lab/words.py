@@ -17,6 +17,10 @@ class Words(NamedTuple):
         spelled = {name: _spelled(value, language) for name, value in values.items()}
         return self.in_language(language).format_map(spelled)
 
+    def filled(self, **values: object) -> "Words":
+        """As `say`, in both languages."""
+        return Words(self.say("en", **values), self.say("zh", **values))
+
 
 def _spelled(value: object, language: str) -> object:
     if isinstance(value, Words):

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from transformer_lab import Lab, Refusal, Stop
+from transformer_lab.data.source import Source
 
 TINY = {"width": 8, "heads": 2, "ff": 8, "context": 8, "window": 6, "batch": 2}
 SHORT_TEXT = "the cat sat on the mat. the dog lay on the log."
@@ -32,11 +33,14 @@ def contents(value):
     """Plain data that is equal only when every bit is. It does not go through the file format."""
     if isinstance(value, np.ndarray):
         return value.dtype.str, value.shape, value.tobytes()
+    if isinstance(value, Source):  # whether its vocabulary was learnt or given is no difference
+        kept = ("content", "settings", "generated", "pairs", "vocabulary", "held_out_key", "old", "mix")
+        return type(value), contents([getattr(value, name) for name in kept])
     if is_dataclass(value):
         return {each.name: contents(getattr(value, each.name)) for each in fields(value) if each.name != "identity"}
     if isinstance(value, tuple | list):
         return [contents(item) for item in value]
-    return getattr(value, "name", value)  # a puzzle is known by its name
+    return value
 
 
 def everything(lab):

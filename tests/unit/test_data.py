@@ -109,21 +109,3 @@ def test_windows_are_contiguous_and_reach_every_start_and_offset():
     drawn = set(zip(inputs[..., 0].flat, positions[..., 0].flat, strict=True))
     assert drawn == {(start, offset) for start in range(1, 35) for offset in range(3)}
     np.testing.assert_allclose(shares, 1 / 24)
-
-
-@pytest.mark.parametrize("length", [1, 16, 256])
-def test_held_out_text_is_never_in_a_batch_and_alone_is_scored(length):
-    corpus = Corpus("a" * 8999 + "b" + "y" * 999 + "z")
-    windows = Windows(1, length, 1)
-    draws = np.linspace(0, 1 - 2**-53, 2000)[:, None].repeat(2, axis=1)
-
-    def characters(batch):
-        return set(corpus.vocabulary.decode(np.union1d(batch.inputs, batch.targets)))
-
-    assert characters(corpus.batches(windows, draws)) == {"a", "b"}
-    assert characters(corpus.fixed_windows(windows)) == {"y", "z"}
-
-
-@pytest.mark.parametrize(("length", "trained"), [(32, 32), (9_999, 9_999), (10_000, 9_000), (12_345, 11_111)])
-def test_a_tenth_is_held_out_from_ten_thousand_characters(length, trained):
-    assert Corpus("a" + "b" * (length - 1)).training_length == trained

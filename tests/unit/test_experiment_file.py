@@ -17,22 +17,78 @@ import pytest
 from tests.unit.support import contents, everything, refused, tiny_lab
 from transformer_lab import Lab, Refusal, limits
 from transformer_lab.experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Edit, Evaluation, Generated
-from transformer_lab.experiment.reading import read_experiment
+from transformer_lab.experiment.reading import checked_file, read_experiment
 from transformer_lab.experiment.saved import Saved
+from transformer_lab.experiment.upgrade import from_version_1
 from transformer_lab.experiment.worksheet import Answer, Worksheet
 from transformer_lab.experiment.writing import write_experiment
+from transformer_lab.training.recipe import Recipe
 from transformer_lab.training.state import History, Run, Score
 
-SAVED = (Path(__file__).parent / "fixtures/experiment-version-1.json").read_text(encoding="utf-8")
+FIXTURES = Path(__file__).parent / "fixtures"  # all written by the lab that had version 1
+VERSION_1 = (FIXTURES / "experiment-version-1.json").read_text(encoding="utf-8")
+SAVED = write_experiment(read_experiment(VERSION_1))
 REPEATED_TENSORS = ("blocks.", "embed.", "ln_final.")  # `unembed` stands for them all
+
+
+def is_within(old, new):
+    if isinstance(old, dict):
+        return all(is_within(value, new[key]) for key, value in old.items())
+    return len(old) <= len(new) and all(map(is_within, old, new)) if isinstance(old, list) else old == new
+
+
+@pytest.mark.parametrize("name", ["experiment", "puzzle"])
+def test_version_1_trains_on_as_it_did(name):
+    expected = json.loads((FIXTURES / "version-1-trained-on.json").read_bytes())[name]
+    lab = Lab()
+    lab.load((FIXTURES / f"{name}-version-1.json").read_bytes())
+    result = lab.train(10)
+    assert lab.losses[-10:] == pytest.approx(expected["losses"], abs=1e-4)
+    assert result[2:4] == pytest.approx((expected["held_out_loss"], expected["accuracy"]), abs=1e-4)
+
+
+def test_the_upgrade_leaves_its_input_alone():
+    document = json.loads(VERSION_1)
+    assert from_version_1(document) == json.loads(SAVED)
+    assert document == json.loads(VERSION_1)
+
+
+@pytest.mark.parametrize("wrong", ["dropped", True, [[]], -1])
+def test_damage_to_version_1_is_refused_and_never_filled_in(wrong):
+    for path, value in places(json.loads(VERSION_1)):
+        applies = (
+            isinstance(path[-1], str) if path and wrong == "dropped" else type(value) is not type(wrong) or wrong == -1
+        )
+        if path not in ((), ("format",)) and applies:
+            with refused("damaged_file"):
+                read_experiment(mutated(path, DROPPED if wrong == "dropped" else wrong, VERSION_1))
+
+
+def test_only_a_bundled_file_may_lack_a_setting():
+    lacking = mutated(("recipe", "floor"), DROPPED, tiny_lab().save())
+    assert read_experiment(lacking, bundled=True).experiment.recipe == tiny_lab().state.experiment.recipe
+    with refused("damaged_file"):
+        read_experiment(lacking)
+
+
+def test_a_file_is_checked_without_building_its_model(monkeypatch):
+    monkeypatch.delattr(Recipe, "model")
+    assert checked_file(SAVED)["state"]["weights"]["unembed"].ndim == 2
 
 
 def test_version_1_opens_and_resumes():
     lab = Lab()
-    lab.load(SAVED)
+    lab.load(VERSION_1)
     saved = lab.state.experiment
     assert (lab.step, saved.best.step, saved.baseline.step, lab.state.worksheet.name) == (60, 50, 20, "示例")
-    assert json.loads(lab.save()) == json.loads(SAVED)
+    old, new = json.loads(VERSION_1), json.loads(lab.save())
+    for name in ("recipe", "sampling", "worksheet", "state", "score", "best", "baseline", "evaluation"):
+        assert is_within(old[name], new[name]), name
+    assert is_within(
+        [old["settings"], old["generated"], old["edits"]], [new["controls"], new["generated"], new["edits"]]
+    )
+    assert is_within(old["history"] | {"source": old["source"]}, new["history"][0])
+    assert (new["version"], new["history"][0]["source"]["settings"]["held_out"]) == (2, "end")
     assert lab.generate(saved.generated[0].prompt, **lab.state.sampling._asdict()) == saved.generated[0].text
     lab.state.amend(experiment=replace(lab.state.experiment, score=None))  # step 60 scores lower still, and would stay
     lab.return_to_best()
@@ -88,8 +144,8 @@ FIELDS = [path for path in PLACES if path and path != ("format",)]
 DROPPED = object()
 
 
-def mutated(path, value):
-    document = json.loads(SAVED)
+def mutated(path, value, saved=SAVED):
+    document = json.loads(saved)
     parent = reduce(getitem, path[:-1], document)
     if value is DROPPED:
         del parent[path[-1]]
@@ -149,19 +205,24 @@ def test_an_array_that_is_resized_or_out_of_range_is_named():
 @pytest.mark.parametrize(
     ("path", "value"),
     [
-        (("vocabulary",), "abc"),
+        (("vocabulary", "characters"), "cba"),
+        (("vocabulary", "merges"), [["t", " "]]),
+        (("vocabulary", "merges"), [["th", "e"], ["t", "h"]]),
+        (("vocabulary", "added"), ["t"]),
+        (("history", 0, "schedule", "batch"), 1),
+        (("history", 0, "mix"), 0.5),
         (("state", "draws"), 1),
         (("best", "step"), 0),
         (("best", "draws"), 1),
         (("score", "step"), 59),
         (("score", "accuracy"), 0.5),
-        (("history", "runs"), []),
-        (("history", "scores"), [[50, 1, None], [0, 2, None]]),
-        (("history", "scores"), [[step, 60 - step, None] for step in range(51)]),
-        (("history", "runs", 0, "settings", "warmup"), 200),
+        (("history", 0, "runs"), []),
+        (("history", 0, "scores"), [[50, 1, None, None], [0, 2, None, None]]),
+        (("history", 0, "scores"), [[step, 60 - step, None, None] for step in range(51)]),
+        (("history", 0, "runs", 0, "settings", "warmup"), 200),
         (("evaluation", "text"), "the dog sat?"),
-        (("settings", "head"), 2),
-        (("settings", "prompt"), "\ud83d"),
+        (("controls", "head"), 2),
+        (("controls", "prompt"), "\ud83d"),
         (("worksheet", "answers"), PLACES["worksheet", "answers"] * 2),
     ],
 )

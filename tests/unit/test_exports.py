@@ -40,7 +40,7 @@ def test_probabilities_are_the_raw_softmax_likeliest_first():
     shares = column(rows, "probability")
     assert dict(zip(column(rows, "code_point", character), shares, strict=True)) == lab.probabilities()
     assert shares == sorted(shares, reverse=True)
-    assert list(rows[0].values())[3:] == ["1200", "4", "0", "1", "1", "2"]
+    assert list(rows[0].values())[3:] == ["1200", "4", "0", "1", "1", "2", lab.prompt]
 
 
 @pytest.mark.parametrize("look_ahead", [False, True])
@@ -77,19 +77,21 @@ def test_training_has_each_step_with_the_rate_it_used():
     assert table(lab, "training.csv") == []
     lab.train(2)
     lab.tune(learning_rate=0.02, warmup=0)
-    result = lab.train(48)
-    rows, history = table(lab, "training.csv"), lab.state.experiment.history
-    assert column(rows, "step", int) == list(range(1, 51))
+    result = lab.train(53)
+    (first, *rows), history = table(lab, "training.csv"), lab.state.experiment.history
+    assert column(rows, "step", int) == list(range(1, 56))
     assert column(rows, "batch_loss", np.float32) == list(history.loss)
     assert column(rows, "gradient_norm_before_clipping", np.float32) == list(history.gradient_norm)
-    assert column(rows, "learning_rate") == [0.0025, 0.005] + [0.02] * 48
-    early = history.scores[1]
-    assert column(rows, "held_out_loss", str) == [""] * 24 + [str(early.loss)] + [""] * 24 + [str(result.held_out_loss)]
+    assert column(rows, "learning_rate") == [0.0025, 0.005] + [0.02] * 53
+    scored = {int(row["step"]): float(row["held_out_loss"]) for row in (first, *rows) if row["held_out_loss"]}
+    assert scored == {score.step: score.loss for score in history.scores} | {55: result.held_out_loss}
+    assert list(scored) == [0, 25, 50, 55]
+    assert (first["batch_loss"], first["held_out"], first["loss_per"]) == ("", "spread", "character")
 
 
 def test_evaluation_has_each_scored_character():
     lab, text = tiny_lab(), "the cat sat"
-    loss, _ = lab.evaluate(text)
+    loss = lab.evaluate(text).loss
     rows = table(lab, "evaluation.csv")
     assert "".join(column(rows, "code_point", character)) == text[1:]
     assert column(rows, "position", int) == list(range(2, 12))
@@ -118,13 +120,13 @@ def report(lab):
 @pytest.mark.parametrize(
     ("language", "phrases"),
     [
-        ("en", ["not BPE", "reduced pre-LN decoder", "Context resets", "a fit, not generalisation", "= 0.25"]),
-        ("zh", ["BPE", "缩小的 pre-LN 解码器", "重置上下文", "这是拟合，不是泛化", "温度 = 0.25"]),
+        ("en", ["not a BPE", "reduced decoder", "Context resets", "a fit, not generalisation", "= 0.25"]),
+        ("zh", ["BPE", "缩小的解码器", "重置上下文", "这是拟合，不是泛化", "温度 = 0.25"]),
     ],
 )
 def test_the_report_gives_results_conditions_limits_and_sources(language, phrases):
     lab = Lab(language=language)
-    written, (loss, perplexity) = lab.generate(length=1, temperature=0.25), lab.evaluate("海面有光")
+    written, (loss, perplexity, _) = lab.generate(length=1, temperature=0.25), lab.evaluate("海面有光")
     numbers = [f"{loss:.4f}", f"{perplexity:.4g}", f"光 {lab.probabilities()['光']:.4f}"]
     numbers += [f"{sum(tensor.size for tensor in lab.weights.values()):,}", "1706.03762", "1412.6980", "1607.06450"]
     text = report(lab)

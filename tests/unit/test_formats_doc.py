@@ -7,6 +7,7 @@ import pytest
 
 from tests.unit.manual import manual_page
 from tests.unit.support import tiny_lab
+from tools.formats_doc import with_tables
 from transformer_lab import limits
 from transformer_lab.rules import Choice, Maybe, Number, Text
 
@@ -46,7 +47,8 @@ def test_every_limit_is_listed_with_its_value():
 
 
 @pytest.mark.parametrize(
-    ("heading", "table"), [("Recipe", limits.RECIPE), ("Sampling", limits.SAMPLING), ("Controls", limits.CONTROLS)]
+    ("heading", "table"),
+    [("Recipe", limits.RECIPE), ("Data", limits.DATA), ("Sampling", limits.SAMPLING), ("Controls", limits.CONTROLS)],
 )
 def test_every_setting_is_listed_with_its_default_and_range(heading, table):
     expected = [[name, spelled(setting.default), allowed(setting.rule)] for name, setting in table.items()]
@@ -67,6 +69,7 @@ def test_every_preset_is_listed_with_what_it_changes():
 def test_every_field_and_column_is_listed():
     lab = tiny_lab()
     lab.evaluate("the")
+    assert with_tables(DOC) == DOC, "run python -m tools.formats_doc"
     assert [row[0] for row in rows("Fields")] == list(json.loads(lab.save()))
     listed = {name: columns for name, _, columns in rows("CSV files")}
     assert listed == {

@@ -19,7 +19,9 @@ from transformer_lab.messages import all_messages
 MESSAGES = all_messages()
 CORE = ("rules.py", "limits.py", "data", "training", "experiment", "analysis")
 CORE += tuple(f"lab/{name}.py" for name in ("state", "building", "lab", "editing", "run"))
-MET_ELSEWHERE = {  # in the tests of the experiment file, training and the state
+MET_ELSEWHERE = {  # in the tests of the experiment file, training, the state, the sources and fine-tuning
+    *("has_no_text", "has_no_examples", "puzzle_settings", "puzzle_not_tuned", "mix_needs_batch", "no_base_model"),
+    *("all_held_out", "empty_in_pair", "pair_past_window", "question_too_long"),
     *("list", "record", "missing_field", "array", "array_range", "inconsistent", "decomposed_text"),
     *(
         "too_many_runs",
@@ -66,7 +68,7 @@ REFUSALS = [
     ("json_not_utf8", lambda lab: lab.load("{}".encode("utf-16"))),
     ("json_too_complex", lambda lab: lab.load("[" * 99)),
     ("not_an_experiment", lambda lab: lab.load("[]")),
-    ("newer_file", lambda lab: lab.load('{"format": "micro-transformer-lab", "version": 2}')),
+    ("newer_file", lambda lab: lab.load('{"format": "micro-transformer-lab", "version": 3}')),
     ("damaged_file", lambda lab: lab.load('{"format": "micro-transformer-lab", "version": 1}')),
     ("corpus_too_short", lambda lab: lab.rebuild("")),
     ("corpus_too_short", lambda lab: lab.rebuild(SHORT_TEXT[:31] + " \n\n")),
@@ -157,7 +159,7 @@ def test_an_odd_value_is_refused_or_leaves_a_state_that_saves(lab, command):
                 assert everything(reopened(lab))[0] == everything(lab)[0]
 
 
-@pytest.mark.parametrize("value", [True, np.True_, None, "2", 2.5, math.nan])
+@pytest.mark.parametrize("value", [True, np.True_, "2", 2.5, math.nan])
 def test_only_a_whole_number_counts_steps(lab, value):
     with refused("whole_number"):
         lab.train(value)

@@ -25,7 +25,13 @@ export const openExample = (name) => attempt("bar", () => change("lab.open", { n
 export const rebuild = (options) => attempt("rebuild", () => change("lab.rebuild", options));
 /** @param {Args<"lab.tune">} [options] */
 export const tune = (options) => attempt("rebuild", () => change("lab.tune", options));
-/** @param {number} steps */
+/** @param {Args<"lab.fine_tune">} [options] */
+export const fineTune = (options) => attempt("rebuild", () => change("lab.fine_tune", options));
+/** @param {number} horizon */
+export const extendSchedule = (horizon) => attempt("train", () => change("lab.tune", { horizon }));
+/** @param {string} question @param {boolean} [base] */
+export const askModel = (question, base) => attempt("generate", () => change("lab.ask", { question, base }));
+/** @param {number | null} steps null for those that the button offers */
 export const train = (steps) => attempt("train", () => change("lab.train", { steps }));
 export const keepBaseline = () => attempt("baseline", () => change("lab.keep_baseline"));
 export const returnToBest = () => attempt("train", () => change("lab.return_to_best"));

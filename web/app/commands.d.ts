@@ -32,19 +32,23 @@ export interface Commands {
   "inside.sampling": { kind: "view"; args: Record<string, never>; result: SamplingFigure };
   "inside.stage": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: Record<string, any> };
   "inside.update": { kind: "view"; args: { tensor: string; entry: Array<number> | null }; result: Record<string, any> };
+  "lab.ask": { kind: "change"; args: { question: string; base?: boolean }; result: string };
   "lab.attention": { kind: "control"; args: { prompt?: string | null }; result: Floats };
   "lab.check_gradients": { kind: "change"; args: Record<string, never>; result: GradientCheck };
   "lab.evaluate": { kind: "change"; args: { text: string }; result: EvaluationResult };
+  "lab.examples": { kind: "view"; args: { count?: number; prompt?: string; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: Array<WrittenExample> };
+  "lab.fine_tune": { kind: "change"; args: { corpus?: string | null; pairs?: Array<Record<string, any>> | null; freeze?: Array<string> | string | null; mix?: any; layout?: any; held_out?: any; training_share?: any; long_lines?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; context?: any; window?: any; batch?: any; seed?: any }; result: null };
   "lab.generate": { kind: "change"; args: { prompt?: string | null; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: string };
   "lab.keep_baseline": { kind: "change"; args: Record<string, never>; result: null };
   "lab.open": { kind: "change"; args: { name: string }; result: null };
   "lab.probabilities": { kind: "control"; args: { prompt?: string | null }; result: Record<string, number> };
-  "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any }; result: null };
+  "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
   "lab.redo": { kind: "change"; args: Record<string, never>; result: null };
   "lab.return_to_best": { kind: "change"; args: Record<string, never>; result: null };
   "lab.scrub": { kind: "control"; args: { step: number | null }; result: null };
   "lab.solve": { kind: "change"; args: { problem: string }; result: Solution };
-  "lab.train": { kind: "change"; args: { steps: number }; result: TrainResult };
+  "lab.tokenize": { kind: "view"; args: { text: string }; result: Array<string> };
+  "lab.train": { kind: "change"; args: { steps?: number | null }; result: TrainResult };
   "lab.tune": { kind: "change"; args: { learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any }; result: null };
   "lab.undo": { kind: "change"; args: Record<string, never>; result: null };
   "lessons.add": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> }; result: string };
@@ -126,6 +130,7 @@ export interface Checkpoint {
 
 export interface Constants {
   recipe: Record<string, Field>;
+  data: Record<string, Field>;
   sampling: Record<string, Field>;
   controls: Record<string, Field>;
   tunable: Array<string>;
@@ -166,11 +171,27 @@ export interface Curve {
   last: Floats;
 }
 
+export interface DataSettings {
+  layout: string;
+  held_out: string;
+  training_share: number;
+  tokenizer: string;
+  merges: number;
+  long_lines: string;
+}
+
 export interface DraftFacts {
   length: number;
   vocabulary: number;
   holds_out: boolean;
+  about: Words;
   suggested: string;
+}
+
+export interface EarlierStage {
+  end: number;
+  holds_out: boolean;
+  scores: Array<Score>;
 }
 
 export interface Edit {
@@ -190,6 +211,7 @@ export interface EmbeddingMap {
 export interface EvaluationResult {
   loss: number;
   perplexity: number | null;
+  bits_per_character: number;
 }
 
 export interface ExperimentFile {
@@ -251,10 +273,12 @@ export interface Learning {
   curve: Curve;
   loss: number | null;
   scores: Array<Score>;
+  earlier: Array<EarlierStage>;
   best: Score | null;
   can_return: boolean;
   edited: boolean;
   memorising_since: number | null;
+  past_schedule: number | null;
   uniform: number;
   shown_step: number;
 }
@@ -313,6 +337,7 @@ export interface PromptFigures {
   ignored: number;
   ignored_tail: string;
   query: number;
+  unfinished: boolean;
   trained_positions: number;
   causal: boolean;
   zeroed: boolean;
@@ -372,6 +397,7 @@ export interface Score {
   step: number;
   loss: number;
   accuracy: number | null;
+  old_loss: number | null;
 }
 
 export interface ScoredText {
@@ -416,12 +442,19 @@ export interface Solution {
 }
 
 export interface SourceFacts {
+  about: Words;
   vocabulary: number;
+  unit: string;
   holds_out: boolean;
-  puzzle: string | null;
-  example?: string;
-  length?: number;
-  generated?: boolean;
+  length: number;
+  generated: boolean;
+  settings: DataSettings;
+  fixed_settings: Record<string, any>;
+  asked_with: string;
+  task: Words | null;
+  example: string;
+  accuracy_unit: Words | null;
+  pairs: number;
 }
 
 export interface StashEntry {
@@ -442,6 +475,7 @@ export interface TestScore {
   perplexity: number | null;
   step: number;
   characters: number;
+  bits_per_character: number;
   stamp: string;
 }
 
@@ -451,4 +485,11 @@ export interface TrainResult {
   held_out_loss: number | null;
   accuracy: number | null;
   remaining: number;
+  old_loss: number | null;
+  at_floor: boolean;
+}
+
+export interface WrittenExample {
+  text: string;
+  origin: string;
 }

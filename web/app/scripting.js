@@ -32,9 +32,11 @@ const COMMANDS = {
   open: actions.openExample,
   rebuild: (options) => actions.rebuild(inSnakeCase(options)),
   tune: (options) => actions.tune(inSnakeCase(options)),
+  fineTune: (options) => actions.fineTune(inSnakeCase(options)),
   async train(steps) {
-    const { step, loss, held_out_loss: heldOutLoss, accuracy } = await actions.train(steps);
-    return { step, loss, ...(heldOutLoss !== null && { heldOutLoss }), ...(accuracy !== null && { accuracy }) };
+    const { step, loss, held_out_loss, accuracy, old_loss, at_floor } = await actions.train(steps);
+    const optional = { heldOutLoss: held_out_loss, accuracy, oldLoss: old_loss, atFloor: at_floor || null };
+    return { step, loss, ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== null)) };
   },
   stop: async () => stop(),
   keepBaseline: actions.keepBaseline,
@@ -42,7 +44,13 @@ const COMMANDS = {
   probabilities: (prompt) => question("lab.probabilities", { prompt }),
   attention: (prompt) => question("lab.attention", { prompt }).then((weights) => nested(weights, weights.shape)),
   generate: (options) => actions.generate(inSnakeCase(options)),
-  evaluate: actions.evaluate,
+  examples: (options) => question("lab.examples", inSnakeCase(options)),
+  ask: (asked, options) => actions.askModel(asked, options?.base),
+  tokenize: (text) => question("lab.tokenize", { text }),
+  async evaluate(text) {
+    const { bits_per_character: bitsPerCharacter, ...rest } = await actions.evaluate(text);
+    return { ...rest, bitsPerCharacter };
+  },
   undo: actions.undo,
   redo: actions.redo,
   run: actions.runCode,

@@ -33,6 +33,7 @@ export const FRAME = {
   undo: ["Undo", "撤销"],
   "undo.train": ["Undo the last run", "撤销上一次训练"],
   "undo.rebuild": ["Undo the rebuild", "撤销重建"],
+  "undo.fine_tune": ["Undo the start of fine-tuning", "撤销开始微调"],
   "undo.open": ["Go back to the previous experiment", "回到上一个实验"],
   "undo.baseline": ["Undo keeping the baseline", "撤销保留对照"],
   "undo.best": ["Undo the return to the best step", "撤销回到最佳步"],

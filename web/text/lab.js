@@ -92,10 +92,15 @@ export const LAB = {
     "Loss {loss} on text it has never trained on, at step {step}.",
     "第 {step} 步，在从未训练过的文本上损失为 {loss}。",
   ],
-  puzzleScore: [
-    "{accuracy} right on problems it has never trained on, at step {step}.",
-    "第 {step} 步，在从未训练过的题目上正确率为 {accuracy}。",
+  accuracyScore: [
+    "{accuracy} of held-out {unit} are right, at step {step}.",
+    "第 {step} 步，留出的{unit}中有 {accuracy} 正确。",
   ],
+  atFloor: [
+    "The schedule has ended, so the learning rate stays at its floor of {rate}.",
+    "学习率计划已经走完，学习率停在下限 {rate}。",
+  ],
+  extendSchedule: ["Extend it by {steps} steps", "把计划延长 {steps} 步"],
   memorising: [
     "Since step {step} the model has begun to memorise: training loss fell, but held-out loss rose.",
     "从第 {step} 步起模型开始死记硬背：训练损失在降，留出损失却在升。",
@@ -117,22 +122,6 @@ export const LAB = {
   ],
 
   problem: ["Your own problem", "自己出题"],
-  "puzzle.reverse": [
-    "Type 8 digits. The model should write them backwards.",
-    "输入 8 位数字，模型应当把它们倒着写出来。",
-  ],
-  "puzzle.sort": [
-    "Type 6 digits. The model should write them in rising order.",
-    "输入 6 位数字，模型应当把它们从小到大写出来。",
-  ],
-  "puzzle.add": [
-    "Type a sum of two numbers below 100. The answer is written units first, as carries are worked out: 47+38=580 means 85.",
-    "输入两个小于 100 的数相加。答案按进位的顺序从个位写起：47+38=580 表示 85。",
-  ],
-  "puzzle.repeat": [
-    "Type 5 to 20 different letters. Given the first letter again, the model should repeat the rest.",
-    "输入 5 到 20 个互不相同的字母。再给出第一个字母后，模型应当重复其余的字母。",
-  ],
   solve: ["Ask the model", "让模型作答"],
   right: ["right", "正确"],
   wrong: ["wrong: it should be {expected}", "错误，应为 {expected}"],
@@ -144,15 +133,14 @@ export const LAB = {
     "Paste your own text, or drop a UTF-8 file here. Rebuild makes a new vocabulary and random weights from it.",
     "粘贴你自己的文字，或把 UTF-8 文件拖到这里。“重建”会据此生成新的词表和随机权重。",
   ],
-  corpusPuzzle: [
-    "This experiment is a puzzle. Paste a text to train on that instead.",
-    "当前实验是谜题。粘贴一段文字即可改用它来训练。",
+  noCorpus: [
+    "This experiment's data is not a text. Paste one to train on that instead.",
+    "当前实验的数据不是文本。粘贴一段文字即可改用它来训练。",
   ],
   draft: ["Draft: not used until you rebuild", "草稿：重建后才会使用"],
   applied: ["In use", "正在使用"],
-  generatedCorpus: ["generated from a grammar", "由语法规则生成"],
-  corpusFacts: ["{length} characters · vocabulary {vocabulary}", "{length} 个字符 · 词表 {vocabulary}"],
-  lastTenth: ["last 10% held out", "最后 10% 留出"],
+  generatedCorpus: ["Generated from a grammar.", "由语法规则生成。"],
+  vocabularySize: ["Vocabulary: {size}.", "词表大小 {size}。"],
   discardDraft: ["Discard draft", "放弃草稿"],
   earlierDraft: ["Bring back the previous draft", "找回上一份草稿"],
   modelSize: ["Model size", "模型大小"],

@@ -1,27 +1,31 @@
 """Finds the passages of a generated text that were copied from the training text."""
 
 import math
+import re
 
-import numpy as np
-
-from ..data.corpus import Corpus
+from ..data.source import Source
 from ..jobs import Job
 
 TELLING_BITS = 72  # a passage this unlikely by character frequencies is not repeated by chance
 LONGEST_NEEDED = 24
+WHOLE_LINE = re.compile(r"(?<=\n)[^\n]+(?=\n)")
 
 
-def shortest_copy(corpus: Corpus) -> int:
+def shortest_copy(source: Source) -> int:
     """How long a passage must be to count: about 16 letters of English, or 9 characters of Chinese."""
-    entropy = float(-(corpus.frequencies * np.log2(corpus.frequencies)).sum())
-    return min(math.ceil(TELLING_BITS / entropy), LONGEST_NEEDED)
+    return min(math.ceil(TELLING_BITS / source.character_entropy), LONGEST_NEEDED)
 
 
-def copied_characters(corpus: Corpus, text: str) -> Job[list[bool]]:
+def copied_characters(source: Source, text: str, prompt: str = "") -> Job[list[bool]]:
+    """A passage counts if it is long enough, and a whole line however short it is."""
+    copied = [False] * len(text)
+    if not source.training_text:
+        return copied
+
     def in_training(passage: str) -> bool:
-        return corpus.text.find(passage, 0, corpus.training_length) >= 0
+        return passage in source.training_text
 
-    length, copied, start = shortest_copy(corpus), [False] * len(text), 0
+    length, start = shortest_copy(source), 0
     while (end := start + length) <= len(text):
         middle = start + length // 2
         if not in_training(text[middle:end]):
@@ -30,4 +34,11 @@ def copied_characters(corpus: Corpus, text: str) -> Job[list[bool]]:
             copied[start:end] = [True] * length
         start += 1
         yield start, len(text)
+    edge = "\n" if source.packs else ""  # an example has a start and an end in place of line breaks
+    offset = len(edge + prompt)
+    for line in WHOLE_LINE.finditer(edge + prompt + text + edge):
+        if line.end() > offset and in_training(f"\n{line[0]}\n"):
+            start, end = max(line.start() - offset, 0), line.end() - offset
+            copied[start:end] = [True] * (end - start)
+        yield len(text), len(text)
     return copied

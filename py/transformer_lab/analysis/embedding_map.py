@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.corpus import Corpus
 from ..data.source import Source
 from ..jobs import Job
 from ..model.config import Array
@@ -21,9 +20,7 @@ class Map(NamedTuple):
 
 def mapped_tokens(source: Source, prompt: Array) -> list[int]:
     """The prompt's characters, then the commonest ones, in the order in which they deserve a label."""
-    known = np.arange(1, len(source.vocabulary))
-    if isinstance(source, Corpus):
-        known = known[likeliest_first(source.frequencies[1:])]
+    known = 1 + likeliest_first(source.frequencies[1:])
     return list(dict.fromkeys([*prompt.tolist(), *known[:MOST_MAPPED].tolist()]))[:MOST_MAPPED]
 
 

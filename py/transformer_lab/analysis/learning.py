@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.corpus import Corpus
 from ..experiment.experiment import Experiment
 from ..jobs import Job
 from ..model.config import Array
@@ -38,7 +37,7 @@ def curve(records: Array, points: int) -> Curve:
 
 def recent_loss(history: History, step: int) -> float | None:
     """The training loss around a step: one batch alone is too noisy to compare."""
-    recent = history.loss[max(0, step - RECENT_STEPS) : step]
+    recent = history.loss[max(history.start, step - RECENT_STEPS) : step]
     return float(recent.mean(dtype=np.float64)) if len(recent) else None
 
 
@@ -48,31 +47,31 @@ def memorising_since(experiment: Experiment) -> int | None:
     if not experiment.source.holds_out or history.best is None:
         return None
     best, latest = history.best, experiment.score or history.scores[-1]
-    then, now = recent_loss(history, max(best.step, 1)), recent_loss(history, latest.step)
+    then, now = recent_loss(history, max(best.step, history.start + 1)), recent_loss(history, latest.step)
     if then is None or now is None or now >= then or latest.loss < best.loss + MEMORISING_MARGIN:
         return None
     return best.step
 
 
 def reference_losses(experiment: Experiment) -> Job[dict[str, float]]:
-    """Losses, on the same fixed windows as the model's, of guessing, of counting characters and of counting pairs."""
+    """Losses, on the same fixed windows as the model's, of guessing, of counting tokens and of counting pairs."""
     source, V = experiment.source, experiment.config.vocabulary
-    if not isinstance(source, Corpus):
+    if source.training_pairs is None:
         return {"uniform": math.log(V)}
     batch = source.fixed_windows(experiment.recipe.windows)
-    before, after = batch.inputs.reshape(-1), batch.targets.reshape(-1)
+    before, after = batch.inputs[batch.loss_weights > 0], batch.targets[batch.loss_weights > 0]
     # Only the pairs in the windows are counted: a full table would have 64 million cells.
     wanted, which = np.unique(before * V + after, return_inverse=True)
     pair_counts, first_counts = np.zeros(len(wanted)), np.zeros(V)
-    training = source.tokens[: source.training_length]
-    for start in range(0, len(training) - 1, PAIRS_AT_ONCE):
-        stretch = training[start : start + PAIRS_AT_ONCE + 1].astype(np.int32)
-        pairs = stretch[:-1] * V + stretch[1:]
+    training = source.training_pairs
+    for start in range(0, len(training[0]), PAIRS_AT_ONCE):
+        first, second = (tokens[start : start + PAIRS_AT_ONCE].astype(np.int32) for tokens in training)
+        pairs = first * V + second
         slots = np.searchsorted(wanted, pairs).clip(max=len(wanted) - 1)
         pair_counts += np.bincount(slots[wanted[slots] == pairs], minlength=len(wanted))
-        first_counts += np.bincount(stretch[:-1], minlength=V)
-        yield start, len(training)
+        first_counts += np.bincount(first, minlength=V)
+        yield start, len(training[0])
     frequency = source.frequencies[after]
-    # A pair never seen falls back on the character's frequency; the baseline gets its best strength.
+    # A pair never seen falls back on the token's frequency; the baseline gets its best strength.
     bigram = min(-np.log((pair_counts[which] + k * frequency) / (first_counts[before] + k)).mean() for k in SMOOTHING)
     return {"uniform": math.log(V), "frequency": float(-np.log(frequency).mean()), "bigram": float(bigram)}

@@ -1,8 +1,11 @@
-"""Writing text, one sampled character at a time."""
+"""Writing text, one sampled token at a time."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from ..data.vocabulary import UNK_TOKEN
+from ..data.vocabulary import END, UNK_TOKEN
 from ..data.windows import uniform
 from ..experiment.experiment import Sampling
 from ..jobs import Job, Stop
@@ -21,9 +24,9 @@ def likeliest_first(shares: Array) -> Array:
     return np.argsort(-shares, kind="stable")
 
 
-def with_temperature(logits: Array, temperature: float) -> Array:
+def with_temperature(logits: Array, temperature: float, unwritten: Sequence[int] = (UNK_TOKEN,)) -> Array:
     logits = logits.astype(np.float64)
-    logits[UNK_TOKEN] = -np.inf  # UNK stands for no character in particular, so it is never written
+    logits[list(unwritten)] = -np.inf
     if temperature == 0:
         return np.where(np.arange(len(logits)) == logits.argmax(), 1.0, 0.0)
     # Subtract first: the largest logit becomes 0, which even a temperature of 1e-300 leaves at 0.
@@ -32,12 +35,12 @@ def with_temperature(logits: Array, temperature: float) -> Array:
 
 
 def with_top_k(shares: Array, k: int) -> Array:
-    """Keep the k likeliest characters; 0 keeps them all."""
+    """Keep the k likeliest tokens; 0 keeps them all."""
     return shares if k == 0 else _keep(shares, likeliest_first(shares)[:k])
 
 
 def with_top_p(shares: Array, p: float) -> Array:
-    """Keep the smallest set of likeliest characters whose shares reach p."""
+    """Keep the smallest set of likeliest tokens whose shares reach p."""
     if p == 1:
         return shares
     ranked = likeliest_first(shares)
@@ -51,23 +54,54 @@ def _keep(shares: Array, chosen: Array) -> Array:
     return kept
 
 
-def sampling_stages(logits: Array, sampling: Sampling) -> tuple[Array, Array, Array]:
+def sampling_stages(
+    logits: Array, sampling: Sampling, unwritten: Sequence[int] = (UNK_TOKEN,)
+) -> tuple[Array, Array, Array]:
     """The distribution after temperature, then after top-k, then after top-p."""
-    warmed = with_temperature(logits, sampling.temperature)
+    warmed = with_temperature(logits, sampling.temperature, unwritten)
     narrowed = with_top_k(warmed, sampling.top_k)
     return warmed, narrowed, with_top_p(narrowed, sampling.top_p)
 
 
+def _drawn(logits: Array, sampling: Sampling, unwritten: Sequence[int], draw: float) -> int:
+    reached = np.cumsum(sampling_stages(logits, sampling, unwritten)[-1])
+    return int(np.searchsorted(reached, draw * reached[-1], side="right"))
+
+
 def generate(predictor: Predictor, prompt: str, sampling: Sampling) -> Job[str]:
-    """The new text only. Its random numbers are its own, so training's never move."""
-    tokens = predictor.tokens(prompt).tolist()
-    start = len(tokens)
-    try:
-        for done, draw in enumerate(uniform(sampling.seed, 0, (sampling.length,)), 1):
-            logits = predictor.next_logits(np.array(tokens[-predictor.config.context :]))
-            reached = np.cumsum(sampling_stages(logits, sampling)[-1])
-            tokens.append(int(np.searchsorted(reached, draw * reached[-1], side="right")))
-            yield done, sampling.length
-    except Stop:
-        pass
-    return predictor.vocabulary.decode(tokens[start:])
+    """The new text only: `length` characters, unless the model ends it. Training's random numbers never move."""
+    source, vocabulary, context = predictor.source, predictor.vocabulary, predictor.config.context
+    tokens = source.prompt_tokens(prompt).tolist()
+    draws = iter(uniform(sampling.seed, 0, (sampling.length + 2,)))
+    tokens, finishing = _with_last_token_finished(predictor, tokens, sampling, draws)
+    start, text = len(tokens), finishing
+    with suppress(Stop):
+        while len(text) < sampling.length and tokens[-1] != vocabulary.numbers.get(END):
+            logits = predictor.next_logits(np.array(tokens[-context:]))
+            tokens.append(_drawn(logits, sampling, vocabulary.unwritten, next(draws)))
+            text += source.written(tokens[-1:]) if len(tokens) == start + 1 else vocabulary.texts[tokens[-1]]
+            yield min(len(text), sampling.length), sampling.length
+    return text[: sampling.length]
+
+
+def _with_last_token_finished(
+    predictor: Predictor, tokens: list[int], sampling: Sampling, draws: Iterator[float]
+) -> tuple[list[int], str]:
+    """A prompt may stop inside a token: "the mo", or "the " when words bring their space. Training never cut one so.
+
+    So step back, and draw among the tokens that begin with what was typed. Also gives the text that this adds.
+    """
+    vocabulary, context = predictor.vocabulary, predictor.config.context
+    completions = vocabulary.completions(tokens)
+    if not completions:
+        return tokens, ""
+    choices, logs, so_far = [], [], 0.0
+    for place in range(min(completions), len(tokens)):
+        before = np.array(tokens[:place][-context:])
+        shares = probabilities(predictor.next_logits(before)) if place else predictor.source.frequencies
+        here, fitting = so_far + np.log(shares + 1e-300), completions.get(place, [])
+        choices += [(place, token) for token in fitting]
+        logs.append(here[fitting])
+        so_far = here[tokens[place]]
+    place, token = choices[_drawn(np.concatenate(logs), sampling, (), next(draws))]
+    return [*tokens[:place], token], vocabulary.texts[token].removeprefix(vocabulary.decode(tokens[place:]))

@@ -2,12 +2,15 @@
 
 import math
 import sys
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from ..data.puzzles import Puzzle
+from ..data.source import Source
 from ..data.text import clean, label
 from ..errors import Refusal
+from ..experiment.experiment import Evaluation
 from ..jobs import Job
 from ..limits import MAX_TEST_TEXT
 from ..model.config import Array
@@ -22,7 +25,7 @@ MOST_NAMED = 30  # unknown characters, in a refusal
 def position_losses(
     predictor: Predictor, batch: Batch, interventions: Interventions = NONE
 ) -> Job[tuple[Array, Array]]:
-    """For any number of windows: each position's loss and, for a puzzle, whether its top guess is right."""
+    """For any number of windows: each position's loss and, if answers are counted, whether its top guess is right."""
     count, length = batch.inputs.shape
     # Attention grows with the square of the length, and must fit in the memory that a training step takes.
     as_in_training = predictor.recipe.batch * predictor.recipe.window**2 // max(length, predictor.recipe.window)
@@ -30,6 +33,7 @@ def position_losses(
     at_once = min(at_once, 1 << (count - 1).bit_length())  # few windows need no large recording
     tampering = interventions.arrays(predictor.config, length, length)
     losses, right = np.zeros((count, length), np.float32), np.zeros((count, length), bool)
+    writable = np.delete(np.arange(len(predictor.vocabulary)), predictor.vocabulary.unwritten)
     for start in range(0, count, at_once):
         rows = np.arange(start, start + at_once)
         if predictor.engine.name == "numpy":
@@ -37,22 +41,25 @@ def position_losses(
         rows %= count  # a recording has one shape, so its last group wraps round
         group = Batch(*(array[rows] for array in batch))
         losses[rows], logits = predictor.losses(group, tampering)
-        if isinstance(predictor.source, Puzzle):
-            right[rows] = logits[..., 1:].argmax(axis=-1) + 1 == group.targets  # as in sampling, never UNK
+        if predictor.source.accuracy_unit:
+            right[rows] = writable[logits[..., writable].argmax(axis=-1)] == group.targets  # as in sampling
         yield min(start + at_once, count), count
     return finite(losses), right
 
 
 def score(predictor: Predictor, batch: Batch, interventions: Interventions = NONE) -> Job[tuple[float, float | None]]:
-    """The mean loss and, for a puzzle, the share of exact answers."""
+    """The mean loss, and the accuracy if the source has one."""
     losses, right = yield from position_losses(predictor, batch, interventions)
-    loss = float(np.average(losses.astype(np.float64), weights=batch.loss_weights))
-    if not isinstance(predictor.source, Puzzle):
-        return loss, None
-    counted = batch.loss_weights > 0
-    # If every top guess is right given the true answer so far, greedy writing gives that same answer.
-    outcomes = right[counted] if predictor.source.scored_per_character else (right | ~counted).all(axis=1)
-    return loss, float(outcomes.mean())
+    return _weighted(losses, batch), predictor.source.accuracy(batch, right)
+
+
+def mean_loss(predictor: Predictor, batch: Batch) -> Job[float]:
+    losses, _ = yield from position_losses(predictor, batch)
+    return _weighted(losses, batch)
+
+
+def _weighted(losses: Array, batch: Batch) -> float:
+    return float(np.average(losses.astype(np.float64), weights=batch.loss_weights))
 
 
 def clean_test_text(text: str) -> str:
@@ -60,20 +67,35 @@ def clean_test_text(text: str) -> str:
 
 
 def text_losses(predictor: Predictor, text: str) -> Job[Array]:
-    """The loss of every character but the first, in non-overlapping windows of `context` characters."""
-    if unknown := predictor.vocabulary.unknown_in(text):
+    """The loss of every token that is predicted, in windows of `context` tokens that do not overlap."""
+    if unknown := predictor.source.unreadable_in(text):
         named = " ".join(map(label, unknown[:MOST_NAMED])) + " …" * (len(unknown) > MOST_NAMED)
         raise Refusal("unknown_characters", count=len(unknown), characters=named)
-    if len(text) < 2:
-        raise Refusal("test_too_short")
-    tokens, context = predictor.vocabulary.encode(text), predictor.config.context
-    padded = np.concatenate([tokens, np.zeros(-(len(tokens) - 1) % context, np.int32)])
-    inputs, targets = padded[:-1].reshape(-1, context), padded[1:].reshape(-1, context)
-    positions = np.broadcast_to(np.arange(context, dtype=np.int32), inputs.shape)
-    losses, _ = yield from position_losses(
-        predictor, Batch(inputs, targets, positions, np.ones_like(inputs, np.float32))
-    )
-    return losses.reshape(-1)[: len(tokens) - 1]
+    batch = predictor.source.test_windows(text, predictor.config.context)
+    losses, _ = yield from position_losses(predictor, batch)
+    return losses[batch.loss_weights > 0]
+
+
+class TestTokens(NamedTuple):
+    """What each loss of an evaluation is of."""
+
+    first: int  # the token that comes before them all
+    targets: Array
+    positions: Array  # in its window, of the token before
+    bits_per_character: float
+
+
+def tokens_of(evaluation: Evaluation, source: Source, context: int) -> TestTokens:
+    tokens = _laid_out(source, evaluation.text, context)
+    return tokens._replace(bits_per_character=tokens.bits_per_character * summarise(evaluation.losses)[0])
+
+
+@lru_cache(1)  # the page asks at every keystroke
+def _laid_out(source: Source, text: str, context: int) -> TestTokens:
+    """As if every loss were 1."""
+    batch = source.test_windows(text, context)
+    counted, bits = batch.loss_weights > 0, source.bits_per_character(1, batch)
+    return TestTokens(int(batch.inputs[0, 0]), batch.targets[counted], batch.positions[counted], bits)
 
 
 def summarise(losses: Array) -> tuple[float, float | None]:

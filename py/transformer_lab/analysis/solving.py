@@ -1,15 +1,14 @@
-"""Puts a user's own problem to a puzzle model."""
+"""Puts a problem or a question to a model, or has it write whole examples."""
 
-import unicodedata
+from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from ..data.puzzles import Puzzle
+from ..data.source import Source
 from ..errors import Refusal
-from ..experiment.experiment import DEFAULT_SAMPLING
-from ..jobs import Job
-from ..rules import Text
+from ..experiment.experiment import DEFAULT_SAMPLING, Experiment, Sampling
+from ..jobs import Job, within_progress
+from ..limits import MAX_LENGTH
+from ..training.engine import Engine
 from .predictor import Predictor
 from .sampling import generate
 
@@ -21,16 +20,47 @@ class Solution(NamedTuple):
     held_out: bool  # whether training can never have met this problem
 
 
+class WrittenExample(NamedTuple):
+    text: str  # with the prompt that it began with
+    origin: str  # "new", "training" or "held_out"
+
+
 def solve(predictor: Predictor, typed: str) -> Job[Solution]:
-    puzzle = predictor.source
-    if not isinstance(puzzle, Puzzle):
-        raise Refusal("not_a_puzzle")
-    # A Chinese keyboard types full-width digits and signs, which NFKC turns into plain ones.
-    parsed = puzzle.parse("".join(unicodedata.normalize("NFKC", Text(200)(typed, "problem")).lower().split()))
-    if parsed is None:
-        raise Refusal("bad_problem", form=puzzle.form, example=puzzle.example)
-    problem, start = parsed
-    greedy = DEFAULT_SAMPLING._replace(length=len(problem) - start, temperature=0)
-    answer = yield from generate(predictor, problem[:start], greedy)
-    as_trained = np.resize(predictor.vocabulary.encode(problem), (1, puzzle.length))
-    return Solution(problem[:start], answer, problem[start:], bool(puzzle.is_held_out(as_trained)[0]))
+    question, expected, held_out = predictor.source.problem(typed)
+    answer = yield from generate(predictor, question, DEFAULT_SAMPLING._replace(length=len(expected), temperature=0))
+    return Solution(question, answer, expected, held_out)
+
+
+def answer(predictor: Predictor, question: str) -> Job[str]:
+    """The likeliest token each time, until the model ends its answer. One that never learnt to just writes on."""
+    source, context = predictor.source, predictor.config.context
+    needed = len(source.prompt_tokens(question))
+    if source.asked_with == "question" and needed > context:
+        raise Refusal("question_too_long", needed=needed, context=context)
+    return generate(predictor, question, usual_sampling(source)._replace(temperature=0))
+
+
+def base_model(experiment: Experiment, engine: Engine) -> Predictor:
+    """The baseline. If it is from before this fine-tuning, it is spoken to as it was then."""
+    baseline, old = experiment.baseline, experiment.source.old
+    if baseline is None:
+        raise Refusal("no_base_model")
+    if old and baseline.step <= experiment.state.start:
+        experiment = replace(experiment, source=old)
+    return Predictor(experiment, engine, baseline.weights)
+
+
+def usual_sampling(source: Source) -> Sampling:
+    """The defaults, with room for a whole example or answer."""
+    return DEFAULT_SAMPLING._replace(length=min(max(DEFAULT_SAMPLING.length, source.longest_writing), MAX_LENGTH))
+
+
+def write_examples(predictor: Predictor, prompt: str, sampling: Sampling, count: int) -> Job[list[WrittenExample]]:
+    """Each has a seed of its own, and the next seed shares none of them."""
+    source, examples = predictor.source, []
+    for index in range(count):
+        seeded = sampling._replace(seed=sampling.seed * count + index)
+        written = yield from within_progress(generate(predictor, prompt, seeded), (index, count))
+        text = source.framed(prompt)[1] + written
+        examples.append(WrittenExample(text, source.origin(text)))
+    return examples

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from ..errors import Refusal
-from ..experiment.reading import read_experiment
+from ..experiment.reading import checked_file
 from ..exports.class_table import Row, class_csv, problem_row, work_row
 from ..limits import MAX_EXPERIMENT_BYTES
 from ..words import Words
@@ -76,6 +76,6 @@ def _row(path: Path, language: str) -> Row:
     try:
         if path.exists() and not (path.is_file() or path.is_dir()):  # a pipe would wait for ever
             raise Refusal("not_a_file")
-        return work_row(name, read_experiment(read_bytes(path, MAX_EXPERIMENT_BYTES)))
+        return work_row(name, checked_file(read_bytes(path, MAX_EXPERIMENT_BYTES)))
     except (Refusal, OSError) as error:
         return problem_row(name, as_refusal(error).message(language))

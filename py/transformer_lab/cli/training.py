@@ -63,7 +63,7 @@ def train(
         result = _run_and_save(lab, steps, output, requests)
     if result.remaining:
         raise Refusal("stopped", step=result.step, left=result.remaining, file=terminal.readable(out))
-    terminal.result_as_json({name: value for name, value in result._asdict().items() if name != "remaining"})
+    terminal.result_as_json({name: getattr(result, name) for name in ("step", "loss", "held_out_loss", "accuracy")})
 
 
 def _resumed(path: str, language: str, settings: dict[str, Any]) -> Lab:

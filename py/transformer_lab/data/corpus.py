@@ -1,93 +1,163 @@
-"""A text as a source of batches."""
+"""A text as one continuous stream, cut into windows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ..errors import Refusal
-from ..limits import HELD_OUT_FROM, MAX_CORPUS, MAX_DISTINCT, MIN_CORPUS
+from ..limits import HELD_OUT_FROM, MAX_CORPUS, MIN_CORPUS
 from ..model.config import Array
 from ..model.loss import Batch
 from ..words import Words
+from .source import Pair, Source
+from .splitting import Span, held_out_spans, training_spans
 from .text import clean
-from .vocabulary import Vocabulary
-from .windows import Windows, pick
+from .vocabulary import UNK_TOKEN, Vocabulary
+from .windows import Windows, pick, shares_of
+from .written import Written
 
 NAME = Words("The corpus", "语料")
-FEWEST_SCORED, MOST_SCORED, BATCHES_SCORED = 2048, 8192, 6  # characters in the fixed windows
+FEWEST_SCORED, MOST_SCORED, BATCHES_SCORED = 2048, 8192, 6  # tokens in the fixed windows
+FIRST_PROMPT, SAMPLE_PROMPT = 12, 6  # characters
+ABOUT = {
+    "none": Words("{length} characters, none of them held out.", "{length} 个字符，没有留出。"),
+    "end": Words("{length} characters; the last {held_out} are held out.", "{length} 个字符，留出最后 {held_out} 个。"),
+    "spread": Words(
+        "{length} characters; {held_out} are held out, spread through the text.",
+        "{length} 个字符，从全文各处留出 {held_out} 个。",
+    ),
+}
 
 
 def clean_corpus(text: str) -> str:
     return clean(text, MAX_CORPUS, NAME, trim=True)
 
 
+class Stretches:
+    """Separate stretches of a text, as tokens. A window lies inside one of them."""
+
+    def __init__(self, vocabulary: Vocabulary, texts: list[str]) -> None:
+        tokens, spare = vocabulary.encode_each(texts)
+        self.tokens = np.delete(tokens.astype(np.int16), spare)
+        self.ends = spare - np.arange(len(texts))
+        self.starts = np.concatenate([[0], self.ends[:-1]])
+
+    def room(self, length: int) -> Array:
+        """How many windows each stretch has. One that is too short for a window gets one with padding."""
+        counts: Array = np.maximum(self.ends - self.starts - length, 1)
+        return counts
+
+    def cut(self, chosen: Array, offsets: Array, length: int) -> Batch:
+        """The windows with these numbers, counted through all the stretches."""
+        room = self.room(length)
+        firsts = np.cumsum(room) - room
+        stretch = np.searchsorted(firsts, chosen, side="right") - 1
+        along = np.arange(length + 1, dtype=np.int32)
+        places = (self.starts[stretch] + chosen - firsts[stretch])[..., None] + along
+        inside = places < self.ends[stretch][..., None]
+        tokens = np.where(inside, self.tokens.take(places, mode="clip"), UNK_TOKEN).astype(np.int32)
+        positions = (offsets[..., None] + along[:-1]).astype(np.int32)
+        return Batch(tokens[..., :-1], tokens[..., 1:], positions, shares_of(inside[..., 1:]))
+
+
 @dataclass(frozen=True, eq=False)
-class Corpus:
+class FromText(Written):
+    """A source that is made from one text, in either layout."""
+
     text: str
-    generated: bool = False  # expanded from a grammar, and labelled so
 
     def __post_init__(self) -> None:
         if len(self.text) < MIN_CORPUS:
             raise Refusal("corpus_too_short", length=len(self.text), limit=MIN_CORPUS)
-        distinct = len(self.vocabulary.characters)
-        if distinct < 2:
-            raise Refusal("corpus_too_uniform")
-        if distinct > MAX_DISTINCT:
-            raise Refusal("corpus_too_varied", count=distinct, limit=MAX_DISTINCT)
+        super().__post_init__()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Corpus, (self.text, self.generated)  # without the cached arrays
+    @property
+    def content(self) -> str:
+        return self.text
+
+    @property
+    def corpus(self) -> str:
+        return self.text
+
+    @property
+    def own_pairs(self) -> tuple[Pair, ...]:
+        """As a file names them."""
+        return self.pairs
+
+    def shortened(self, characters: int) -> Source:
+        return replace(self, text=self.text[:characters], given=None)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus(FromText):
+    @cached_property
+    def held_out_spans(self) -> list[Span]:
+        long_enough = len(self.text) >= (2 * MIN_CORPUS if self.always_holds_out else HELD_OUT_FROM)
+        return held_out_spans(len(self.text), self.settings.held_out if long_enough else "none")
 
     @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary.of(self.text)
-
-    @cached_property
-    def tokens(self) -> Array:
-        return self.vocabulary.encode(self.text).astype(np.int16)
+    def training_spans(self) -> list[Span]:
+        return training_spans(len(self.text), self.held_out_spans, self.settings.training_share)
 
     @property
     def holds_out(self) -> bool:
-        return len(self.text) >= HELD_OUT_FROM
+        return bool(self.held_out_spans)
 
     @property
-    def training_length(self) -> int:
-        return len(self.text) - len(self.text) // 10 if self.holds_out else len(self.text)
+    def about(self) -> Words:
+        held_out = sum(end - start for start, end in self.held_out_spans)
+        return ABOUT[self.settings.held_out if held_out else "none"].filled(length=len(self.text), held_out=held_out)
+
+    @property
+    def held_out_text(self) -> str:
+        return "\0".join(self._texts(self.held_out_spans))
 
     @cached_property
-    def frequencies(self) -> Array:
-        """Each character's share of the training text, counting every character once more."""
-        counts = np.bincount(self.tokens[: self.training_length], minlength=len(self.vocabulary)) + 1
-        shares: Array = counts / counts.sum()
-        return shares
+    def training_text(self) -> str:
+        first, last = self.training_spans[0][0] == 0, self.training_spans[-1][1] == len(self.text)
+        return "\n" * first + "\0".join(self._texts(self.training_spans)) + "\n" * last
+
+    @property
+    def training_pairs(self) -> tuple[Array, Array]:
+        return self._training.tokens[:-1], self._training.tokens[1:]
+
+    @property
+    def first_prompt(self) -> str:
+        return self.text[:FIRST_PROMPT]
+
+    @property
+    def sample_prompt(self) -> str:
+        return self.text[:SAMPLE_PROMPT]
 
     def check_window(self, length: int) -> None:
-        if length >= self.training_length:
-            raise Refusal("window_past_corpus", window=length, length=self.training_length)
+        trained = sum(end - start for start, end in self.training_spans)
+        if length >= trained and not self.always_holds_out:  # fine-tuning takes the model's window as it is
+            raise Refusal("window_past_corpus", window=length, length=trained)
 
-    def draws_per_step(self, windows: Windows) -> int:
+    def _own_draws(self, windows: Windows) -> int:
         return 2 * windows.batch
 
-    def batches(self, windows: Windows, draws: Array) -> Batch:
-        """Random windows of the training text: (steps, draws per step) -> arrays of (steps, B, T)."""
-        starts = pick(draws[:, : windows.batch], self.training_length - windows.length)
-        return self._cut(starts, pick(draws[:, windows.batch :], windows.offsets), windows.length)
+    def _own_batches(self, windows: Windows, draws: Array) -> Batch:
+        chosen = pick(draws[:, : windows.batch], int(self._training.room(windows.length).sum()))
+        return self._training.cut(chosen, pick(draws[:, windows.batch :], windows.offsets), windows.length)
 
     def fixed_windows(self, windows: Windows) -> Batch:
-        """The same evenly spread windows every time: of the held-out text, or else of the whole corpus."""
-        first = self.training_length if self.holds_out else 0
-        last = len(self.text) - windows.length - 1
+        stretches = self._held_out if self.holds_out else self._training
+        room = int(stretches.room(windows.length).sum())
         affordable = BATCHES_SCORED * windows.batch * windows.length if self.holds_out else 0
         wanted = min(max(affordable, FEWEST_SCORED), MOST_SCORED)
-        count = min(wanted // windows.length, last - first + 1)
-        starts = first + np.arange(count, dtype=np.int64) * (last - first) // max(count - 1, 1)
-        return self._cut(starts, np.arange(count) % windows.offsets, windows.length)
+        count = min(wanted // windows.length, room)
+        evenly = np.arange(count, dtype=np.int64) * (room - 1) // max(count - 1, 1)
+        return stretches.cut(evenly, np.arange(count) % windows.offsets, windows.length)
 
-    def _cut(self, starts: Array, offsets: Array, length: int) -> Batch:
-        along = np.arange(length + 1, dtype=np.int32)
-        tokens = self.tokens[starts[..., None] + along].astype(np.int32)
-        positions = (offsets[..., None] + along[:-1]).astype(np.int32)
-        share = np.full(positions.shape, 1 / (starts.shape[-1] * length), np.float32)
-        return Batch(tokens[..., :-1], tokens[..., 1:], positions, share)
+    @cached_property
+    def _training(self) -> Stretches:
+        return Stretches(self.vocabulary, self._texts(self.training_spans))
+
+    @cached_property
+    def _held_out(self) -> Stretches:
+        return Stretches(self.vocabulary, self._texts(self.held_out_spans))
+
+    def _texts(self, spans: list[Span]) -> list[str]:
+        return [self.text[start:end] for start, end in spans]

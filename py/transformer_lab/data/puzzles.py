@@ -1,7 +1,8 @@
 """Generated puzzles as sources of batches. One problem in ten is held out, and never trained on."""
 
 import re
-from abc import ABC, abstractmethod
+import unicodedata
+from abc import abstractmethod
 from functools import cached_property
 from string import ascii_lowercase, digits
 from typing import Any
@@ -11,15 +12,18 @@ import numpy as np
 from ..errors import Refusal
 from ..model.config import Array
 from ..model.loss import Batch
+from ..rules import Text
 from ..words import Words
+from .source import DataSettings, Problem, Settings, Source
 from .vocabulary import Vocabulary
-from .windows import Windows, pick, uniform
+from .windows import Windows, pick, shares_of, uniform
 
 SCORED_PROBLEMS = 256
 SPARE_PROBLEMS = 12  # drawn beyond the batch, to stand in for those that are held out
+ABOUT = Words("A puzzle: {title}. One problem in ten is held out.", "谜题：{title}。每十道题留出一道。")
 
 
-class Puzzle(ABC):
+class Puzzle(Source):
     """A problem is a row of tokens: a question, then its answer."""
 
     name: str
@@ -28,8 +32,10 @@ class Puzzle(ABC):
     draws: int  # random numbers that make one problem
     form: Words  # what a user should type
     example: str
-    holds_out = True
-    scored_per_character = False
+    title: Words
+    explanation: Words
+    accuracy_unit = Words("problems", "题目")
+    asked_with = "problem"
 
     @abstractmethod
     def problems(self, draws: Array) -> tuple[Array, Array]:
@@ -46,6 +52,68 @@ class Puzzle(ABC):
     def vocabulary(self) -> Vocabulary:
         return Vocabulary.of(self.alphabet)
 
+    @property
+    def puzzle(self) -> str:
+        """As a file names it."""
+        return self.name
+
+    @property
+    def content(self) -> str:
+        return self.name
+
+    @property
+    def holds_out(self) -> bool:
+        return True
+
+    @property
+    def held_out_key(self) -> str:
+        return self.name
+
+    @property
+    def about(self) -> Words:
+        return ABOUT.filled(title=self.title)
+
+    @property
+    def task(self) -> Words:
+        return self.explanation
+
+    @property
+    def first_prompt(self) -> str:
+        question, expected, _ = self.problem(self.example)
+        return question + expected[:-1]
+
+    @property
+    def sample_prompt(self) -> str:
+        return self.example
+
+    def with_settings(self, settings: DataSettings) -> Source:
+        # Its held-out problems have no place in an order, so "spread" and "end" come to the same.
+        if settings.held_out == "none" or settings._replace(held_out=self.settings.held_out) != self.settings:
+            raise Refusal("puzzle_settings")
+        return self
+
+    def read_with(self, vocabulary: Vocabulary) -> Source:
+        if vocabulary != self.vocabulary:
+            raise Refusal("inconsistent", field="vocabulary", other="source")
+        return self
+
+    @property
+    def fixed_settings(self) -> Settings:
+        return {"window": self.length - 1, "context": self.length - 1}
+
+    def problem(self, typed: str) -> Problem:
+        # A Chinese keyboard types full-width digits and signs, which NFKC turns into plain ones.
+        parsed = self.parse("".join(unicodedata.normalize("NFKC", Text(200)(typed, "problem")).lower().split()))
+        if parsed is None:
+            raise Refusal("bad_problem", form=self.form, example=self.example)
+        problem, start = parsed
+        as_trained = np.resize(self.vocabulary.encode(problem), (1, self.length))
+        return Problem(problem[:start], problem[start:], bool(self.is_held_out(as_trained)[0]))
+
+    def accuracy(self, batch: Batch, right: Array) -> float:
+        # If every likeliest token is right given the true answer so far, greedy writing gives that same answer.
+        return float((right | (batch.loss_weights == 0)).all(axis=1).mean())
+
     def is_held_out(self, tokens: Array) -> Array:
         """Decided by a hash of the problem itself, so no seed or run can leak one into training."""
         mixed = np.zeros(tokens.shape[:-1], np.uint32)
@@ -58,10 +126,10 @@ class Puzzle(ABC):
         if length != self.length - 1:
             raise Refusal("puzzle_window", window=self.length - 1)
 
-    def draws_per_step(self, windows: Windows) -> int:
+    def _own_draws(self, windows: Windows) -> int:
         return self._candidates(windows) * self.draws + windows.batch
 
-    def batches(self, windows: Windows, draws: Array) -> Batch:
+    def _own_batches(self, windows: Windows, draws: Array) -> Batch:
         offsets, rest = draws[:, : windows.batch], draws[:, windows.batch :]
         tokens, is_answer = self.problems(rest.reshape(len(draws), -1, self.draws))
         held_out = self.is_held_out(tokens)
@@ -80,10 +148,8 @@ class Puzzle(ABC):
         return windows.batch + windows.batch // 4 + SPARE_PROBLEMS
 
     def _batch(self, tokens: Array, is_answer: Array, offsets: Array) -> Batch:
-        counted = is_answer[..., 1:]
-        shares = counted / np.maximum(counted.sum(axis=(-2, -1), keepdims=True), 1)
         positions = offsets[..., None] + np.arange(self.length - 1)
-        return Batch(tokens[..., :-1], tokens[..., 1:], positions.astype(np.int32), shares.astype(np.float32))
+        return Batch(tokens[..., :-1], tokens[..., 1:], positions.astype(np.int32), shares_of(is_answer[..., 1:]))
 
 
 class DigitPuzzle(Puzzle):
@@ -118,6 +184,10 @@ class Reverse(DigitPuzzle):
     template = "########=########"
     length = len(template)
     form, example = Words("8 digits", " 8 位数字"), "31415926"
+    title = Words("reverse digits", "倒序")
+    explanation = Words(
+        "Type 8 digits. The model should write them backwards.", "输入 8 位数字，模型应当把它们倒着写出来。"
+    )
 
     def answer(self, question: Array) -> Array:
         return question[..., ::-1]
@@ -128,6 +198,10 @@ class Sort(DigitPuzzle):
     template = "######=######"
     length = len(template)
     form, example = Words("6 digits", " 6 位数字"), "271828"
+    title = Words("sort digits", "排序")
+    explanation = Words(
+        "Type 6 digits. The model should write them in rising order.", "输入 6 位数字，模型应当把它们从小到大写出来。"
+    )
 
     def answer(self, question: Array) -> Array:
         return np.sort(question, axis=-1)
@@ -140,6 +214,12 @@ class Add(DigitPuzzle):
     template = "##+##=###"
     length = len(template)
     form, example = Words("a sum of two numbers below 100", "两个小于 100 的数相加"), "47+38"
+    title = Words("add numbers", "加法")
+    explanation = Words(
+        "Type a sum of two numbers below 100. The answer is written units first, as carries are worked out: "
+        "47+38=580 means 85.",
+        "输入两个小于 100 的数相加。答案按进位的顺序从个位写起：47+38=580 表示 85。",
+    )
 
     def answer(self, question: Array) -> Array:
         total = question @ np.array([10, 1, 10, 1])
@@ -161,7 +241,15 @@ class Repeat(Puzzle):
     shortest, longest = 5, 20
     length = 2 * longest
     form, example = Words("5 to 20 different letters a–z", " 5 到 20 个互不相同的字母 a–z"), "qwertyui"
-    scored_per_character = True
+    accuracy_unit = Words("answer characters", "答案字符")
+    title = Words("repeat letters", "重复")
+    explanation = Words(
+        "Type 5 to 20 different letters. Given the first letter again, the model should repeat the rest.",
+        "输入 5 到 20 个互不相同的字母。再给出第一个字母后，模型应当重复其余的字母。",
+    )
+
+    def accuracy(self, batch: Batch, right: Array) -> float:
+        return float(right[batch.loss_weights > 0].mean())
 
     def problems(self, draws: Array) -> tuple[Array, Array]:
         period = self.shortest + pick(draws[..., :1], self.longest - self.shortest + 1)

@@ -1,50 +1,155 @@
-"""The numbering of characters: UNK is 0, then the corpus's code points in order."""
+"""The numbering of tokens. A token keeps its number for as long as the model lives."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
+from ..limits import MAX_TOKEN_LENGTH
 from ..model.config import Array
-from .text import label
+from . import bpe
+from .text import code_point, label
 
-UNK, UNK_TOKEN = "UNK", 0
+UNK, UNK_TOKEN = bpe.RESERVED, 0
+# Only a source puts these into a sequence. No text encodes to one, whatever it spells.
+START, END, QUESTION, ANSWER = SPECIAL = ("<start>", "<end>", "<question>", "<answer>")
 
 
-def _code_points(text: str) -> Array:
+def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le"), "<i4")
+
+
+def characters_in(text: str) -> str:
+    """Each once, in code-point order."""
+    codes = code_points(text)
+    present = np.zeros(codes.max(initial=0) + 1, bool)
+    present[codes] = True
+    return "".join(map(chr, np.flatnonzero(present).tolist()))
 
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """Token 0 is UNK. Then come the characters, then one token for each merge, then those added."""
+
     characters: str
+    merges: tuple[bpe.Merge, ...] = ()
+    added: tuple[str, ...] = ()  # special tokens, and the new characters of fine-tuning
 
     @classmethod
     def of(cls, text: str) -> "Vocabulary":
-        codes = _code_points(text)
-        present = np.zeros(codes.max(initial=0) + 1, bool)
-        present[codes] = True
-        return cls("".join(map(chr, np.flatnonzero(present).tolist())))
+        return cls(characters_in(text))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Vocabulary, (self.characters, self.merges, self.added)  # without the cached tables
 
     def __len__(self) -> int:
-        return len(self.characters) + 1
+        return 1 + len(self.characters) + len(self.merges) + len(self.added)
+
+    def is_sound(self) -> bool:
+        """Whether the lab could have made it: no token twice, and each merge of two earlier ones within a word."""
+
+        def is_merge(left: str, right: str) -> bool:
+            own = self.numbers[left + right]
+            from_earlier = all(UNK_TOKEN < self.numbers.get(part, own) < own for part in (left, right))
+            return from_earlier and len(left + right) <= MAX_TOKEN_LENGTH and bool(bpe.WORD.fullmatch(left + right))
+
+        return (
+            len(self.numbers) == len(self)
+            and list(self.characters) == sorted(self.characters)
+            and all(is_merge(*merge) for merge in self.merges)
+            and all(len(symbol) == 1 or symbol in SPECIAL for symbol in self.added)
+        )
+
+    def including(self, symbols: Sequence[str]) -> "Vocabulary":
+        """With new numbers for those of these characters and special tokens that have none."""
+        new = tuple(symbol for symbol in symbols if symbol not in self.numbers)
+        return replace(self, added=self.added + new) if new else self
 
     @cached_property
     def symbols(self) -> list[str]:
-        return [UNK, *self.characters]
+        return [UNK, *self.characters, *map("".join, self.merges), *self.added]
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {symbol: token for token, symbol in enumerate(self.symbols)}
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """What each token stands for in a text: nothing, for UNK and the special tokens."""
+        return ["" if symbol == UNK or symbol in SPECIAL else symbol for symbol in self.symbols]
+
+    @cached_property
+    def lengths(self) -> Array:
+        """In characters. UNK is one, and so is the end of an example."""
+        return np.array([len(text) or 1 for text in self.texts], np.int32)
 
     @cached_property
     def labels(self) -> list[str]:
-        return [label(symbol) for symbol in self.symbols]
+        """A form of each token that can be seen on its own."""
+        pairs = zip(self.symbols, self.texts, strict=True)
+        return [label(text[0]) + text[1:].replace(" ", label(" ")) if text else symbol for symbol, text in pairs]
+
+    @cached_property
+    def code_points(self) -> list[str]:
+        return [" ".join(map(code_point, text)) for text in self.texts]
+
+    @cached_property
+    def unwritten(self) -> list[int]:
+        """UNK stands for no character in particular, and of the special tokens a model may write only the end."""
+        return [token for token, text in enumerate(self.texts) if not text and self.symbols[token] != END]
+
+    @property
+    def unit(self) -> str:
+        return "token" if self.merges else "character"
+
+    @cached_property
+    def word_gap(self) -> str:
+        """A space, if words have learnt to bring theirs. A word without it would be other tokens."""
+        return " " if any(left == " " != right[0] for left, right in self.merges) else ""
 
     def encode(self, text: str) -> Array:
-        known = _code_points(self.characters)
-        table = np.zeros(known[-1] + 2, np.int32)  # the spare last entry is UNK for every higher code point
-        table[known] = np.arange(1, len(self))
-        return table.take(_code_points(text), mode="clip")
+        if self.merges:
+            return code_points(self._encoder(text)).copy()
+        return self._table.take(code_points(text), mode="clip")
+
+    def encode_each(self, texts: Sequence[str]) -> tuple[Array, Array]:
+        """All their tokens in one array, with a spare place after each text's. Also where those places are."""
+        tokens = self.encode("\n".join([*texts, ""]))  # a line break merges with nothing
+        ends = np.cumsum([len(text) + 1 for text in texts], dtype=np.int32)
+        return tokens, np.searchsorted(np.cumsum(self.lengths[tokens]), ends) if self.merges else ends - 1
 
     def decode(self, tokens: Array | list[int]) -> str:
-        return "".join(self.symbols[token] for token in tokens)
+        return "".join(self.texts[token] for token in tokens)
+
+    def split(self, text: str) -> list[str]:
+        """The text cut into its tokens. An unknown character stands for itself."""
+        cuts = accumulate(self.lengths[self.encode(text)].tolist(), initial=0)
+        return [text[start:end] for start, end in pairwise(cuts)]
+
+    def completions(self, tokens: list[int]) -> dict[int, list[int]]:
+        """If a text may have stopped inside a token: for each place where that token could begin, what it could be."""
+        found, tail = {}, ""
+        for place in reversed(range(len(tokens) if self.merges else 0)):
+            tail = self.texts[tokens[place]] + tail
+            if not self.texts[tokens[place]] or len(tail) >= MAX_TOKEN_LENGTH:
+                break
+            if fitting := [token for token, text in enumerate(self.texts) if text.startswith(tail)]:
+                found[place] = fitting
+        return found if sum(map(len, found.values())) > 1 else {}
 
     def unknown_in(self, text: str) -> list[str]:
-        return sorted(set(text).difference(self.characters))
+        return sorted(set(text).difference(self.numbers))
+
+    @cached_property
+    def _table(self) -> Array:
+        known = {ord(text): token for token, text in enumerate(self.texts) if len(text) == 1}
+        table = np.zeros(max(known) + 2, np.int32)  # the spare last entry is UNK for every higher code point
+        table[list(known)] = list(known.values())
+        return table
+
+    @cached_property
+    def _encoder(self) -> bpe.Encoder:
+        return bpe.Encoder(self.numbers, self.merges)

@@ -25,3 +25,9 @@ def uniform(seed: int, skip: int, shape: tuple[int, ...]) -> Array:
 def pick(draws: Array, count: int) -> Array:
     """Turn numbers in [0, 1) into whole numbers below `count`."""
     return (draws * count).astype(np.int32)
+
+
+def shares_of(counted: Array) -> Array:
+    """(…, B, T): the positions that count share a batch's loss equally, and the others get none of it."""
+    shares: Array = counted / np.maximum(counted.sum(axis=(-2, -1), keepdims=True), 1)
+    return shares.astype(np.float32)

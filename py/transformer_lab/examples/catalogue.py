@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from ..data.corpus import Corpus, clean_corpus
-from ..data.puzzles import PUZZLES
+from ..data.corpus import clean_corpus
+from ..data.kinds import puzzle_source, text_source
 from ..data.source import Source
 from ..limits import PRESETS
 
@@ -26,22 +26,21 @@ def read_file(name: str) -> str:
 
 
 def _trained(name: str, prompt: str) -> Example:
-    return Example(lambda: Corpus(clean_corpus(read_file(f"{name}.txt"))), {}, prompt, trained=True)
+    return Example(lambda: text_source(clean_corpus(read_file(f"{name}.txt"))), {}, prompt, trained=True)
 
 
 def _stories(language: str, prompt: str) -> Example:
     @cache
-    def source() -> Corpus:
+    def source() -> Source:
         from .stories import write_stories
 
-        return Corpus(clean_corpus(write_stories(language)), generated=True)
+        return text_source(clean_corpus(write_stories(language)), generated=True)
 
     return Example(source, PRESETS["small"], prompt, steps=1500)
 
 
 def _puzzle(name: str, prompt: str, steps: int, **settings: Any) -> Example:
-    window = PUZZLES[name].length - 1
-    return Example(lambda: PUZZLES[name], {"window": window, "context": window} | settings, prompt, steps)
+    return Example(lambda: puzzle_source(name), puzzle_source(name).fixed_settings | settings, prompt, steps)
 
 
 _SETTLING = {"layers": 2, "heads": 4, "schedule": "cosine", "warmup": 100, "horizon": 1000, "floor": 0.03}

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.source import Source
-from ..limits import CONTROLS, SAMPLING, defaults
+from ..data.vocabulary import Vocabulary
+from ..limits import CONTROLS, SAMPLING, STAGE, defaults
 from ..model.config import Array, ModelConfig, initial_weights
 from ..rules import Maybe, whole
 from ..training.recipe import Recipe
-from ..training.state import History, Score, TrainState, frozen
+from ..training.state import History, Score, Stage, TrainState, frozen
 
 
 class Controls(NamedTuple):
@@ -64,7 +65,7 @@ class Generated(NamedTuple):
 class Evaluation(NamedTuple):
     step: int
     text: str
-    losses: Array  # one for each character but the first
+    losses: Array  # one for each token that was predicted
 
 
 class Edit(NamedTuple):
@@ -108,13 +109,36 @@ class Experiment:
         return Snapshot(self.state.step, self.state.weights)
 
     @property
+    def vocabulary(self) -> Vocabulary:
+        return self.source.vocabulary
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """The earlier ones, and then the present one as far as it has come."""
+        source, state, history = self.source, self.state, self.history
+        schedule = {name: getattr(self.recipe, name) for name in STAGE}
+        records = history.scores, history.runs
+        return *history.earlier, Stage(
+            source, state.start, state.step, schedule, source.mix, state.frozen_tensors, *records
+        )
+
+    @property
     def best_score(self) -> Score | None:
-        """The lowest held-out score: one in the history, or else that of the present weights."""
-        scores = filter(None, (self.history.best, self.score) if self.source.holds_out else ())
-        return min(scores, key=lambda score: score.loss, default=None)
+        """This stage's lowest held-out score: one in the history, or else that of the present weights."""
+        return self.history.best_with(self.score) if self.source.holds_out else None
 
     @property
     def trained_positions(self) -> int:
-        """Windows pinned to position 1 never reach the positions past their own length."""
-        pinned = [run.settings["pinned"] for run in self.history.runs] or [self.recipe.pinned]
-        return self.recipe.window if all(pinned) else self.recipe.context
+        """Windows pinned to position 1, and examples, never reach the positions past their own length."""
+
+        def reached(stage: Stage) -> int:
+            pinned = all(settings["pinned"] for settings in [run.settings for run in stage.runs] or [stage.schedule])
+            return stage.source.positions_reached(stage.schedule["window"], stage.schedule["context"], pinned)
+
+        return max(map(reached, self.stages))
+
+    @property
+    def steps_past_schedule(self) -> int | None:
+        """Steps taken since the rate reached its floor, or None if it has not."""
+        past = self.state.step - self.state.start - self.recipe.horizon
+        return past if past >= 0 and self.recipe.schedule != "constant" else None

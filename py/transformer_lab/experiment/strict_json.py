@@ -8,7 +8,7 @@ from ..errors import Refusal
 from ..limits import MIB
 from ..rules import quoted
 
-MAX_DEPTH, MAX_STRINGS, MAX_OUTSIDE_STRINGS, MAX_CONTAINERS = 12, 100_000, 8 * MIB, 200_000
+MAX_DEPTH, MAX_STRINGS, MAX_OUTSIDE_STRINGS, MAX_CONTAINERS = 16, 1_000_000, 8 * MIB, 600_000
 _BRACKET = re.compile(r"[\[\]{}]")
 
 

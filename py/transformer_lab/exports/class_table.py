@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..experiment.saved import Saved
+from ..experiment.agreement import Fields
 from .spreadsheet import as_text, write_csv
 
 Row = dict[str, object]
@@ -16,19 +16,25 @@ COLUMNS = (
     "held_out_loss",
     "best_held_out_loss",
     "held_out_accuracy",
+    "accuracy_of",
+    "loss_per",
+    "held_out_data",
 )
 
 
-def work_row(file: str, saved: Saved) -> Row:
-    experiment, worksheet = saved.experiment, saved.worksheet
-    history = experiment.history
-    row: Row = {"file": file, "name": worksheet.name, "steps": experiment.state.step}
+def work_row(file: str, fields: Fields) -> Row:
+    """From what `checked_file` gives. No model is built, so no code in the file can run."""
+    history, worksheet, source = fields["history"], fields["worksheet"], fields["source"]
+    row: Row = {"file": file, "name": worksheet.name, "steps": len(history.loss)}
     if len(history.loss):
         row |= {"first_batch_loss": float(history.loss[0]), "last_batch_loss": float(history.loss[-1])}
-    if experiment.source.holds_out:
-        if score := experiment.score:
+    if source.holds_out:
+        if score := fields["score"]:
             row |= {"held_out_loss": score.loss, "held_out_accuracy": score.accuracy}
-        row["best_held_out_loss"] = best.loss if (best := experiment.best_score) else None
+        row["best_held_out_loss"] = best.loss if (best := history.best_with(fields["score"])) else None
+        # Two students' scores compare only if they are in one unit, and of the same held-out data.
+        row |= {"accuracy_of": source.accuracy_unit and source.accuracy_unit.en, "held_out_data": source.held_out_key}
+    row["loss_per"] = source.vocabulary.unit
     # Columns go by a lesson's id, which is the same in both languages.
     for answer in worksheet.answers:
         row |= {

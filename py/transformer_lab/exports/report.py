@@ -7,16 +7,16 @@ from dataclasses import asdict
 from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
 from ..analysis.sampling import likeliest_first
-from ..analysis.scoring import summarise
-from ..data.corpus import Corpus
+from ..analysis.scoring import summarise, tokens_of
 from ..data.text import code_point
 from ..experiment.saved import Saved
 from ..experiment.worksheet import Worksheet
-from ..limits import CONTROLS, RECIPE, SAMPLING, Table
+from ..limits import CONTROLS, DATA, RECIPE, SAMPLING, Table
+from ..training.state import Score, Stage
 from ..words import Words
 from . import report_words as words
 
-TOP_CHARACTERS = 5
+TOP_CHARACTERS, TEST_TEXT_QUOTED = 5, 80
 # These would drive a terminal, or turn the text after them round.
 CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -55,10 +55,13 @@ class _Writer:
         self.saved, self.experiment, self.language = saved, saved.experiment, language
 
     def say(self, sentence: Words, **values: object) -> str:
-        return sentence.say(self.language, **values)
+        return sentence.say(self.language, unit=words.UNITS[self.experiment.vocabulary.unit], **values)
 
     def settings(self, table: Table, values: dict[str, object]) -> str:
-        return "; ".join(f"{self.say(table[name].label)} = {value}" for name, value in values.items())
+        return "; ".join(f"{self.say(table[name].label)} = {self.value(value)}" for name, value in values.items())
+
+    def value(self, value: object) -> str:
+        return self.say(words.VALUES[value]) if isinstance(value, str | bool) and value in words.VALUES else str(value)
 
     def worksheet(self, worksheet: Worksheet) -> Iterator[str]:
         if worksheet.name:
@@ -74,37 +77,58 @@ class _Writer:
                 yield self.say(words.CONFIRMED if answer.confirmed else words.NOT_CONFIRMED)
 
     def model(self) -> Iterator[str]:
-        config, source = self.experiment.config, self.experiment.source
+        config = self.experiment.config
         yield self.say(words.ARCHITECTURE, parameters=config.parameter_count, vocabulary=config.vocabulary)
         yield self.settings(RECIPE, asdict(self.experiment.recipe))
-        if isinstance(source, Corpus):
-            held_out = len(source.text) - source.training_length
-            yield self.say(words.CORPUS, length=len(source.text), held_out=held_out)
-            if source.generated:
-                yield self.say(words.GENERATED_CORPUS)
-        else:
-            yield self.say(words.PUZZLE, name=source.name)
+        merges = len(self.experiment.vocabulary.merges)
+        yield self.say(words.MERGED_TOKENS if merges else words.CHARACTER_TOKENS, merges=merges)
         if (trained := self.experiment.trained_positions) < config.context:
             yield self.say(words.UNTRAINED_POSITIONS, first=trained + 1, last=config.context)
 
     def training(self) -> Iterator[str]:
         experiment, history = self.experiment, self.experiment.history
         yield self.say(words.OPTIMISER, step=experiment.state.step)
-        for run in history.runs:
-            span = self.say(words.RUN, first=run.start + 1, last=run.start + run.steps, engine=run.engine)
-            yield f"{span} {self.settings(RECIPE, run.settings)}"
-        if len(history.loss):
-            yield self.say(words.BATCH_LOSS, first=history.loss[0], last=history.loss[-1])
-        scores = [*history.scores[:1], experiment.best_score, experiment.score]
-        for score in dict.fromkeys(filter(None, scores)):
-            line = self.say(words.HELD_OUT if experiment.source.holds_out else words.FIT, **score._asdict())
-            yield line if score.accuracy is None else f"{line} {self.say(words.ACCURACY, accuracy=score.accuracy)}"
+        *earlier, present = experiment.stages
+        for number, stage in enumerate([*earlier, present._replace(scores=history.scores_with(experiment.score))], 1):
+            if earlier:
+                yield "\n" + self.say(
+                    words.FINE_TUNING if number > 1 else words.PRETRAINING, stage=number, mix=stage.mix
+                )
+                yield self.settings(RECIPE, stage.schedule)
+            yield from self.stage(stage)
+        if experiment.steps_past_schedule:
+            yield self.say(words.AT_FLOOR, steps=experiment.steps_past_schedule)
         if experiment.baseline:
             yield self.say(words.BASELINE, step=experiment.baseline.step)
 
+    def stage(self, stage: Stage) -> Iterator[str]:
+        source, losses = stage.source, self.experiment.history.loss[stage.start : stage.end]
+        yield self.say(words.DATA, about=source.about)
+        if source.corpus:
+            yield self.settings(DATA, source.settings.in_use())
+        if source.generated:
+            yield self.say(words.GENERATED_CORPUS)
+        if stage.frozen_tensors:
+            yield self.say(words.FROZEN, tensors=", ".join(stage.frozen_tensors))
+        for run in stage.runs:
+            span = self.say(words.RUN, first=run.start + 1, last=run.start + run.steps, engine=self.value(run.engine))
+            yield f"{span} {self.settings(RECIPE, run.settings)}"
+        if len(losses):
+            yield self.say(words.BATCH_LOSS, first=losses[0], last=losses[-1])
+        best = sorted(stage.scores, key=lambda score: score.loss)[:1] if source.holds_out else []
+        for score in dict.fromkeys([*stage.scores[:1], *best, *stage.scores[-1:]]):
+            yield " ".join(self.score(score, stage))
+
+    def score(self, score: Score, stage: Stage) -> Iterator[str]:
+        yield self.say(words.HELD_OUT if stage.source.holds_out else words.FIT, step=score.step, loss=score.loss)
+        if score.accuracy is not None:
+            yield self.say(words.ACCURACY, accuracy=score.accuracy, counted=stage.source.accuracy_unit)
+        if score.old_loss is not None:
+            yield self.say(words.OLD_LOSS, loss=score.old_loss)
+
     def prompt(self, predictor: Predictor, step: int) -> Iterator[str]:
         controls = self.saved.controls
-        if not controls.prompt:
+        if not self.experiment.source.can_read(controls.prompt):
             return
         reading = read_prompt(predictor, controls)
         shares = reading.probabilities
@@ -128,9 +152,10 @@ class _Writer:
         if evaluation := self.experiment.evaluation:
             loss, perplexity = summarise(evaluation.losses)
             shown = words.OUT_OF_RANGE if perplexity is None else f"{perplexity:.4g}"
-            yield self.say(
-                words.SCORED, count=len(evaluation.losses), step=evaluation.step, loss=loss, perplexity=shown
-            )
+            bits = tokens_of(evaluation, self.experiment.source, self.experiment.config.context).bits_per_character
+            numbers = {"count": len(evaluation.losses), "loss": loss, "perplexity": shown, "bits": bits}
+            yield self.say(words.SCORED, step=evaluation.step, **numbers)
+            yield _quoted(evaluation.text[:TEST_TEXT_QUOTED] + "…" * (len(evaluation.text) > TEST_TEXT_QUOTED))
 
     def edits(self) -> Iterator[str]:
         for step, code in self.experiment.edits:

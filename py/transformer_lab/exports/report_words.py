@@ -8,6 +8,27 @@ INPUT, SAMPLING, TEST = Words("Input", "输入"), Words("Sampling", "采样"), W
 EDITS = Words("Changes made by code", "用代码做的修改")
 LIMITS, SOURCES = Words("Assumptions and limits", "假设与局限"), Words("Sources", "来源")
 
+UNITS = {"character": Words("character", "字符"), "token": Words("token", "词元")}
+# The settings' values, where they are words.
+VALUES = {
+    True: Words("yes", "是"),
+    False: Words("no", "否"),
+    "constant": Words("constant", "恒定"),
+    "cosine": Words("cosine", "余弦"),
+    "linear": Words("linear", "线性"),
+    "continuous": Words("continuous", "连续文本"),
+    "lines": Words("lines", "每行一个样本"),
+    "spread": Words("spread", "分散在全文"),
+    "end": Words("end", "末尾"),
+    "none": Words("none", "无"),
+    "characters": Words("characters", "按字符"),
+    "bpe": Words("BPE", "BPE"),
+    "refuse": Words("refuse", "拒绝"),
+    "split": Words("split", "分段"),
+    "numpy": Words("NumPy", "NumPy"),
+    "simd": Words("SIMD", "SIMD"),
+}
+
 NAME = Words("Name: {name}", "姓名：{name}")
 LESSON, QUESTION = Words("Lesson: {title}", "课程：{title}"), Words("Question:", "问题：")
 PREDICTION, VERDICT = Words("Prediction:", "预测："), Words("Verdict:", "结论：")
@@ -21,17 +42,29 @@ ARCHITECTURE = Words(
     "仅含解码器的 Transformer：pre-LN 残差块、可学习的位置向量、ReLU 前馈、末端 LayerNorm、独立的输出矩阵，无 dropout。"
     "共 {parameters} 个参数；词表大小 {vocabulary}（含 UNK）。",
 )
-CORPUS = Words(
-    "Corpus: {length} characters, {held_out} of them held out.", "语料：{length} 个字符，其中留出 {held_out} 个。"
+CHARACTER_TOKENS = Words(
+    "Each token is one character, not a BPE word piece as in large models.",
+    "每个词元是一个字符，而不是大模型所用的 BPE 子词。",
 )
-GENERATED_CORPUS = Words("The corpus was generated from a grammar.", "语料由语法规则生成。")
-PUZZLE = Words("Puzzle: {name}. One problem in ten is held out.", "谜题：{name}。每十道题留出一道。")
+MERGED_TOKENS = Words("The tokens come from {merges} BPE merges.", "词元由 {merges} 次 BPE 合并得到。")
+PRETRAINING = Words("Stage {stage}: the first training.", "第 {stage} 阶段：预训练。")
+FINE_TUNING = Words(
+    "Stage {stage}: fine-tuning, with {mix:.0%} of each batch from the stage before.",
+    "第 {stage} 阶段：微调，每批数据有 {mix:.0%} 来自上一阶段。",
+)
+DATA = Words("Data: {about}", "数据：{about}")
+FROZEN = Words("Frozen: {tensors}.", "冻结：{tensors}。")
+GENERATED_CORPUS = Words("It was generated from a grammar.", "数据由语法规则生成。")
+AT_FLOOR = Words(
+    "The last {steps} steps came after the schedule's end, with the rate at its floor.",
+    "最后 {steps} 步在学习率计划走完之后，学习率停在下限。",
+)
 UNTRAINED_POSITIONS = Words("Positions {first}–{last} are untrained.", "位置 {first}–{last} 未经训练。")
 OPTIMISER = Words(
     "{step} steps of Adam (β1 0.9, β2 0.999, ε 1e-8, bias correction, global L2 clipping at 1) in float32, "
-    "on mean next-character cross-entropy in nats.",
-    "已用 Adam 训练 {step} 步（β1 0.9，β2 0.999，ε 1e-8，偏差校正，全局 L2 裁剪至 1，float32），"
-    "损失为下一字符的平均交叉熵，单位 nat。",
+    "on mean next-{unit} cross-entropy in nats.",
+    "已用 Adam 训练 {step} 步（β1 0.9，β2 0.999，ε 1e-8，偏差校正，全局 L2 裁剪至 1，32 位浮点数），"
+    "损失为下一{unit}的平均交叉熵，单位为奈特。",
 )
 RUN = Words("Steps {first}–{last}, engine {engine}:", "第 {first}–{last} 步，引擎 {engine}：")
 BATCH_LOSS = Words("Batch loss: first {first:.4f}, last {last:.4f}.", "批次损失：最初 {first:.4f}，最近 {last:.4f}。")
@@ -40,11 +73,12 @@ FIT = Words(
     "Loss on fixed corpus windows at step {step}: {loss:.4f}. This is a fit, not generalisation.",
     "第 {step} 步在固定语料窗口上的损失：{loss:.4f}。这是拟合，不是泛化。",
 )
-ACCURACY = Words("Accuracy: {accuracy:.1%}.", "正确率：{accuracy:.1%}。")
+ACCURACY = Words("{accuracy:.1%} of {counted} are right.", "{counted}的正确率：{accuracy:.1%}。")
+OLD_LOSS = Words("On the data of the stage before: {loss:.4f}.", "在上一阶段的数据上：{loss:.4f}。")
 BASELINE = Words("The baseline is step {step}.", "对照为第 {step} 步。")
 SEEN = Words(
-    "The model sees the last {seen} characters. Likeliest after position {position}, at step {step}:",
-    "模型看到最后 {seen} 个字符。第 {step} 步时，位置 {position} 之后最可能的字符：",
+    "The model sees the last {seen} {unit}s. Likeliest after position {position}, at step {step}:",
+    "模型看到最后 {seen} 个{unit}。第 {step} 步时，位置 {position} 之后最可能的{unit}：",
 )
 ZEROED = Words("Layer {layer}, head {head} is zeroed.", "第 {layer} 层第 {head} 个头已清零。")
 SAMPLING_ORDER = Words(
@@ -53,24 +87,27 @@ SAMPLING_ORDER = Words(
 )
 GENERATED = Words("Generated at step {step}:", "第 {step} 步生成：")
 SCORED = Words(
-    "{count} characters scored at step {step}: mean loss {loss:.4f} nats, perplexity {perplexity}.",
-    "第 {step} 步评估了 {count} 个字符：平均损失 {loss:.4f} nat，困惑度 {perplexity}。",
+    "{count} {unit}s scored at step {step}: mean loss {loss:.4f} nats, perplexity {perplexity}, "
+    "{bits:.4f} bits per character. The text begins:",
+    "第 {step} 步评估了 {count} 个{unit}：平均损失 {loss:.4f} 奈特，困惑度 {perplexity}，"
+    "每字符 {bits:.4f} 比特。文本的开头：",
 )
 OUT_OF_RANGE = Words("out of range", "超出范围")
 EDIT = Words("At step {step}:", "第 {step} 步：")
 
 LIMITS_OF_THE_SCIENCE = (
     Words(
-        "Tokens are Unicode code points, not BPE word pieces as in large models.",
-        "词元是 Unicode 码点，而不是大模型所用的 BPE 子词。",
+        "Tokens are Unicode code points, or BPE merges of them. Large models merge bytes, and have far more tokens.",
+        "词元是 Unicode 码点，或由码点经 BPE 合并而成。大模型合并的是字节，词元也多得多。",
     ),
     Words(
-        "This is a reduced pre-LN decoder, not the encoder–decoder model of the original paper.",
-        "这是缩小的 pre-LN 解码器，不是原论文的编码器–解码器模型。",
+        "This is a reduced decoder, not the encoder–decoder model of the original paper.",
+        "这是缩小的解码器，不是原论文的编码器–解码器模型。",
     ),
     Words(
-        "Context resets at each test window, so scores do not compare with other tokenisers or benchmarks.",
-        "每个测试窗口都会重置上下文，因此分数不能与其他分词方式或标准基准比较。",
+        "Context resets at each test window, so scores do not compare with published benchmarks. "
+        "Between tokenizers, only bits per character compare.",
+        "每个测试窗口都会重置上下文，因此分数不能与标准基准比较。不同分词方式之间只能比较每字符比特数。",
     ),
     Words(
         "A low loss on the training text is a fit. Only held-out text measures generalisation.",

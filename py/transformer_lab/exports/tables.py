@@ -9,11 +9,12 @@ import numpy as np
 from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
 from ..analysis.sampling import likeliest_first
-from ..data.text import code_point
+from ..analysis.scoring import tokens_of
 from ..data.vocabulary import Vocabulary
 from ..errors import Refusal
 from ..experiment.experiment import Controls, Experiment
 from ..model.config import Array, ModelConfig
+from ..training.state import Score, Stage
 from .spreadsheet import as_text, write_csv
 
 SPREADSHEET_ROWS = 1_048_575  # below the header
@@ -21,9 +22,8 @@ INTERVENTIONS = ("look_ahead", "no_positions", "zeroed_layer", "zeroed_head")
 
 
 def _characters(vocabulary: Vocabulary) -> list[tuple[str, str]]:
-    """For each token, a visible label and the code point that says exactly which character it is."""
-    pairs = zip(vocabulary.labels, vocabulary.symbols, strict=True)
-    return [(as_text(label), code_point(symbol)) for label, symbol in pairs]
+    """For each token, a visible label and the code points that say exactly what it is."""
+    return list(zip(map(as_text, vocabulary.labels), vocabulary.code_points, strict=True))
 
 
 def _numbers(values: Array) -> list[str]:
@@ -37,13 +37,15 @@ def _interventions(controls: Controls, config: ModelConfig) -> tuple[object, ...
 
 
 def probabilities_csv(controls: Controls, predictor: Predictor, step: int) -> bytes:
-    """The raw softmax after the selected character, likeliest first."""
+    """The raw softmax after the selected token, likeliest first."""
     reading = read_prompt(predictor, controls)
     shares, characters = reading.probabilities, _characters(predictor.vocabulary)
-    conditions = (step, reading.query + 1, *_interventions(controls, predictor.config))
+    seen = "".join(predictor.vocabulary.labels[token] for token in reading.tokens)
+    conditions = (step, reading.query + 1, *_interventions(controls, predictor.config), as_text(seen))
     ranked = likeliest_first(shares).tolist()
     rows = ((*characters[token], float(shares[token]), *conditions) for token in ranked)
-    return write_csv(("character", "code_point", "probability", "model_step", "after_position", *INTERVENTIONS), rows)
+    header = (predictor.vocabulary.unit, "code_point", "probability", "model_step", "after_position")
+    return write_csv((*header, *INTERVENTIONS, "prompt_seen"), rows)
 
 
 def attention_csv(controls: Controls, predictor: Predictor, step: int) -> bytes:
@@ -64,39 +66,49 @@ def attention_csv(controls: Controls, predictor: Predictor, step: int) -> bytes:
                 masked = key[0] > query[0] and not controls.look_ahead
                 yield step, layer + 1, head + 1, *query, *key, score, weight, int(masked), *conditions
 
-    sides = [f"{side}_{column}" for side in ("query", "key") for column in ("position", "character", "code_point")]
+    columns = ("position", predictor.vocabulary.unit, "code_point")
+    sides = [f"{side}_{column}" for side in ("query", "key") for column in columns]
     return write_csv(
         ("model_step", "layer", "head", *sides, "scaled_score", "weight", "masked", *INTERVENTIONS), rows()
     )
 
 
 def training_csv(experiment: Experiment) -> bytes:
-    history = experiment.history
-    scores = {score.step: score[1:] for score in history.scores} if experiment.source.holds_out else {}
+    """A stage's first row is the step at which it began, and has only the scores of the weights that it was given."""
+    history, (*earlier, present) = experiment.history, experiment.stages
 
-    def rows() -> Iterator[tuple[object, ...]]:
-        for run in history.runs:
+    def rows(number: int, stage: Stage) -> Iterator[tuple[object, ...]]:
+        source, scores = stage.source, {score.step: score for score in stage.scores}
+        counted = source.accuracy_unit and source.accuracy_unit.en
+        conditions = (number, source.settings.held_out if source.holds_out else "none", source.vocabulary.unit, counted)
+
+        def scored(score: Score | None) -> tuple[object, ...]:
+            held_out = (score.loss, score.accuracy) if score and source.holds_out else (None, None)
+            return *held_out, score.old_loss if score else None, *conditions
+
+        if stage.start in scores and (source.holds_out or number > 1):
+            yield stage.start, None, None, None, None, *scored(scores[stage.start])
+        for run in stage.runs:
             steps = np.arange(run.start + 1, run.start + run.steps + 1)
-            rates = replace(experiment.recipe, **run.settings).rate_at(steps)
+            rates = replace(experiment.recipe, **stage.schedule | run.settings).rate_at(steps - stage.start)
             columns = map(_numbers, (history.loss[steps - 1], history.gradient_norm[steps - 1], rates))
             for step, *numbers in zip(steps.tolist(), *columns, strict=True):
-                yield step, *numbers, run.engine, *scores.get(step, (None, None))
+                yield step, *numbers, run.engine, *scored(scores.get(step))
 
-    header = ("step", "batch_loss", "gradient_norm_before_clipping", "learning_rate", "engine")
-    return write_csv((*header, "held_out_loss", "held_out_accuracy"), rows())
+    stages = enumerate([*earlier, present._replace(scores=history.scores_with(experiment.score))], 1)
+    records = ("step", "batch_loss", "gradient_norm_before_clipping", "learning_rate", "engine")
+    scores = ("held_out_loss", "held_out_accuracy", "old_data_loss", "stage", "held_out", "loss_per", "accuracy_of")
+    return write_csv((*records, *scores), (row for number, stage in stages for row in rows(number, stage)))
 
 
 def evaluation_csv(experiment: Experiment) -> bytes:
-    if experiment.evaluation is None:
+    if (evaluation := experiment.evaluation) is None:
         raise Refusal("no_evaluation")
-    step, text, losses = experiment.evaluation
-    vocabulary, context = experiment.source.vocabulary, experiment.config.context
-    characters = _characters(vocabulary)
-    shares = _numbers(np.exp(-losses.astype(np.float64)))
-    scored = zip(vocabulary.encode(text[1:]).tolist(), _numbers(losses), shares, strict=True)
-    rows = (
-        (index + 2, *characters[token], loss, share, index // context + 1, index % context + 1, step)
-        for index, (token, loss, share) in enumerate(scored)
-    )
-    header = ("position", "character", "code_point", "loss", "probability", "window", "characters_seen", "model_step")
+    _, targets, positions, _ = tokens_of(evaluation, experiment.source, experiment.config.context)
+    characters, unit = _characters(experiment.vocabulary), experiment.vocabulary.unit
+    shares = _numbers(np.exp(-evaluation.losses.astype(np.float64)))
+    windows, seen = np.cumsum(positions == 0).tolist(), (positions + 1).tolist()
+    scored = zip(targets.tolist(), _numbers(evaluation.losses), shares, windows, seen, strict=True)
+    rows = ((place, *characters[token], *rest, evaluation.step) for place, (token, *rest) in enumerate(scored, 2))
+    header = ("position", unit, "code_point", "loss", "probability", "window", f"{unit}s_seen", "model_step")
     return write_csv(header, rows)

@@ -2,42 +2,55 @@
 
 from typing import Any
 
-from ..data.corpus import Corpus, clean_corpus
-from ..data.puzzles import PUZZLES, Puzzle
-from ..data.source import Source
+from ..data.corpus import clean_corpus
+from ..data.kinds import puzzle_source, resettled, text_source
+from ..data.source import DEFAULT_DATA, Source
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES, read_file
 from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Experiment
 from ..experiment.reading import read_experiment
 from ..experiment.saved import Saved
-from ..limits import PRESETS, RECIPE, SUGGESTED_FROM, checked, defaults
+from ..limits import CONTROLS, DATA, PRESETS, RECIPE, SUGGESTED_FROM, among, checked, defaults, highest
 from ..rules import Choice
 from ..training.recipe import Recipe
 from ..words import Words
 
-OPENING_CHARACTERS = 12
+REBUILD = RECIPE | DATA  # the settings that a rebuild takes
 
 
-def choose_source(present: Source, corpus: str | None, puzzle: str | None) -> Source:
+def choose_source(present: Source, corpus: str | None, puzzle: str | None, settings: dict[str, Any]) -> Source:
+    """The present data keeps the settings that are not given. A corpus that is given starts from the defaults."""
+    changes = among(DATA, checked(REBUILD, settings))
     if corpus is not None and puzzle is not None:
         raise Refusal("corpus_and_puzzle")
-    if puzzle is not None:
-        return PUZZLES[Choice(tuple(PUZZLES))(puzzle, Words("The puzzle", "谜题"))]
     if corpus is None:
-        return present
-    text = clean_corpus(corpus)
-    return present if isinstance(present, Corpus) and present.text == text else Corpus(text)
+        return resettled(present if puzzle is None else puzzle_source(puzzle), changes)
+    text, chosen = clean_corpus(corpus), DEFAULT_DATA._replace(**changes)
+    if present.old is None and present.corpus == text:  # it is labelled as generated still, and tokenised already
+        return resettled(present, chosen._asdict())
+    return text_source(text, chosen)
 
 
 def choose_recipe(source: Source, preset: str | None, settings: dict[str, Any]) -> Recipe:
-    """What is not given comes from the preset: `micro`, or a puzzle's own recipe, unless one is named."""
-    base = PRESETS[Choice(tuple(PRESETS))("micro" if preset is None else preset, Words("The preset", "预设"))]
-    if isinstance(source, Puzzle):
-        own = EXAMPLES[source.name].settings
-        base = own if preset is None else base | {"window": own["window"], "context": own["context"]}
-    recipe = Recipe(**defaults(RECIPE) | base | checked(RECIPE, settings))
+    given = among(RECIPE, checked(REBUILD, settings))
+    recipe = Recipe(**preset_for(source, preset, given) | given)
     recipe.check(source)
     return recipe
+
+
+def preset_for(source: Source, preset: str | None, given: dict[str, Any]) -> dict[str, Any]:
+    """Every setting of a preset, fitted to the data. With none named it is `micro`, or a puzzle's own recipe."""
+    if preset is None and source.name:
+        return defaults(RECIPE) | EXAMPLES[source.name].settings
+    base = PRESETS[Choice(tuple(PRESETS))("micro" if preset is None else preset, Words("The preset", "预设"))]
+    return source.fitted(defaults(RECIPE) | base, given)
+
+
+def needed_steps(experiment: Experiment, otherwise: int) -> int:
+    """What the Train button offers: the rest of the schedule, or else enough to get well past the warm-up."""
+    recipe, done = experiment.recipe, experiment.state.step - experiment.state.start
+    left = 0 if recipe.schedule == "constant" else recipe.horizon - done
+    return min(left if left > 0 else max(otherwise, 2 * recipe.warmup - done), highest(CONTROLS["steps"]))
 
 
 def suggested_preset(length: int) -> str:
@@ -45,11 +58,19 @@ def suggested_preset(length: int) -> str:
 
 
 def rebuilt(present: Saved, source: Source, recipe: Recipe) -> Saved:
-    prompt = present.controls.prompt
-    if source is not present.experiment.source and (not prompt or source.vocabulary.unknown_in(prompt)):
-        prompt = source.text[:OPENING_CHARACTERS] if isinstance(source, Corpus) else EXAMPLES[source.name].prompt
-    controls = _fresh_controls(prompt, present.controls.steps, present.controls.engine)
-    return Saved(Experiment.untrained(source, recipe), controls._replace(next_seed=recipe.seed), present.sampling)
+    experiment, before, prompt = Experiment.untrained(source, recipe), present.experiment, present.controls.prompt
+    if source is not before.source and (not prompt or source.vocabulary.unknown_in(prompt)):
+        prompt = source.first_prompt
+    # A number of steps that was there for the last recipe's schedule says nothing about this one.
+    steps = needed_steps(
+        experiment, (present.controls if before.recipe.schedule == "constant" else DEFAULT_CONTROLS).steps
+    )
+    if source.name:
+        own = preset_for(source, None, {})
+        if all(getattr(recipe, name) == own[name] for name in ("schedule", "warmup", "horizon")):
+            steps = EXAMPLES[source.name].steps
+    controls = _fresh_controls(prompt, steps, present.controls.engine)
+    return Saved(experiment, controls._replace(next_seed=recipe.seed), present.sampling)
 
 
 def example(name: str, engine: str, untrained_with: dict[str, Any] | None = None) -> Saved:
@@ -57,7 +78,7 @@ def example(name: str, engine: str, untrained_with: dict[str, Any] | None = None
     chosen = EXAMPLES[Choice(tuple(EXAMPLES))(name, Words("The example", "示例"))]
     controls = _fresh_controls(chosen.prompt, chosen.steps, engine)
     if chosen.trained and untrained_with is None:
-        return read_experiment(read_file(f"{name}.json"))._replace(controls=controls)
+        return read_experiment(read_file(f"{name}.json"), bundled=True)._replace(controls=controls)
     recipe = Recipe(**defaults(RECIPE) | chosen.settings | checked(RECIPE, untrained_with or {}))
     return Saved(Experiment.untrained(chosen.source(), recipe), controls)
 

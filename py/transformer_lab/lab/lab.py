@@ -9,18 +9,18 @@ from typing import Annotated, Any, NamedTuple
 from .. import limits
 from ..analysis import sampling, scoring, solving, verification
 from ..analysis.prompt import Reading, read_prompt
-from ..commands import change, control
-from ..data.corpus import Corpus
+from ..commands import change, control, view
 from ..data.text import clean, refuse_file_name
 from ..errors import Refusal
-from ..experiment.experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Evaluation, Experiment, Generated
+from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Evaluation, Experiment, Generated, Sampling
 from ..experiment.reading import read_experiment
 from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
 from ..jobs import Job, OnProgress, Result, finish
 from ..limits import checked
 from ..model.config import Array, ModelConfig, Tensors
-from ..rules import Choice, whole
+from ..rules import Choice, Text, flag, whole
+from ..words import Words
 from . import building
 from .editing import EditableWeights
 from .opening import open_file
@@ -31,6 +31,7 @@ from .state import OWN, LabState, Work
 class EvaluationResult(NamedTuple):
     loss: float
     perplexity: float | None  # None when it is too large for a float
+    bits_per_character: float
 
 
 def _notebook(module: str) -> ModuleType:
@@ -63,14 +64,13 @@ class Lab:
 
     @property
     def vocabulary(self) -> list[str]:
-        """The characters, in the order of the embedding's rows. The first is "UNK"."""
+        """The tokens, in the order of the embedding's rows. The first is "UNK"."""
         return list(self.state.experiment.source.vocabulary.symbols)
 
     @property
     def corpus(self) -> str | None:
-        """None for a puzzle."""
-        source = self.state.experiment.source
-        return source.text if isinstance(source, Corpus) else None
+        """None for a puzzle, and for questions and answers."""
+        return self.state.experiment.source.corpus
 
     @property
     def prompt(self) -> str:
@@ -107,14 +107,31 @@ class Lab:
         *,
         preset: str | None = None,
         puzzle: str | None = None,
-        **settings: Annotated[Any, limits.RECIPE],
+        **settings: Annotated[Any, building.REBUILD],
     ) -> None:
         """Start again from random weights, on the present data unless a corpus or a puzzle is given."""
         refuse_file_name(corpus)
         state = self._now
-        source = building.choose_source(state.experiment.source, corpus, puzzle)
+        source = building.choose_source(state.experiment.source, corpus, puzzle, settings)
         new = building.rebuilt(state.saved, source, building.choose_recipe(source, preset, settings))
-        state.begin("rebuild", new, own=source is not state.experiment.source, applied=corpus)
+        state.begin("rebuild", new, own=source.content != state.experiment.source.content, applied=corpus)
+
+    @change
+    def fine_tune(
+        self,
+        /,
+        corpus: str | None = None,
+        *,
+        pairs: list[dict[str, Any]] | None = None,
+        freeze: list[str] | str | None = None,
+        **settings: Annotated[Any, limits.FINE_TUNING],
+    ) -> None:
+        """Keep the weights, and go on to a corpus, to questions and answers, or to the experiment's own pairs."""
+        from .fine_tuning import fine_tuned
+
+        refuse_file_name(corpus)
+        new = fine_tuned(self._now.saved, corpus, pairs, [] if freeze is None else freeze, settings)
+        self.state.begin("fine_tune", new, own=False, applied=corpus)
 
     @change
     def tune(self, /, **settings: Annotated[Any, limits.TUNABLE]) -> None:
@@ -126,14 +143,18 @@ class Lab:
             score = experiment.score if recipe.windows == experiment.recipe.windows else None
             unapplied = {name: value for name, value in drafts.settings.items() if name not in settings}
             tuned = replace(experiment, recipe=recipe, score=score)
-            self.state.commit("tune", tuned, drafts=drafts._replace(settings=unapplied))
+            controls = self.state.controls
+            if any(getattr(recipe, name) != getattr(experiment.recipe, name) for name in ("schedule", "horizon")):
+                controls = controls._replace(steps=building.needed_steps(tuned, controls.steps))
+            self.state.commit("tune", tuned, controls=controls, drafts=drafts._replace(settings=unapplied))
 
-    def train(self, steps: int, progress: OnProgress | None = None) -> TrainResult:
-        """Finished steps are kept even if the run is interrupted or diverges."""
+    def train(self, steps: int | None = None, progress: OnProgress | None = None) -> TrainResult:
+        """By default, the steps that the page offers. Finished ones are kept even if the run stops or diverges."""
         return self._finish(self.train_job(steps), progress)
 
     @change
-    def train_job(self, steps: int) -> Job[TrainResult]:
+    def train_job(self, steps: int | None = None) -> Job[TrainResult]:
+        steps = self.state.controls.steps if steps is None else steps
         return self.state.train(checked(limits.CONTROLS, {"steps": steps})["steps"])
 
     @change
@@ -190,13 +211,18 @@ class Lab:
         """Every value that the forward pass works out, by name."""
         return {name: value.copy() for name, value in self._read(prompt).activations.items()}
 
+    @view
+    def tokenize(self, text: str) -> list[str]:
+        """The text cut into the model's tokens. Joined, they are the text."""
+        return self.state.experiment.vocabulary.split(Text(limits.MAX_CORPUS)(text, Words("The text", "文本")))
+
     def generate(self, prompt: str | None = None, progress: OnProgress | None = None, **settings: Any) -> str:
         """The new text only. Settings: length, temperature, top_k, top_p, seed."""
         return self._finish(self.generate_job(prompt, **settings), progress)
 
     @change
     def generate_job(self, /, prompt: str | None = None, **settings: Annotated[Any, limits.SAMPLING]) -> Job[str]:
-        state, chosen = self._now, DEFAULT_SAMPLING._replace(**checked(limits.SAMPLING, settings))
+        state, chosen = self._now, self._sampling_with(settings)
         asked_of, step, last_prompt = state.experiment, state.displayed.step, self.prompt
         prompt = self._asked_about(prompt).prompt
         text = yield from sampling.generate(state.predictor(), prompt, chosen)
@@ -208,8 +234,19 @@ class Lab:
                 self._remember(self._asked_about(prompt))
         return text
 
+    def examples(self, count: int = 12, prompt: str = "", **settings: Any) -> list[solving.WrittenExample]:
+        """Whole examples from a model of lines, each marked as new, or as a training or a held-out line."""
+        return self._finish(self.examples_job(count, prompt, **settings))
+
+    @view
+    def examples_job(
+        self, /, count: int = 12, prompt: str = "", **settings: Annotated[Any, limits.SAMPLING]
+    ) -> Job[list[solving.WrittenExample]]:
+        prompt, count = self._controls_with({"prompt": prompt}).prompt, whole(1, 1000)(count, "count")
+        return solving.write_examples(self._now.predictor(), prompt, self._sampling_with(settings), count)
+
     def evaluate(self, text: str, progress: OnProgress | None = None) -> EvaluationResult:
-        """Score a text in non-overlapping windows of `context` characters."""
+        """Score a text in non-overlapping windows of `context` tokens."""
         return self._finish(self.evaluate_job(text), progress)
 
     @change
@@ -217,8 +254,22 @@ class Lab:
         refuse_file_name(text)
         text, asked_of, step = scoring.clean_test_text(text), self._now.experiment, self.state.displayed.step
         losses = yield from scoring.text_losses(self.state.predictor(), text)
-        self._record(asked_of, evaluation=Evaluation(step, text, losses))
-        return EvaluationResult(*scoring.summarise(losses))
+        evaluation = Evaluation(step, text, losses)
+        self._record(asked_of, evaluation=evaluation)
+        bits = scoring.tokens_of(evaluation, asked_of.source, asked_of.config.context).bits_per_character
+        return EvaluationResult(*scoring.summarise(losses), bits)
+
+    def ask(self, question: str, base: bool = False) -> str:
+        """The model's answer or, with `base`, what the model before the fine-tuning makes of the question."""
+        return self._finish(self.ask_job(question, base))
+
+    @change
+    def ask_job(self, question: str, base: bool = False) -> Job[str]:
+        state, controls = self._now, self._controls_with({"prompt": question})
+        predictor = solving.base_model(state.experiment, state.engine) if flag(base, "base") else state.predictor()
+        answer = yield from solving.answer(predictor, controls.prompt)
+        self._remember(self._asked_about(controls.prompt))
+        return answer
 
     def solve(self, problem: str) -> solving.Solution:
         """Put a problem of your own to a puzzle model."""
@@ -283,6 +334,9 @@ class Lab:
         if still_there := present.identity == asked_of.identity:
             self.state.amend(experiment=replace(present, **results), unsaved=True)
         return still_there
+
+    def _sampling_with(self, settings: dict[str, Any]) -> Sampling:
+        return solving.usual_sampling(self.state.experiment.source)._replace(**checked(limits.SAMPLING, settings))
 
     def _controls_with(self, settings: dict[str, Any]) -> Controls:
         if "prompt" in settings:

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..data.corpus import Corpus, clean_corpus
+from ..data.corpus import clean_corpus
+from ..data.kinds import resettled, text_source
 from ..data.text import clean
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS, Experiment
 from ..experiment.saved import Saved
 from ..experiment.worksheet import Answer
 from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
-from ..limits import CONTROLS, MAX_PROMPT
+from ..limits import CONTROLS, DATA, MAX_PROMPT, RECIPE, among
 from ..words import Words
 from . import building
 
@@ -78,8 +79,8 @@ class LessonProgress:
 
 
 def is_built_like(experiment: Experiment, plan: Experiment) -> bool:
-    text, planned = (each.text if isinstance(each, Corpus) else each.name for each in (experiment.source, plan.source))
-    return text == planned and experiment.recipe == plan.recipe and not experiment.edits
+    data, planned = ((each.content, each.settings) for each in (experiment.source, plan.source))
+    return data == planned and experiment.recipe == plan.recipe and not experiment.edits
 
 
 def set_up(setup: Setup, language: str, engine: str) -> Saved:
@@ -88,12 +89,15 @@ def set_up(setup: Setup, language: str, engine: str) -> Saved:
         start = building.example(name, engine)
     else:
         base = building.example(name, engine, {})
-        source = Corpus(clean_corpus(setup.corpus.in_language(language))) if setup.corpus else base.experiment.source
+        source = (
+            text_source(clean_corpus(setup.corpus.in_language(language))) if setup.corpus else base.experiment.source
+        )
         if setup.characters:
-            if not isinstance(source, Corpus):
+            if source.corpus is None:
                 raise Refusal("inconsistent", field="characters", other="experiment.example")
-            source = replace(source, text=source.text[: setup.characters])
-        start = building.rebuilt(base, source, replace(base.experiment.recipe, **setup.settings))
+            source = source.shortened(setup.characters)
+        source = resettled(source, among(DATA, setup.settings))
+        start = building.rebuilt(base, source, replace(base.experiment.recipe, **among(RECIPE, setup.settings)))
     if setup.prompt is None:
         return start
     prompt = clean(setup.prompt.in_language(language), MAX_PROMPT, CONTROLS["prompt"].label)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..analysis.predictor import Predictor
-from ..analysis.scoring import score
+from ..analysis.scoring import mean_loss, score
 from ..errors import Refusal
 from ..experiment.experiment import Experiment
 from ..experiment.timeline import Timeline
@@ -17,6 +17,7 @@ from ..training.trainer import Trainer
 
 SCORING_INTERVALS = (CLOSEST_SCORES, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
 STEPS_PER_SCORED_BATCH = 8  # scoring a batch costs a third of a step
+STEPS_PER_SCORED_BATCH_IN_FINE_TUNING = 2  # which is short, and soon past its best
 SLOW_FROM = 500_000  # parameters; such a model is scored half as often
 
 
@@ -26,6 +27,8 @@ class TrainResult(NamedTuple):
     held_out_loss: float | None
     accuracy: float | None
     remaining: int  # steps not taken, if the run was stopped
+    old_loss: float | None = None  # in fine-tuning, on the data of the stage before
+    at_floor: bool = False  # some of the steps came after the end of the schedule
 
 
 class TrainingRun:
@@ -43,13 +46,16 @@ class TrainingRun:
         self._lowest = min((each.loss for each in self._scores), default=float("inf"))
         self._holds_out = source.holds_out
         self._fixed = source.fixed_windows(recipe.windows)
+        self._old = source.old and source.old.fixed_windows(recipe.windows)
         # Scores fall on fixed steps, so that the best step does not depend on how runs were cut.
-        least = STEPS_PER_SCORED_BATCH * len(self._fixed.inputs) / recipe.batch
+        rows = sum(len(batch.inputs) for batch in (self._fixed, self._old) if batch)
+        least = (STEPS_PER_SCORED_BATCH_IN_FINE_TUNING if self._old else STEPS_PER_SCORED_BATCH) * rows / recipe.batch
         slow = experiment.config.parameter_count >= SLOW_FROM
         least *= 2 if slow else 1
-        self._interval = next(n for n in SCORING_INTERVALS if n >= least) if source.holds_out else 2 * MAX_TOTAL_STEPS
+        watched = source.holds_out or source.old is not None
+        self._interval = next(n for n in SCORING_INTERVALS if n >= least) if watched else 2 * MAX_TOTAL_STEPS
         # A short text can be memorised within one interval, so the first is scored more closely.
-        self._early = {n for n in SCORING_INTERVALS if n < self._interval and source.holds_out and not slow}
+        self._early = {n for n in SCORING_INTERVALS if n < self._interval and watched and not slow}
         self._published = (start, self._score)
 
     def work(self) -> Iterator[Progress]:
@@ -72,7 +78,8 @@ class TrainingRun:
         if step == self.start or self._published == (step, self._score):
             return None
         self._published = (step, self._score)
-        history = History(trainer.loss, trainer.gradient_norm, tuple(self._scores), self._runs).until(step)
+        records = trainer.loss, trainer.gradient_norm, tuple(self._scores), self._runs
+        history = History(*records, experiment.history.earlier).until(step)
         state = best if best and best.step == step else trainer.state.detached()
         return replace(experiment, state=state, history=history, score=self._present_score, best=best)
 
@@ -81,7 +88,9 @@ class TrainingRun:
         loss = float(self._trainer.loss[step - 1]) if step else None
         held_out = self._present_score if self._holds_out else None
         held_out_loss, accuracy = (held_out.loss, held_out.accuracy) if held_out else (None, None)
-        return TrainResult(step, loss, held_out_loss, accuracy, self.remaining)
+        old_loss = self._present_score.old_loss if self._present_score else None
+        past = replace(self._experiment, state=self._trainer.state).steps_past_schedule
+        return TrainResult(step, loss, held_out_loss, accuracy, self.remaining, old_loss, bool(past))
 
     @property
     def remaining(self) -> int:
@@ -92,13 +101,16 @@ class TrainingRun:
         return self._score if self._score and self._score.step == self._trainer.state.step else None
 
     def _is_scored(self, step: int) -> bool:
-        return step % self._interval == 0 or step in self._early
+        in_stage = step - self._experiment.state.start
+        return in_stage % self._interval == 0 or in_stage in self._early
 
     def _score_present(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
         if self._present_score is None:
             predictor = Predictor(self._experiment, self._engine, state.weights)
-            self._score = Score(state.step, *(yield from within_progress(score(predictor, self._fixed), progress)))
+            loss, accuracy = yield from within_progress(score(predictor, self._fixed), progress)
+            old_loss = (yield from within_progress(mean_loss(predictor, self._old), progress)) if self._old else None
+            self._score = Score(state.step, loss, accuracy, old_loss)
 
     def _score_if_due(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state

@@ -9,7 +9,6 @@ import numpy as np
 from ..analysis import learning, sampling, scoring
 from ..analysis.predictor import NONE, Interventions, Predictor
 from ..analysis.prompt import Reading, read_prompt
-from ..data.corpus import Corpus
 from ..experiment.saved import Saved
 from ..jobs import Job, within_progress
 from ..model.config import Array
@@ -107,9 +106,9 @@ class Subject:
         """The share of the samples' three-character stretches that occur in the corpus."""
         source, texts = self.experiment.source, (yield from self.samples())
         stretches = [text[at : at + STRETCH] for text in texts for at in range(len(text) - STRETCH + 1)]
-        if not (isinstance(source, Corpus) and stretches):
+        if not (source.corpus and stretches):
             return None
-        return sum(stretch in source.text for stretch in stretches) / len(stretches)
+        return sum(stretch in source.corpus for stretch in stretches) / len(stretches)
 
 
 def _number(pattern: str) -> Callable[[Any], Value]:

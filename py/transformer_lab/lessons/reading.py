@@ -15,7 +15,7 @@ from ..words import Words
 from .lesson import COMPARISONS, PLACEHOLDER, Condition, Lesson, Option, Rebuild, Setup, Step, Verdict
 from .measures import MEASURES
 
-FORMAT, VERSION = "micro-transformer-lab-lesson", 1
+FORMAT, VERSION = "micro-transformer-lab-lesson", 2
 BUILT_IN = ("next-character", "attention", "positions", "sampling", "memorising", "induction")
 FIGURES = ("prompt", "switches", "attention", "next", "training", "heads", "importance", "sampling", "generate")
 SWITCHES = ("look_ahead", "no_positions", "zeroed_head")
@@ -70,7 +70,8 @@ def _condition(value: Any, name: Name) -> Condition:
 
 LINE, PASSAGE = _words(200), _words(1000)
 FIGURE_LIST, CONDITIONS = ListOf(Choice(FIGURES), 5), ListOf(_condition, 12, 1)
-SETTINGS, CHARACTERS = _some_of(limits.RECIPE, limits.RECIPE), Maybe(whole(limits.MIN_CORPUS, limits.MAX_CORPUS))
+SETTINGS = _some_of(limits.RECIPE | limits.DATA, limits.RECIPE | limits.DATA)
+CHARACTERS = Maybe(whole(limits.MIN_CORPUS, limits.MAX_CORPUS))
 SETUP = Record(
     {
         "example": _both(Choice(tuple(EXAMPLES))),
@@ -106,7 +107,7 @@ STEP = Record(
 LESSON = Record(
     {
         "format": anything,
-        "version": whole(1, VERSION),
+        "version": whole(VERSION, VERSION),
         "id": _name,
         "title": LINE,
         "summary": LINE,
@@ -129,11 +130,21 @@ def read_lesson(document: str | bytes) -> Lesson:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise Refusal("not_a_lesson", format=FORMAT)
     try:
-        lesson: Lesson = LESSON(fields, "")
+        lesson: Lesson = LESSON(_upgraded(fields), "")
         _check_agreement(lesson)
     except Refusal as refusal:
         raise Refusal("damaged_lesson", reason=refusal.words) from None
     return lesson
+
+
+def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
+    """In version 1 the held-out text was always the end of the corpus. Nothing else has changed its meaning."""
+    version, setup = fields.get("version"), fields.get("experiment")
+    if type(version) is not int or version != 1:
+        return fields
+    if isinstance(setup, dict) and not setup.get("trained") and isinstance(setup.get("settings", {}), dict):
+        fields = fields | {"experiment": setup | {"settings": {"held_out": "end"} | setup.get("settings", {})}}
+    return fields | {"version": 2}
 
 
 @cache

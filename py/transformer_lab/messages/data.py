@@ -26,11 +26,33 @@ MESSAGES = {
     ),
     "empty_prompt": Words("The prompt is empty. Type at least one character.", "输入为空，请至少输入一个字符。"),
     "test_too_short": Words(
-        "The test text is too short. Give at least 2 characters.", "测试文本太短，请至少输入 2 个字符。"
+        "The test text is too short: it leaves nothing to predict. Give at least 2 characters, or a few words.",
+        "测试文本太短，没有可预测的内容。请至少输入 2 个字符，或几个词。",
     ),
     "unknown_characters": Words(
         "The model has never seen these characters ({count}): {characters}. Remove them from the test text.",
         "模型没有见过这些字符（{count} 种）：{characters}。请把它们从测试文本中删去。",
+    ),
+    "puzzle_settings": Words(
+        "A puzzle makes its own data, so the settings for a text do not apply. Leave them out, or give a corpus.",
+        "谜题的数据由它自己生成，文本的设置对它不适用。请去掉这些设置，或提供语料。",
+    ),
+    "has_no_text": Words("This data is not a text, so it cannot be shortened.", "这份数据不是文本，无法截短。"),
+    "has_no_examples": Words(
+        "This model reads one continuous text. Rebuild it with the layout “lines” to have it write whole examples.",
+        "这个模型读的是连续文本。要让它写出完整的样本，请用“每行一个样本”（lines）重建。",
+    ),
+    "line_past_window": Words(
+        "Line {line} needs {needed} positions, and the window has {window} (lines that do not fit: {count}). "
+        "Raise the window and the context to {needed}, or set long lines to “split” to learn them in pieces.",
+        "第 {line} 行需要 {needed} 个位置，而训练窗口只有 {window} 个（共 {count} 行放不下）。"
+        "请把窗口和上下文加到 {needed}，或把长行设为“分段”（split），分段学习。",
+    ),
+    "line_past_limit": Words(
+        "Line {line} needs {needed} positions, and a model has at most {limit} (lines that do not fit: {count}). "
+        "Set long lines to “split” to learn them in pieces, or shorten them.",
+        "第 {line} 行需要 {needed} 个位置，而模型最多只有 {limit} 个（共 {count} 行放不下）。"
+        "请把长行设为“分段”（split），分段学习，或把它们删短。",
     ),
     "not_a_puzzle": Words("This experiment is not a puzzle. Open one first.", "当前实验不是谜题，请先打开一个。"),
     "bad_problem": Words(

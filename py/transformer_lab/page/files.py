@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..commands import change, control, view
-from ..data.corpus import Corpus
+from ..data.source import Source
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment.reading import read_experiment
@@ -98,7 +98,7 @@ def stash(lab: Lab, own_text_allowed: bool, lesson: bool) -> Stashable:
         )
         saved, draft = public, None
     experiment, source = saved.experiment, saved.experiment.source
-    preview = source.text[:PREVIEW] if isinstance(source, Corpus) else source.name
+    preview = source.content[:PREVIEW]
     document = write_experiment(saved).encode()
     return Stashable(StashEntry(experiment.identity, experiment.state.step, preview, document, draft), withheld)
 
@@ -110,18 +110,20 @@ def _chosen(lab: Lab, lesson: bool) -> Workspace:
 def _without_own_text(saved: Saved) -> Saved | None:
     """None if the corpus itself is the user's."""
     experiment, source = saved.experiment, saved.experiment.source
-    if isinstance(source, Corpus) and not _is_built_in(source):
+    if not all(_is_built_in(stage.source) for stage in experiment.stages):
         return None
 
     def is_public(prompt: str) -> bool:
         offered = any(prompt == example.prompt for example in EXAMPLES.values())
-        return offered or (isinstance(source, Corpus) and prompt in source.text)
+        return offered or prompt in source.content
 
     controls = saved.controls if is_public(saved.controls.prompt) else saved.controls._replace(prompt="")
     generated = tuple(text for text in experiment.generated if is_public(text.prompt))
     return Saved(replace(experiment, generated=generated, evaluation=None, edits=()), controls, saved.sampling)
 
 
-def _is_built_in(corpus: Corpus) -> bool:
-    likely = (example for example in EXAMPLES.values() if example.trained != corpus.generated)
-    return any(isinstance(source := example.source(), Corpus) and source.text == corpus.text for example in likely)
+def _is_built_in(source: Source) -> bool:
+    if source.name:
+        return True
+    likely = (example.source() for example in EXAMPLES.values() if source.generated or example.trained)
+    return any(source.pairs == own.pairs and source.corpus in (own.corpus, None) for own in likely)

@@ -10,33 +10,45 @@ from ..training.state import Score
 CURVE_POINTS = 240
 
 
+class EarlierStage(NamedTuple):
+    end: int
+    holds_out: bool
+    scores: list[Score]
+
+
 class Learning(NamedTuple):
     curve: learning.Curve
     loss: float | None
-    scores: list[Score]
+    scores: list[Score]  # of the present stage
+    earlier: list[EarlierStage]
     best: Score | None
     can_return: bool
     edited: bool
     memorising_since: int | None
+    past_schedule: int | None  # steps since the rate reached its floor
     uniform: float
     shown_step: int
 
 
 def learning_figure(experiment: Experiment, shown_step: int) -> Learning:
     history, score = experiment.history, experiment.score
-    scores = list(history.scores)
-    if score and (not scores or scores[-1].step < score.step):
-        scores.append(score)
+    scores = history.scores_with(score)
     best = experiment.best_score
-    stride = math.ceil(len(scores) / CURVE_POINTS) or 1
     return Learning(
         curve=learning.curve(history.loss, CURVE_POINTS),
         loss=float(history.loss[-1]) if len(history.loss) else None,
-        scores=sorted({*scores[::stride], *scores[-1:], *filter(None, [best])}, key=lambda each: each.step),
+        scores=_thinned(scores, best),
+        earlier=[EarlierStage(each.end, each.source.holds_out, _thinned(each.scores)) for each in history.earlier],
         best=best,
         can_return=bool(experiment.best and best and best.loss < scores[-1].loss),
         edited=not score and any(edit.step == experiment.state.step for edit in experiment.edits),
         memorising_since=learning.memorising_since(experiment),
+        past_schedule=experiment.steps_past_schedule,
         uniform=math.log(experiment.config.vocabulary),
         shown_step=shown_step,
     )
+
+
+def _thinned(scores: tuple[Score, ...], best: Score | None = None) -> list[Score]:
+    stride = math.ceil(len(scores) / CURVE_POINTS) or 1
+    return sorted({*scores[::stride], *scores[-1:], *filter(None, [best])}, key=lambda each: each.step)

@@ -27,6 +27,7 @@ class PromptFigures(NamedTuple):
     ignored: int
     ignored_tail: str
     query: int
+    unfinished: bool  # the prompt may stop inside a token, which training never did
     trained_positions: int
     causal: bool
     zeroed: bool
@@ -49,15 +50,17 @@ def prompt_figures(state: LabState) -> PromptFigures:
     favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
     chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
     scores, weights = reading.attention(controls.layer)
-    ignored = controls.prompt[: -len(tokens)]
     prompt, baseline = of_prompt(state, reading), experiment.baseline and at_step(experiment.baseline.step)
     lines = [Words(f"dark lines: {baseline.en}", f"深色细线：{baseline.zh}")] if baseline else []
+    pieces = experiment.source.seen(controls.prompt, predictor.config.context)
+    ignored = controls.prompt[: controls.prompt.rfind("".join(pieces))]
     return PromptFigures(
         labels=[labels[token] for token in tokens],
-        unknown={at: controls.prompt[len(ignored) + at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
+        unknown={at: pieces[at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
         ignored=len(ignored),
         ignored_tail=ignored[-IGNORED_SHOWN:],
         query=reading.query,
+        unfinished=bool(predictor.vocabulary.completions(tokens)),
         trained_positions=experiment.trained_positions,
         causal=not controls.look_ahead,
         zeroed=controls.zeroed_place(predictor.config) == (controls.layer, controls.head),

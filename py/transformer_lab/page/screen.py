@@ -4,9 +4,9 @@ from dataclasses import asdict
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
 from .. import limits
-from ..analysis.scoring import summarise
+from ..analysis.scoring import summarise, tokens_of
 from ..commands import control, view
-from ..data.corpus import Corpus
+from ..data.source import DataSettings
 from ..data.text import ENCODINGS
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
@@ -33,6 +33,7 @@ class Field(TypedDict):
 
 class Constants(NamedTuple):
     recipe: dict[str, Field]
+    data: dict[str, Field]
     sampling: dict[str, Field]
     controls: dict[str, Field]
     tunable: list[str]
@@ -44,20 +45,30 @@ class Constants(NamedTuple):
     papers: tuple[Words, ...]
 
 
-class SourceFacts(TypedDict):
+class SourceFacts(NamedTuple):
+    """What the data says of itself. The page never asks which kind it is."""
+
+    about: Words
     vocabulary: int
+    unit: str  # "character" or "token"
     holds_out: bool
-    puzzle: str | None
-    example: NotRequired[str]
-    length: NotRequired[int]
-    generated: NotRequired[bool]
+    length: int  # of the corpus; 0 if it has none
+    generated: bool
+    settings: DataSettings
+    fixed_settings: dict[str, Any]
+    asked_with: str  # "prompt", "examples", "question" or "problem"
+    task: Words | None
+    example: str
+    accuracy_unit: Words | None
+    pairs: int  # of its own, to fine-tune on
 
 
 class TestScore(NamedTuple):
     loss: float
     perplexity: float | None
     step: int
-    characters: int
+    characters: int  # how many were predicted; tokens, if the model has merges
+    bits_per_character: float
     stamp: str
 
 
@@ -105,6 +116,7 @@ def constants(_lab: Lab) -> Constants:
     """What never changes: the table of settings that the controls are made from, and the limits."""
     return Constants(
         recipe=fields(limits.RECIPE),
+        data=fields(limits.DATA),
         sampling=fields(limits.SAMPLING),
         controls=fields(limits.CONTROLS),
         tunable=list(limits.TUNABLE),
@@ -170,13 +182,27 @@ def whole(lab: Lab) -> Screen:
 
 def _source(experiment: Experiment) -> SourceFacts:
     source = experiment.source
-    facts = SourceFacts(vocabulary=len(source.vocabulary), holds_out=source.holds_out, puzzle=None)
-    if isinstance(source, Corpus):
-        return facts | {"length": len(source.text), "generated": source.generated}
-    return facts | {"puzzle": source.name, "example": source.example}
+    return SourceFacts(
+        about=source.about,
+        vocabulary=len(source.vocabulary),
+        unit=source.vocabulary.unit,
+        holds_out=source.holds_out,
+        length=len(source.corpus or ""),
+        generated=source.generated,
+        settings=source.settings,
+        fixed_settings=source.fixed_settings,
+        asked_with=source.asked_with,
+        task=source.task,
+        example=source.sample_prompt,
+        accuracy_unit=source.accuracy_unit,
+        pairs=len(source.pairs),
+    )
 
 
 def _test_score(experiment: Experiment) -> TestScore | None:
     if (evaluation := experiment.evaluation) is None:
         return None
-    return TestScore(*summarise(evaluation.losses), evaluation.step, len(evaluation.losses), stamp("test", evaluation))
+    bits = tokens_of(evaluation, experiment.source, experiment.config.context).bits_per_character
+    return TestScore(
+        *summarise(evaluation.losses), evaluation.step, len(evaluation.losses), bits, stamp("test", evaluation)
+    )

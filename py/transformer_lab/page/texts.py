@@ -6,27 +6,30 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from ..analysis import learning, sampling, solving
 from ..analysis.copying import copied_characters
-from ..analysis.scoring import clean_test_text
+from ..analysis.scoring import clean_test_text, tokens_of
 from ..commands import view
-from ..data.corpus import Corpus, clean_corpus
+from ..data.corpus import clean_corpus
+from ..data.kinds import text_source
 from ..data.source import Source
-from ..data.text import decode, label
+from ..data.text import decode
 from ..errors import Refusal
-from ..experiment.experiment import DEFAULT_SAMPLING, Sampling
+from ..experiment.experiment import Sampling
 from ..jobs import Job
 from ..lab import building
 from ..lab.lab import Lab
+from ..limits import DATA, among
 from ..model.config import Array
 from ..training.speed import seconds_per_step
+from ..words import Words
 
-SAMPLE_PROMPT, GENERATED_SHOWN, SCORED_SHOWN = 6, 3, 600
+GENERATED_SHOWN, SCORED_SHOWN = 3, 600
 EDITABLE, PREVIEW = 30_000, 3_000  # a longer text would make its box slow
 Passages = list[tuple[str, bool]]  # a text in stretches, each marked with whether it was copied from the corpus
 
 
 @view
 def read_corpus(_lab: Lab, data: bytes, encoding: str) -> str:
-    return Corpus(clean_corpus(decode(data, encoding))).text
+    return text_source(clean_corpus(decode(data, encoding))).content
 
 
 @view
@@ -43,6 +46,7 @@ class DraftFacts(NamedTuple):
     length: int
     vocabulary: int
     holds_out: bool
+    about: Words
     suggested: str
 
 
@@ -80,8 +84,8 @@ def corpus(lab: Lab) -> AppliedCorpus:
 
 
 @lru_cache(1)
-def _as_corpus(text: str) -> Corpus:
-    return Corpus(clean_corpus(text))
+def _as_corpus(text: str) -> Source:
+    return text_source(clean_corpus(text))
 
 
 @view
@@ -89,15 +93,20 @@ def draft(lab: Lab) -> DraftFacts | None:
     if (text := lab.state.workspace.drafts.corpus) is None:
         return None
     drafted = _as_corpus(text)
-    suggested = building.suggested_preset(len(drafted.text))
-    return DraftFacts(len(drafted.text), len(drafted.vocabulary), drafted.holds_out, suggested)
+    suggested = building.suggested_preset(len(drafted.content))
+    return DraftFacts(len(drafted.content), len(drafted.vocabulary), drafted.holds_out, drafted.about, suggested)
+
+
+@lru_cache(1)  # learning merges takes a second or two
+def _planned(source: Source, **settings: Any) -> Source:
+    return building.choose_source(source, None, None, settings)
 
 
 @view
 def plan(lab: Lab, options: dict[str, Any]) -> Plan:
     """What a rebuild would make, without making it."""
     state, text = lab.state, lab.state.workspace.drafts.corpus
-    source = state.experiment.source if text is None else _as_corpus(text)
+    source = _planned(state.experiment.source if text is None else _as_corpus(text), **among(DATA, options))
     recipe = building.choose_recipe(source, None, options)
     config = recipe.model(source)
     return Plan(config.parameter_count, seconds_per_step(recipe, config, state.engine.name))
@@ -113,30 +122,35 @@ def sample(lab: Lab) -> Job[Sample]:
     """What the shown model writes. The seed is fixed, so any difference comes from training."""
     state = lab.state
     predictor, step = state.predictor(), state.displayed.step
-    if not isinstance(predictor.source, Corpus):
-        return {"step": step, "solution": (yield from solving.solve(predictor, predictor.source.example))}
-    prompt = predictor.source.text[:SAMPLE_PROMPT]
-    text = yield from sampling.generate(predictor, prompt, DEFAULT_SAMPLING)
-    return {"step": step, "prompt": prompt, "passages": (yield from _passages(predictor.source, text))}
+    source, prompt = predictor.source, predictor.source.sample_prompt
+    if source.asked_with == "problem":
+        return {"step": step, "solution": (yield from solving.solve(predictor, prompt))}
+    text = yield from sampling.generate(predictor, prompt, solving.usual_sampling(source))
+    return {"step": step, "prompt": prompt, "passages": (yield from _passages(source, text, prompt))}
 
 
 @view
 def generated(lab: Lab) -> Job[list[GeneratedText]]:
     experiment, shown = lab.state.experiment, []
     for step, prompt, conditions, text in experiment.generated[: -GENERATED_SHOWN - 1 : -1]:
-        passages = yield from _passages(experiment.source, text)
-        seen = prompt[-experiment.config.context :]
+        passages = yield from _passages(experiment.source, text, prompt)
+        seen = (
+            "".join(experiment.source.seen(prompt, experiment.config.context))
+            if experiment.source.can_read(prompt)
+            else prompt
+        )
         shown.append(GeneratedText(step, seen, conditions, passages))
     return shown
 
 
 @view
 def scored(lab: Lab) -> ScoredText:
-    """The start of the scored test text, character by character."""
-    evaluation = lab.state.experiment.evaluation
-    if evaluation is None:
+    """The start of the scored test text, token by token."""
+    experiment = lab.state.experiment
+    if (evaluation := experiment.evaluation) is None:
         raise Refusal("no_evaluation")
-    labels = [label(character) for character in evaluation.text[: SCORED_SHOWN + 1]]
+    tokens = tokens_of(evaluation, experiment.source, experiment.config.context)
+    labels = [experiment.vocabulary.labels[token] for token in (tokens.first, *tokens.targets[:SCORED_SHOWN])]
     return ScoredText(labels, evaluation.losses[:SCORED_SHOWN], evaluation.text, evaluation.step)
 
 
@@ -149,13 +163,11 @@ def is_scored(lab: Lab, text: str) -> bool:
 @view
 def without_unknown(lab: Lab, text: str) -> str:
     text = clean_test_text(text)
-    unknown = lab.state.experiment.source.vocabulary.unknown_in(text)
+    unknown = lab.state.experiment.source.unreadable_in(text)
     return text.translate(dict.fromkeys(map(ord, unknown)))
 
 
-def _passages(source: Source, text: str) -> Job[Passages]:
-    if not isinstance(source, Corpus):
-        return [(text, False)]
-    copied = yield from copied_characters(source, text)
+def _passages(source: Source, text: str, prompt: str) -> Job[Passages]:
+    copied = yield from copied_characters(source, text, prompt)
     stretches = groupby(zip(text, copied, strict=True), key=lambda pair: pair[1])
     return [("".join(character for character, _ in pairs), is_copy) for is_copy, pairs in stretches]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..data.source import Source
 from ..errors import Refusal
 from ..limits import MAX_RUNS
 from ..model.config import Array
@@ -20,18 +21,20 @@ def frozen(array: Array) -> Array:
 
 
 class TrainState(NamedTuple):
-    """These five change together or not at all."""
+    """These change together or not at all."""
 
     weights: Array
     first_moment: Array
     second_moment: Array
     step: int
-    draws: int  # random numbers used so far, from the stream of the recipe's seed
+    draws: int  # random numbers that this stage has used, from the stream of the recipe's seed
+    start: int = 0  # the step at which this stage began: its schedule and its optimiser count from there
+    frozen_tensors: tuple[str, ...] = ()
 
     def detached(self) -> "TrainState":
         """A copy that outlives the engine's buffers."""
         weights, first, second = map(frozen, (self.weights, self.first_moment, self.second_moment))
-        return TrainState(weights, first, second, self.step, self.draws)
+        return self._replace(weights=weights, first_moment=first, second_moment=second)
 
 
 class Score(NamedTuple):
@@ -39,7 +42,8 @@ class Score(NamedTuple):
 
     step: int
     loss: float
-    accuracy: float | None  # puzzles only
+    accuracy: float | None  # if its source has right and wrong answers
+    old_loss: float | None = None  # in fine-tuning, on the data of the stage before
 
 
 class Run(NamedTuple):
@@ -51,20 +55,49 @@ class Run(NamedTuple):
     settings: dict[str, Any]
 
 
+class Stage(NamedTuple):
+    """Training on one source: the first training, or a fine-tuning. Step numbers run on from stage to stage."""
+
+    source: Source
+    start: int
+    end: int
+    schedule: dict[str, Any]  # the settings in `limits.STAGE`
+    mix: float
+    frozen_tensors: tuple[str, ...]
+    scores: tuple[Score, ...]
+    runs: tuple[Run, ...]
+
+
 def _no_records() -> Array:
     return np.zeros(0, np.float32)
 
 
 @dataclass(frozen=True, eq=False)
 class History:
+    """The records of every step, with the present stage's scores and runs, and the stages before it."""
+
     loss: Array = field(default_factory=_no_records)  # entry i is the batch loss of step i + 1
     gradient_norm: Array = field(default_factory=_no_records)  # before clipping
     scores: tuple[Score, ...] = ()
     runs: tuple[Run, ...] = ()
+    earlier: tuple[Stage, ...] = ()
+
+    @property
+    def start(self) -> int:
+        """Of the present stage."""
+        return self.earlier[-1].end if self.earlier else 0
 
     @cached_property
     def best(self) -> Score | None:
         return min(self.scores, key=lambda score: score.loss, default=None)
+
+    def scores_with(self, present: Score | None) -> tuple[Score, ...]:
+        """Training scores fixed steps. The present weights' score comes last, if it falls between those."""
+        is_new = present and (not self.scores or self.scores[-1].step < present.step)
+        return (*self.scores, present) if present and is_new else self.scores
+
+    def best_with(self, present: Score | None) -> Score | None:
+        return min(filter(None, (self.best, present)), key=lambda score: score.loss, default=None)
 
     def with_run(self, run: Run) -> "History":
         """When the log is full, neighbouring runs with the same engine and settings become one."""
@@ -79,4 +112,4 @@ class History:
     def until(self, step: int) -> "History":
         runs = tuple(run._replace(steps=min(run.steps, step - run.start)) for run in self.runs if run.start < step)
         scores = tuple(score for score in self.scores if score.step <= step)
-        return History(self.loss[:step], self.gradient_norm[:step], scores, runs)
+        return History(self.loss[:step], self.gradient_norm[:step], scores, runs, self.earlier)

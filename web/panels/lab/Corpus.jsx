@@ -6,7 +6,7 @@ import { screen, tab } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Card } from "../../controls/Card.jsx";
 import { TextBox } from "../../controls/TextBox.jsx";
-import { t } from "../../text/language.js";
+import { say, t } from "../../text/language.js";
 import { ModelForm } from "./ModelForm.jsx";
 
 const TYPING_PAUSE = 250;
@@ -35,11 +35,11 @@ export function Corpus() {
     return () => clearTimeout(timer);
   }, [text]);
   const described = useView(text !== null && settled !== null ? "texts.draft" : null, {}, [settled]);
-  const facts = text === null ? !source.puzzle && source : described.data;
+  const facts = text === null ? source : described.data;
 
   const badge =
     text === null ? (
-      !source.puzzle && <span class="badge good">{t("applied")}</span>
+      source.length > 0 && <span class="badge good">{t("applied")}</span>
     ) : (
       <span class="badge warm">{t("draft")}</span>
     );
@@ -53,7 +53,7 @@ export function Corpus() {
             label={t("corpus")}
             text={text ?? applied?.text ?? ""}
             isPreview={text === null && applied?.whole === false}
-            placeholder={source.puzzle ? t("corpusPuzzle") : undefined}
+            placeholder={source.length ? undefined : t("noCorpus")}
             {...corpusBox(applied)}
           >
             {text !== null && (
@@ -69,12 +69,12 @@ export function Corpus() {
             {facts && (
               <span class="note">
                 {[
-                  t("corpusFacts", { ...facts }),
-                  facts.holds_out && t("lastTenth"),
+                  say(facts.about),
+                  t("vocabularySize", { size: facts.vocabulary }),
                   text === null && source.generated && t("generatedCorpus"),
                 ]
                   .filter(Boolean)
-                  .join(" · ")}
+                  .join(" ")}
               </span>
             )}
           </TextBox>

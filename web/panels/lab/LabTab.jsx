@@ -11,7 +11,7 @@ import { TestText } from "./TestText.jsx";
 import { Training } from "./Training.jsx";
 
 export function LabTab() {
-  const { puzzle } = screen.value.source;
+  const { asked_with: askedWith, example } = screen.value.source;
   return (
     <div class="stack">
       <div class="first-screen">
@@ -21,7 +21,7 @@ export function LabTab() {
         <Training />
         <Interventions />
       </div>
-      {puzzle ? <OwnProblem key={puzzle} /> : <Generate />}
+      {askedWith === "problem" ? <OwnProblem key={example} /> : <Generate />}
       <Corpus />
       <TestText />
       <GradientCheck />

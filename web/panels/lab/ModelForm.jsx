@@ -28,7 +28,7 @@ export function ModelForm({ described }) {
 
   const names = Object.keys(table).filter((name) => name !== "seed");
   // A puzzle's problems have one length, whatever the size of the model.
-  const kept = now.source.puzzle && !drafted ? { window: now.recipe.window, context: now.recipe.context } : {};
+  const kept = drafted ? {} : now.source.fixed_settings;
   /** @param {string} name @returns {Record<string, unknown>} */
   const preset = (name) => ({ ...presets[name], ...kept, pinned: options.pinned });
   const chosen = Object.keys(presets).find((name) => names.every((key) => preset(name)[key] === options[key])) ?? "";

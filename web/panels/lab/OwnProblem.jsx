@@ -4,18 +4,18 @@ import { ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
-import { t } from "../../text/language.js";
+import { say, t } from "../../text/language.js";
 
 export function OwnProblem() {
   const { source, model_stamp: model } = screen.value;
-  const [problem, setProblem] = useState(source.example ?? "");
+  const [problem, setProblem] = useState(source.example);
   const [solution, setSolution] = useState(/** @type {any} */ (null));
   const submit = async () => setSolution({ ...(await solve(problem)), model: screen.peek().model_stamp });
   return (
     <Card title={t("problem")} id="problem">
       <div class="halves">
         <div class="stack tight">
-          <p class="note">{t(`puzzle.${source.puzzle}`)}</p>
+          <p class="note">{source.task && say(source.task)}</p>
           <div class="row">
             <input
               aria-label={t("problem")}

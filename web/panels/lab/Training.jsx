@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { returnToBest, train } from "../../app/actions.js";
+import { extendSchedule, returnToBest, train } from "../../app/actions.js";
 import { steps, timeline } from "../../app/forms.js";
 import { busy, constants, screen, training } from "../../app/store.js";
 import { useView } from "../../app/views.js";
@@ -8,7 +8,7 @@ import { Card } from "../../controls/Card.jsx";
 import { Setting } from "../../controls/Fields.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { lossChart, lossConditions, lossData } from "../../figures/loss.js";
-import { fixed, percent, t } from "../../text/language.js";
+import { fixed, percent, say, t } from "../../text/language.js";
 import { CopiedKey, Passages } from "./Generate.jsx";
 import { Solution } from "./OwnProblem.jsx";
 
@@ -38,6 +38,7 @@ export function Training() {
         )}
         {!training.value && <Timeline />}
       </div>
+      <AtFloor />
       <Sample />
     </Card>
   );
@@ -81,10 +82,31 @@ function summary({ learning: { scores, loss, uniform, edited, memorising_since: 
   if (edited) return t("editedSince");
   if (loss === null || !latest) return t("untrainedLoss", { uniform: fixed(uniform, 2) });
   if (since !== null) return t("memorising", { step: since });
-  if (latest.accuracy !== null) return t("puzzleScore", { accuracy: percent(latest.accuracy), step: latest.step });
+  if (latest.accuracy !== null && source.accuracy_unit)
+    return t("accuracyScore", {
+      accuracy: percent(latest.accuracy),
+      unit: say(source.accuracy_unit),
+      step: latest.step,
+    });
   if (source.holds_out) return t("heldOutLoss", { loss: fixed(latest.loss, 3), step: latest.step });
   if (!latest.step || training.value) return t("fitPending", { loss: fixed(loss, 3) });
   return t("fit", { first: fixed(scores[0].loss, 2), last: fixed(latest.loss, 3), step: latest.step });
+}
+
+function AtFloor() {
+  const { recipe, learning, controls } = screen.value;
+  if (learning.past_schedule === null) return null;
+  const horizon = recipe.horizon + learning.past_schedule + controls.steps;
+  return (
+    <p class="note at-floor">
+      {t("atFloor", { rate: String(Number((recipe.learning_rate * recipe.floor).toPrecision(3))) })}{" "}
+      {!training.value && (
+        <Action kind="link" run={() => extendSchedule(horizon)}>
+          {t("extendSchedule", { steps: controls.steps })}
+        </Action>
+      )}
+    </p>
+  );
 }
 
 function Timeline() {

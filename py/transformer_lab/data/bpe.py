@@ -1,0 +1,106 @@
+"""Byte-pair encoding (arXiv 1508.07909), over code points: how a tokenizer is learnt, and how it is used.
+
+Start with one token for each character. Find the two tokens that most often stand side by side, and merge them
+into a new one. Do it again. Common words end up as single tokens, and rare ones stay in pieces.
+"""
+
+import heapq
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from ..limits import MAX_TOKEN_LENGTH
+
+Merge = tuple[str, str]
+
+# A merge stays inside one word: a run of letters, of digits or of punctuation. A word takes the space before it,
+# unless it starts with a capital, so that a name is the same token at the start of a line as anywhere else.
+# Two neighbours alone decide whether a word ends between them.
+PUNCTUATION = r"!-/:-@\[-`{-¿‐-⯿、-〄〈-〿！-／：-＠"
+LETTER = rf"[^\s0-9{PUNCTUATION}]"
+WORD = re.compile(rf" *(?![A-Z]){LETTER}+|{LETTER}+|[0-9]+|[{PUNCTUATION}]+| +|\s")
+
+MOST_STUDIED = 600_000  # characters of distinct words. Rarer words than those decide no merge
+RESERVED = "UNK"  # the unknown token's name, which no other token may spell
+
+
+def learn_merges(text: str, wanted: int) -> list[Merge]:
+    """Up to `wanted` merges, in the order in which they are made. It ends early once no pair occurs twice."""
+    words, repeats = _distinct_words(text)
+    counts: dict[Merge, int] = defaultdict(int)
+    holders: dict[Merge, list[int]] = defaultdict(list)  # which words have a pair: only those need counting again
+    for index, word in enumerate(words):
+        for pair in pairwise(word):
+            counts[pair] += repeats[index]
+            holders[pair].append(index)
+
+    queue = sorted((-count, pair) for pair, count in counts.items() if count > 1)  # a heap: the commonest is on top
+    merges: list[Merge] = []
+    while queue and len(merges) < wanted:
+        queued_count, best = heapq.heappop(queue)
+        token, changed = "".join(best), set()
+        if counts[best] < -queued_count:  # other merges have taken some of its occurrences since it was queued
+            changed.add(best)
+        elif token != RESERVED:
+            merges.append(best)
+            for index in dict.fromkeys(holders.pop(best)):
+                for pair in pairwise(words[index]):
+                    counts[pair] -= repeats[index]
+                words[index] = merged(words[index], best)
+                for pair in pairwise(words[index]):
+                    counts[pair] += repeats[index]
+                    if token in pair:
+                        holders[pair].append(index)
+                        changed.add(pair)
+        for pair in changed:
+            if counts[pair] > 1:
+                heapq.heappush(queue, (-counts[pair], pair))
+    return merges
+
+
+def merged(word: list[str], merge: Merge) -> list[str]:
+    """["b", "a", "n", "a", "n", "a"] with ("a", "n") is ["b", "an", "an", "a"]."""
+    left, right = merge
+    tokens = word[:1]
+    for token in word[1:]:
+        if token == right and tokens[-1] == left:
+            tokens[-1] = left + right
+        else:
+            tokens.append(token)
+    return tokens
+
+
+def _distinct_words(text: str) -> tuple[list[list[str]], list[int]]:
+    """Each word once, as its characters, and how often it occurs. A very long word counts as several."""
+    pieces: Counter[str] = Counter()
+    room = MOST_STUDIED
+    for word, count in Counter(WORD.findall(text)).most_common():
+        for start in range(0, min(len(word), room), MAX_TOKEN_LENGTH):
+            pieces[word[start : start + MAX_TOKEN_LENGTH]] += count
+        if (room := room - len(word)) <= 0:
+            break
+    return [list(piece) for piece in pieces], list(pieces.values())
+
+
+class Encoder:
+    """Makes the merges again, in the order in which they were learnt.
+
+    Token number n is written as the character chr(n). A merge is then `str.replace`, which is quick.
+    """
+
+    GAP = chr(0xFFFF)  # between words; no token has this number
+
+    def __init__(self, numbers: Mapping[str, int], merges: Sequence[Merge]) -> None:
+        self.characters = {ord(token): number for token, number in numbers.items() if len(token) == 1}
+        self.replacements = [(chr(numbers[a]) + chr(numbers[b]), chr(numbers[a + b])) for a, b in merges]
+
+    def __call__(self, text: str) -> str:
+        words = WORD.findall(text)
+        distinct = dict.fromkeys(words)  # a word that occurs a thousand times is worked out once
+        numbers = {code: self.characters.get(code, 0) for code in map(ord, set(text))}  # 0 is UNK
+        spelled = self.GAP.join([word.translate(numbers) for word in distinct])
+        for pair, token in self.replacements:
+            spelled = spelled.replace(pair, token)
+        encoded = dict(zip(distinct, spelled.split(self.GAP), strict=False))
+        return "".join([encoded[word] for word in words])

@@ -1,0 +1,131 @@
+"""Questions and their answers. The model reads `<question>…<answer>…<end>`, and only the answer is in the loss."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..errors import Refusal
+from ..limits import MAX_PAIR_TEXT, MAX_PAIRS
+from ..model.config import Array
+from ..model.loss import Batch
+from ..rules import ListOf, Name, Record, flag
+from ..words import Words
+from .packing import LONGEST_WINDOW, Examples, Packed
+from .source import Pair
+from .splitting import held_out_keys
+from .text import clean
+from .vocabulary import ANSWER, END, QUESTION, characters_in
+
+ABOUT = Words("{count} questions with answers; {held_out} are held out.", "{count} 组问答，留出 {held_out} 组。")
+
+
+def _said(text: Any, name: Name) -> str:
+    cleaned = clean(text, MAX_PAIR_TEXT, Words(str(name), str(name)), trim=True).strip()
+    if not cleaned:
+        raise Refusal("empty_in_pair", field=name)
+    return cleaned
+
+
+def _pair(value: Any, name: Name) -> Any:
+    fields = Record({"question": _said, "answer": _said, "held_out": flag}, Pair, {"held_out": False})
+    return fields(value._asdict() if isinstance(value, Pair) else value, name)
+
+
+def clean_pairs(pairs: Any) -> tuple[Pair, ...]:
+    """From a list of {"question": …, "answer": …}."""
+    return ListOf(_pair, MAX_PAIRS, 1)(pairs, "pairs")
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Packed):
+    accuracy_unit = Words("whole answers", "完整答案")
+    asked_with = "question"
+    usual_mix, usual_passes = 0.25, 60  # the old data keeps alive the knowledge that the answers draw on
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [pair.question for pair in self.pairs]
+
+    @cached_property
+    def held_out_keys(self) -> set[str]:
+        marked = {pair.question for pair in self.pairs if pair.held_out and self.settings.held_out != "none"}
+        if marked == set(self.keys):
+            raise Refusal("all_held_out")
+        # Someone who types in five pairs wants all five learnt.
+        return marked or held_out_keys(self.keys, self.settings.held_out, always=False)
+
+    @cached_property
+    def content(self) -> str:
+        return self._listed(range(len(self.pairs)))
+
+    @cached_property
+    def characters(self) -> str:
+        return characters_in("".join(pair.question + pair.answer for pair in self.pairs))
+
+    @property
+    def special(self) -> tuple[str, ...]:
+        return QUESTION, ANSWER, END
+
+    @property
+    def about(self) -> Words:
+        return ABOUT.filled(**self.counts)
+
+    @property
+    def held_out_text(self) -> str:
+        return self._listed(self.scored_indices)
+
+    @cached_property
+    def training_text(self) -> str:
+        return self._listed(self.training_indices)
+
+    def _listed(self, indices: Sequence[int]) -> str:
+        return "\n".join(f"{self.pairs[index].question}\t{self.pairs[index].answer}" for index in indices)
+
+    def encoded(self, indices: Sequence[int]) -> Examples:
+        numbers, gap = self.vocabulary.numbers, self.vocabulary.word_gap
+        texts = [text for index in indices for text in (self.pairs[index].question, gap + self.pairs[index].answer)]
+        targets, ends = self.vocabulary.encode_each(texts)
+        targets[ends[0::2]], targets[ends[1::2]] = numbers[ANSWER], numbers[END]
+        in_answer = np.searchsorted(ends, np.arange(len(targets))) % 2 == 1
+        return Examples.of(targets, ends[1::2], numbers[QUESTION], in_answer)
+
+    def check_window(self, length: int) -> None:
+        if self.needed_window > length:
+            pair, needed = int(self.lengths.argmax()) + 1, self.needed_window
+            raise Refusal("pair_past_window", pair=pair, needed=needed, window=length, limit=LONGEST_WINDOW)
+
+    def accuracy(self, batch: Batch, right: Array) -> float:
+        # If every likeliest token is right given the true answer so far, greedy writing gives that same answer.
+        example, counted = np.cumsum(batch.positions == 0), batch.loss_weights.reshape(-1) > 0
+        mistakes = np.bincount(example, counted & ~right.reshape(-1))
+        return float((mistakes[np.bincount(example, counted) > 0] == 0).mean())
+
+    def test_windows(self, text: str, context: int) -> Batch:
+        """A plain text is no question, so it is read as it was before."""
+        return self.old.test_windows(text, context) if self.old else super().test_windows(text, context)
+
+    def unreadable_in(self, text: str) -> list[str]:
+        return self.old.unreadable_in(text) if self.old else super().unreadable_in(text)
+
+    @property
+    def first_prompt(self) -> str:
+        return self.keys[self.scored_indices[0]]
+
+    def can_read(self, prompt: str) -> bool:
+        return bool(prompt.strip())
+
+    def framed(self, prompt: str) -> tuple[tuple[str, ...], str, tuple[str, ...]]:
+        return (QUESTION,), super().framed(prompt.strip())[1], (ANSWER,)
+
+    def written(self, tokens: list[int]) -> str:
+        return super().written(tokens).removeprefix(self.vocabulary.word_gap)
+
+    @cached_property
+    def longest_writing(self) -> int:
+        return 2 * max(len(pair.answer) for pair in self.pairs)
+
+    def origin(self, example: str) -> str:
+        return super().origin(example.strip())

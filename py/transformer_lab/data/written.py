@@ -1,0 +1,80 @@
+"""What the sources that people write have in common: settings, a tokenizer of their own, and fine-tuning."""
+
+import zlib
+from abc import abstractmethod
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, partial
+from typing import Any, Self
+
+from ..errors import Refusal
+from ..limits import MAX_DISTINCT
+from .bpe import learn_merges
+from .source import DEFAULT_DATA, DataSettings, Pair, Source
+from .vocabulary import Vocabulary, characters_in
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Written(Source):
+    settings: DataSettings = DEFAULT_DATA
+    generated: bool = False
+    pairs: tuple[Pair, ...] = ()
+    always_holds_out: bool = False  # however short it is
+    given: Vocabulary | None = None  # in place of one that is learnt from this data
+    old: Source | None = None
+    mix: float = 0.0
+
+    def __post_init__(self) -> None:
+        if len(self.characters) < 2:
+            raise Refusal("corpus_too_uniform")
+        if len(self.characters) > MAX_DISTINCT:
+            raise Refusal("corpus_too_varied", count=len(self.characters), limit=MAX_DISTINCT)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        kept = {each.name: getattr(self, each.name) for each in fields(self)}  # without the cached arrays
+        return partial(type(self), **kept | {"given": vars(self).get("vocabulary", self.given)}), ()
+
+    @cached_property
+    def characters(self) -> str:
+        return characters_in(self.content)
+
+    @property
+    def special(self) -> tuple[str, ...]:
+        """The special tokens that it needs."""
+        return ()
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """Merges come from the training part alone. Every character has a row, so held-out text has no UNK."""
+        if self.given:
+            return self.given
+        wanted = self.settings.merges if self.settings.tokenizer == "bpe" else 0
+        merges = learn_merges(self.training_text.replace("\0", "\n"), wanted) if wanted else ()
+        return Vocabulary(self.characters, tuple(merges), self.special)
+
+    @property
+    @abstractmethod
+    def held_out_text(self) -> str: ...
+
+    @cached_property
+    def held_out_key(self) -> str | None:
+        data = self.held_out_text.encode()
+        return f"{self.asked_with}-{len(data)}-{zlib.crc32(data):08x}" if self.holds_out else None
+
+    def with_settings(self, settings: DataSettings) -> Source:
+        if settings == self.settings:
+            return replace(self, old=None, mix=0.0) if self.old else self
+        return replace(self, settings=settings, given=None, old=None, mix=0.0)
+
+    def read_with(self, vocabulary: Vocabulary) -> Self:
+        if vocabulary.including([*self.characters, *self.special]) is not vocabulary:
+            raise Refusal("inconsistent", field="vocabulary", other="source")
+        return replace(self, given=vocabulary)
+
+    def as_old(self, vocabulary: Vocabulary) -> Self:
+        return replace(self, given=vocabulary, old=None, mix=0.0)
+
+    def after(self, old: Source, mix: float) -> Self:
+        vocabulary = old.vocabulary.including([*self.characters, *self.special])
+        if (count := sum(len(text) == 1 for text in vocabulary.texts)) > MAX_DISTINCT:
+            raise Refusal("corpus_too_varied", count=count, limit=MAX_DISTINCT)
+        return replace(self, given=vocabulary, old=old.as_old(vocabulary), mix=mix)

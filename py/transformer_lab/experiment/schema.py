@@ -1,0 +1,135 @@
+"""The experiment file, field by field. Reading, writing and the tables of docs/formats.md all follow this.
+
+To add a field, declare it here, with `lacking=` the value that a file without it is taken to have. One in `FILE`
+goes to and from the attribute of `Saved` that has its name, and one in `EXPERIMENT` that of `Experiment`.
+"""
+
+from .. import limits
+from ..data.kinds import SOURCE
+from ..data.vocabulary import Vocabulary
+from ..limits import declared
+from ..rules import Field, ListOf, Maybe, Number, Record, Row, Text, anything, whole
+from ..training.recipe import Recipe
+from ..training.state import Run, Score
+from .arrays import FLOAT32_MAX, MOST_TENSORS, ArrayOf, TensorsOf
+from .experiment import Controls, Edit, Evaluation, Generated, Sampling
+from .worksheet import WORKSHEET
+
+FORMAT, VERSION = "micro-transformer-lab", 2
+
+STEP, LOSS, RECORDS = whole(0, limits.MAX_TOTAL_STEPS), Number(0, FLOAT32_MAX), ArrayOf(low=0, axes=1)
+TOKEN = Text(limits.MAX_TOKEN_LENGTH, shortest=1)
+SAMPLING = Record(declared(limits.SAMPLING), Sampling)
+VOCABULARY = Record(
+    {
+        "characters": Text(limits.MAX_DISTINCT, shortest=1),
+        "merges": Field(ListOf(ListOf(TOKEN, 2, 2), limits.MAX_MERGES), lacking=[]),
+        "added": Field(ListOf(TOKEN, limits.MAX_DISTINCT), lacking=[]),
+    },
+    Vocabulary,
+)
+STATE = Record(
+    {
+        "step": STEP,
+        "draws": whole(0, 2**53),
+        "weights": TensorsOf(),
+        "first_moment": TensorsOf(),
+        "second_moment": TensorsOf(ArrayOf(low=0)),
+    }
+)
+SCORE = Record(
+    {"step": STEP, "loss": LOSS, "accuracy": Maybe(Number(0, 1)), "old_loss": Field(Maybe(LOSS), lacking=None)}, Score
+)
+RUN = Record(
+    {
+        "start": STEP,
+        "steps": whole(1, limits.MAX_TOTAL_STEPS),
+        "engine": limits.CONTROLS["engine"].rule,
+        "settings": Record(declared(limits.TUNABLE)),
+    },
+    Run,
+)
+GENERATED = Record(
+    {"step": STEP, "prompt": limits.CONTROLS["prompt"].rule, "sampling": SAMPLING, "text": Text(limits.MAX_LENGTH)},
+    Generated,
+)
+
+STAGE = Record(
+    {
+        "source": Field(
+            SOURCE,
+            "Its data: a `puzzle` by name, a `corpus`, or `pairs` of `question`, `answer` and `held_out`. The last two "
+            "have every [data setting](#data) in `settings`, and say whether they were `generated` from a grammar and "
+            "whether each `always_holds_out`, however short. A corpus has `own_pairs` too, to fine-tune on",
+        ),
+        "schedule": Field(
+            Record(declared(limits.STAGE)),
+            "The [recipe settings](#recipe) that fine-tuning may change. In the last stage they are those of `recipe`",
+        ),
+        "mix": Field(limits.MIX.rule, "The share of each batch from the stage before", lacking=0),
+        "frozen_tensors": Field(ListOf(Text(100), MOST_TENSORS), "The tensors that it leaves as they are", lacking=[]),
+        "loss": Field(RECORDS, "An array with each step's batch loss"),
+        "gradient_norm": Field(RECORDS, "Likewise the gradient's norm, before clipping"),
+        "scores": Field(ListOf(Row(SCORE), limits.MAX_SCORES), "Rows with the values of a `score`, in that order"),
+        "runs": Field(ListOf(RUN, limits.MAX_RUNS), "Each with `start`, `steps`, `engine` and the tunable `settings`"),
+    }
+)
+
+# One model, with its data and all that has happened to it.
+EXPERIMENT = Record(
+    {
+        "recipe": Field(
+            Record(declared(limits.RECIPE), Recipe), "Every [recipe setting](#recipe), as it stands in the last stage"
+        ),
+        "vocabulary": Field(
+            VOCABULARY,
+            "Token 0 is UNK. Then come the `characters`, in code-point order; one token for each of the `merges`, "
+            "`[left, right]`; and the special tokens and characters that were `added`",
+        ),
+        "history": Field(
+            ListOf(STAGE, limits.MAX_STAGES, 1), "The [stages](#stages): the first training, then each fine-tuning"
+        ),
+        "state": Field(
+            STATE,
+            "`step`; `draws`, the count of random numbers that this stage has used; and the tensor sets `weights`, "
+            "`first_moment` and `second_moment`",
+        ),
+        "score": Field(
+            Maybe(SCORE),
+            "Of the present weights on the fixed windows: `step`, `loss`, `accuracy` (for puzzles and pairs) and "
+            "`old_loss` (on the data of the stage before); or null",
+        ),
+        "best": Field(
+            Maybe(STATE),
+            "A `state` at this stage's lowest held-out score; or null, as it always is above "
+            "`MAX_PARAMETERS_WITH_SAVED_BEST`",
+        ),
+        "baseline": Field(Maybe(Record({"step": STEP, "weights": TensorsOf()})), "`step` and `weights`; or null"),
+        "generated": Field(
+            ListOf(GENERATED, limits.MAX_GENERATED), "A list of `step`, `prompt`, `sampling` and `text`"
+        ),
+        "evaluation": Field(
+            Maybe(Record({"step": STEP, "text": Text(limits.MAX_TEST_TEXT), "losses": RECORDS}, Evaluation)),
+            "`step`, `text` and the array `losses`, one for each token that was predicted; or null",
+        ),
+        "edits": Field(
+            ListOf(Record({"step": STEP, "code": Text(limits.MAX_EDIT_CODE)}, Edit), limits.MAX_EDITS),
+            "A list of `step` and `code`: changes made by the user's own code",
+        ),
+    }
+)
+
+FILE = Record(
+    {
+        "format": Field(anything, f'`"{FORMAT}"`'),
+        "version": Field(whole(VERSION, VERSION), f"`{VERSION}`"),
+        "controls": Field(Record(declared(limits.CONTROLS), Controls), "Every [control](#controls)"),
+        "sampling": Field(SAMPLING, "Every [sampling setting](#sampling), as last used"),
+        "worksheet": Field(
+            WORKSHEET,
+            "`name` and `answers`: one for each lesson, with the texts `lesson`, `title`, `question`, `choice`, "
+            "`prediction`, `explanation` and `verdict`, and `confirmed` (true, false or null)",
+        ),
+        **EXPERIMENT.fields,
+    }
+)

@@ -1,0 +1,123 @@
+"""Fine-tuning: a new stage of training, which keeps the weights and changes the data."""
+
+import math
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..data.corpus import clean_corpus
+from ..data.kinds import pairs_source, text_source
+from ..data.pairs import clean_pairs
+from ..data.source import DEFAULT_DATA, Source
+from ..errors import Refusal
+from ..experiment.experiment import Experiment, Snapshot
+from ..experiment.saved import Saved
+from ..limits import among, checked
+from ..model.config import Array, ModelConfig
+from ..rules import ListOf, Text, quoted
+from ..training.recipe import Recipe
+from ..training.state import History, Stage, frozen
+from .building import needed_steps
+
+# What may be frozen by name. A tensor's name, or the start of some, such as "blocks.0", will do too.
+FREEZABLE = {
+    "embedding": r"embed\.",
+    "attention": r"blocks\.\d+\.attn\.",
+    "feed_forward": r"blocks\.\d+\.ff\.",
+    "norms": r"(blocks\.\d+\.)?ln",
+    "output": "unembed",
+}
+GENTLE = {"learning_rate": 0.003, "schedule": "cosine", "floor": 0.1, "pinned": False}
+FEWEST_STEPS, MOST_STEPS = 50, 500
+
+
+def fine_tuned(present: Saved, corpus: str | None, pairs: Any, freeze: Any, settings: dict[str, Any]) -> Saved:
+    settings, base = checked(limits.FINE_TUNING, settings), present.experiment
+    new = _new_source(base.source, corpus, pairs, among(limits.DATA, settings))
+    stages = _finished_stages(base)
+    length = len(new.content) + sum(len(stage.source.content) for stage in stages)
+    if length > limits.MAX_TEXT_IN_ALL_STAGES:
+        raise Refusal("too_much_text", length=length, limit=limits.MAX_TEXT_IN_ALL_STAGES)
+    source = new.after(stages[-1].source.as_old(base.vocabulary), settings.get("mix", new.usual_mix))
+    recipe = _recipe(base.recipe, stages[-1], source, among(limits.STAGE, settings))
+
+    fresh, step = Experiment.untrained(source, recipe), base.state.step
+    weights = _grown(base.config, base.state.weights, fresh.config, fresh.state.weights)
+    earlier = tuple(stage._replace(source=stage.source.as_old(source.vocabulary)) for stage in stages)
+    experiment = replace(
+        fresh,
+        state=fresh.state._replace(weights=weights, step=step, start=step, frozen_tensors=_named(freeze, fresh.config)),
+        history=History(base.history.loss, base.history.gradient_norm, earlier=earlier),
+        baseline=Snapshot(step, weights),
+        generated=base.generated,
+        edits=base.edits,
+    )
+    controls = present.controls._replace(steps=needed_steps(experiment, FEWEST_STEPS))
+    if source.asked_with != base.source.asked_with or not controls.prompt:
+        controls = controls._replace(prompt=source.first_prompt, query=None)
+    return present._replace(experiment=experiment, controls=controls)
+
+
+def _new_source(present: Source, corpus: str | None, pairs: Any, changes: dict[str, Any]) -> Source:
+    settings = DEFAULT_DATA._replace(tokenizer=present.settings.tokenizer, merges=present.settings.merges, **changes)
+    if corpus is not None and pairs is not None:
+        raise Refusal("corpus_and_pairs")
+    if corpus is not None:
+        return text_source(clean_corpus(corpus), settings, always_holds_out=True)
+    if pairs is not None:
+        return pairs_source(clean_pairs(pairs), settings)
+    if not present.pairs:
+        raise Refusal("nothing_to_fine_tune_on")
+    return pairs_source(present.pairs, settings, generated=present.generated)
+
+
+def _finished_stages(experiment: Experiment) -> tuple[Stage, ...]:
+    """A fine-tuning that has not taken a step gives way to the next: the user has changed their mind."""
+    *earlier, last = experiment.stages
+    if earlier and last.start == last.end:
+        return tuple(earlier)
+    if len(earlier) + 1 >= limits.MAX_STAGES:
+        raise Refusal("too_many_stages", limit=limits.MAX_STAGES)
+    return *earlier, last._replace(scores=experiment.history.scores_with(experiment.score))
+
+
+def _recipe(present: Recipe, before: Stage, source: Source, given: dict[str, Any]) -> Recipe:
+    """Small steps, and few enough that a little data is not learnt by heart."""
+    if given.get("context", present.context) < present.context:
+        raise Refusal("context_shrinks", context=present.context)
+    settings = source.fitted(before.schedule | GENTLE | {"context": present.context}, given) | given
+    steps = source.usual_steps(settings["batch"] * settings["window"])
+    horizon = given.get("horizon", min(max(10 * math.ceil(steps / 10), FEWEST_STEPS), MOST_STEPS))
+    recipe = replace(present, **settings | {"horizon": horizon, "warmup": min(horizon // 10, 10)} | given)
+    source.draws_per_step(recipe.windows)  # refuses a batch that cannot be mixed
+    return recipe
+
+
+def _grown(old: ModelConfig, weights: Array, new: ModelConfig, first_weights: Array) -> Array:
+    """Old tokens and positions keep their rows. A new row starts near the average one, so it upsets nothing."""
+    tensors = new.unflatten(first_weights.copy())
+    for name, tensor in old.unflatten(weights).items():
+        longer = tuple(np.flatnonzero(np.less(tensor.shape, tensors[name].shape)).tolist())
+        tensors[name] += tensor.mean(axis=longer, keepdims=True)
+        tensors[name][tuple(map(slice, tensor.shape))] = tensor
+    return frozen(new.flatten(tensors))
+
+
+def _named(freeze: Any, config: ModelConfig) -> tuple[str, ...]:
+    chosen: set[str] = set()
+    for part in ListOf(Text(100), len(config.shapes))([freeze] if isinstance(freeze, str) else freeze, "freeze"):
+        pattern = FREEZABLE.get(part, re.escape(part) + r"(\.|$)")
+        if not (found := {name for name in config.shapes if re.match(pattern, name)}):
+            raise Refusal("nothing_to_freeze", name=quoted(part), choices=", ".join(freezable(config)))
+        chosen |= found
+    if len(chosen) == len(config.shapes):
+        raise Refusal("all_frozen")
+    return tuple(name for name in config.shapes if name in chosen)
+
+
+def freezable(config: ModelConfig) -> list[str]:
+    named = [part for part, pattern in FREEZABLE.items() if any(re.match(pattern, name) for name in config.shapes)]
+    return named + [f"blocks.{layer}" for layer in range(config.layers)]
