@@ -1,27 +1,12 @@
-// Hands PyScript the embedded Pyodide, and answers the calls of ../python.js.
+// Hands PyScript the embedded Pyodide.
 import interpreter from "polyscript-pyodide";
 import { version } from "pyodide";
 import { inflate } from "../payload.js";
 import { startPulse } from "../pulse.js";
+import { helpers } from "./helpers.js";
 import { capMemory } from "./memory.js";
 import { loadEmbeddedPyodide } from "./pyodide.js";
-
-/** @typedef {(request: string, payload?: Uint8Array) => import("../python.js").Reply} Answer */
-
-/** @param {MessagePort} port @param {Answer} answer */
-function serve(port, answer) {
-  port.onmessage = ({ data }) => {
-    try {
-      const reply = answer(data.request, data.payload);
-      const buffers = new Set(reply.flatMap((part) => (typeof part === "string" ? [] : [part.buffer])));
-      port.postMessage({ reply }, [...buffers]);
-    } catch (error) {
-      // Python survives its own exceptions. Anything else has unwound its stack behind its back.
-      const { name, message } = /** @type {Error} */ (error);
-      port.postMessage(name === "PythonError" ? { exception: message } : { fatal: `${name}: ${message}` });
-    }
-  };
-}
+import { serve } from "./serve.js";
 
 /** @param {MessagePort} port @param {{wasm: string, glue: string}} payloads */
 async function start(port, payloads) {
@@ -39,7 +24,8 @@ async function start(port, payloads) {
   // WebKit can end a worker only while it runs JavaScript. Polling this buffer makes an endless loop run some, but
   // slows Python's loops by a third, so the other engines are spared.
   if (!/Chrome\/|Firefox\//.test(navigator.userAgent)) pyodide.setInterruptBuffer(new Int32Array(1));
-  pyodide.registerJsModule("_page", { serve: (/** @type {Answer} */ answer) => serve(port, answer) });
+  pyodide.registerJsModule("_page", { serve: serve.bind(null, port) });
+  Object.assign(globalThis, { helpers });
   await pulse;
   return pyodide;
 }

@@ -3,6 +3,7 @@
 from _page import serve
 from pyodide.ffi import JsBuffer, JsProxy, create_proxy, to_js
 
+from transformer_lab.jobs import WAITING
 from transformer_lab.page.bridge import handle
 
 
@@ -10,4 +11,4 @@ def answer(request: str, payload: JsBuffer | None) -> JsProxy:
     return to_js(handle(request, None if payload is None else payload.to_bytes()), create_pyproxies=False)
 
 
-serve(create_proxy(answer))
+serve(create_proxy(answer), create_proxy(lambda: WAITING.asked))
