@@ -3,6 +3,7 @@ import { isJson, openWhenFree } from "../app/importing.js";
 import { ignoreFailure } from "../app/refusals.js";
 import { tab } from "../app/store.js";
 import { CodeTab } from "./code/CodeTab.jsx";
+import { EngineNotice } from "./frame/Engine.jsx";
 import { Notices } from "./frame/Notices.jsx";
 import { Question } from "./frame/Question.jsx";
 import { TopBar } from "./frame/TopBar.jsx";
@@ -41,6 +42,7 @@ export function App() {
       <TopBar tabs={Object.keys(TABS)} />
       <main>
         <Notices />
+        <EngineNotice />
         <Banners />
         <div id="panel" role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
           <Tab />

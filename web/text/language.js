@@ -1,6 +1,7 @@
 // The page's language. Every string is a pair, English then Chinese, so neither can be forgotten.
 import { effect, signal } from "@preact/signals";
 import { CODE } from "./code.js";
+import { ENGINE } from "./engine.js";
 import { FIGURES } from "./figures.js";
 import { FRAME } from "./frame.js";
 import { IMPORTING } from "./importing.js";
@@ -12,7 +13,7 @@ import { SAFETY } from "./safety.js";
 /** @typedef {import("../app/types").Words} Words */
 
 /** @type {Record<string, string[]>} */
-const STRINGS = { ...FRAME, ...SAFETY, ...FIGURES, ...IMPORTING, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
+const STRINGS = { ...FRAME, ...ENGINE, ...SAFETY, ...FIGURES, ...IMPORTING, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
 
 const CHOICE = "micro-transformer-lab.language";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;

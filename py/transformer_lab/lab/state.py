@@ -32,6 +32,7 @@ class Work:
     worksheet_on_file: Worksheet = field(default_factory=Worksheet)  # as last saved or opened
     lesson_files: Mapping[str, LessonFile] = field(default_factory=dict)  # teachers' lessons, by id
     lesson_progress: Mapping[str, LessonProgress] = field(default_factory=dict)
+    cores: int | None = None  # the most to use. It belongs to the computer, so no file holds it.
 
     @property
     def workspace(self) -> Workspace:
@@ -61,7 +62,7 @@ class LabState:
     def __init__(self, work: Work) -> None:
         self._work = work
         self._run: TrainingRun | None = None
-        self._engine, self._editor = Engine(), WeightEditor()
+        self._engine, self._editor = Engine(cores=work.cores), WeightEditor()
         self.console: ConsoleRun | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -129,6 +130,10 @@ class LabState:
     def amend_work(self, **fields: Any) -> None:
         self._work = replace(self.work, **fields)
 
+    def use_cores(self, cores: int | None) -> None:
+        self.amend_work(cores=cores)
+        self._engine.cores = cores
+
     def mark_saved(self, name: str) -> None:
         """That workspace and the worksheet are now in a file."""
         work = self.work.with_workspace(replace(self.work.workspaces[name], unsaved=False), name)
@@ -140,7 +145,7 @@ class LabState:
         self.become(replace(work.with_workspace(new, name) if new else work, current=name))
 
     def become(self, work: Work) -> None:
-        self._work, self._run = work, None
+        self._work, self._run, self._engine.cores = work, None, work.cores
         self._editor.follow(work.workspace.experiment)
 
     # Changes

@@ -1,0 +1,30 @@
+import { useEffect } from "preact/hooks";
+import { engineFacts, fetchEngineFacts, limitCores } from "../../app/engine.js";
+import { ignoreFailure } from "../../app/refusals.js";
+import { Select } from "../../controls/Fields.jsx";
+import { t } from "../../text/language.js";
+
+/** Asking runs the check, once the first screen has been drawn. */
+export function EngineNotice() {
+  useEffect(() => void ignoreFailure(fetchEngineFacts()), []);
+  return engineFacts.value?.faulty ? (
+    <p class="notice" role="status">
+      {t("engineFaulty")}
+    </p>
+  ) : null;
+}
+
+export function Cores() {
+  const { cores = null, available = 1 } = engineFacts.value ?? {};
+  const counts = new Set([...Array.from({ length: available }, (_, index) => index + 1), cores ?? 1]);
+  /** @type {[number | null, string][]} */
+  const limits = [...counts].map((count) => [count, t("coresAtMost", { count })]);
+  return (
+    <Select
+      label={t("cores")}
+      options={[[null, t("coresAll", { count: available })], ...limits]}
+      value={cores}
+      onChange={(count) => ignoreFailure(limitCores(count))}
+    />
+  );
+}
