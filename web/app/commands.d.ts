@@ -14,6 +14,8 @@ export interface Commands {
   "drafts.write_corpus": { kind: "control"; args: { workspace: string; text: string | null; as_a_whole: boolean }; result: number };
   "drafts.write_settings": { kind: "control"; args: { workspace: string; settings: Record<string, any> }; result: null };
   "drafts.write_text": { kind: "control"; args: { workspace: string; name: string; text: string }; result: null };
+  "engine.facts": { kind: "view"; args: Record<string, never>; result: EngineFacts };
+  "engine.use_cores": { kind: "control"; args: { cores: number | null }; result: EngineFacts };
   "files.document": { kind: "view"; args: { lesson?: boolean }; result: ExperimentFile };
   "files.export": { kind: "view"; args: { name: string; language: string }; result: Uint8Array<ArrayBuffer> };
   "files.load": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> | string; worksheet?: string | null }; result: null };
@@ -206,6 +208,12 @@ export interface EmbeddingMap {
   points: Array<Array<number>>;
   explained: number;
   conditions: Array<Words>;
+}
+
+export interface EngineFacts {
+  faulty: boolean;
+  cores: number | null;
+  available: number;
 }
 
 export interface EvaluationResult {

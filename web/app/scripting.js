@@ -1,6 +1,7 @@
 // `window.lab`: the page's commands for scripts. docs/scripting.md describes them.
 import * as actions from "./actions.js";
 import { earlierChanges, stop } from "./changes.js";
+import { limitCores } from "./engine.js";
 import { ask } from "./link.js";
 import { show } from "./store.js";
 
@@ -53,6 +54,7 @@ const COMMANDS = {
   },
   undo: actions.undo,
   redo: actions.redo,
+  useCores: limitCores,
   run: actions.runCode,
   save: (options) =>
     question("files.document", { lesson: options?.lesson === true }).then((file) =>

@@ -8,6 +8,7 @@ import { useSeen, useView } from "../../app/views.js";
 import { Action, Problem } from "../../controls/Action.jsx";
 import { Segments, Setting, Settings } from "../../controls/Fields.jsx";
 import { duration, t } from "../../text/language.js";
+import { Cores } from "../frame/Engine.jsx";
 
 const engine = controlSetting("rebuild", "engine");
 
@@ -64,6 +65,7 @@ export function ModelForm({ described }) {
       <div class="fields wide">
         <Setting control={controls.next_seed} value={nextSeed.typed.value} onChange={nextSeed.set} />
         <Setting control={controls.engine} value={engine.typed.value} onChange={engine.set} />
+        <Cores />
       </div>
       <p class="note">{t("originSeed", { seed: String(now.recipe.seed) })}</p>
       <div class="row">
