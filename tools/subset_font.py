@@ -33,6 +33,7 @@ def cut(source: Path, style: str, characters: set[str]) -> TTFont:
     # The figures are tabular by default, so only kerning and narrow quotes for English are needed.
     options = subset.Options(layout_features=["kern", "pwid"], hinting=False, desubroutinize=True)
     options.name_IDs = COPYRIGHT_AND_LICENCE
+    options.notdef_outline = True  # browsers draw it for a character that no font has, which would else be blank
     options.drop_tables += ["BASE", "VORG", "vhea", "vmtx"]
     subsetter = subset.Subsetter(options)
     subsetter.populate(text="".join(characters))

@@ -73,6 +73,9 @@ def test_right_to_left_text_ends_on_the_left_and_a_missing_glyph_is_named(page):
         expect(page.locator(box)).to_have_css("unicode-bidi", "plaintext")
     page.locator("#prompt").fill(f"ש{NO_FONT}")
     expect(page.locator(".chip > span")).to_have_text(["ש", "U+3FFFD"])
+    expect(page.locator(".card.next .card-head")).to_contain_text("U+3FFFD")
+    page.locator("[data-figure=attention]").get_by_role("button", name="as a table").click()
+    expect(page.locator("dialog")).to_contain_text("“\u2068שU+3FFFD\u2069”")  # a quotation stays in one piece
 
 
 def test_the_language_is_remembered_where_storage_allows(open_lab, page):

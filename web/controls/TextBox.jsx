@@ -90,7 +90,12 @@ function Encodings({ box, doubt }) {
     <div class="row">
       <span class="note">{t(doubt.encoding ? "readAsOther" : "readAs")}</span>
       {others.map((name) => (
-        <button type="button" aria-pressed={name === doubt.encoding} onClick={() => readAgain(box, doubt, name)}>
+        <button
+          type="button"
+          class={name === doubt.encoding ? "primary" : undefined}
+          aria-pressed={name === doubt.encoding}
+          onClick={() => readAgain(box, doubt, name)}
+        >
           {name}
         </button>
       ))}

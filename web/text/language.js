@@ -4,6 +4,7 @@ import { CODE } from "./code.js";
 import { ENGINE } from "./engine.js";
 import { FIGURES } from "./figures.js";
 import { FRAME } from "./frame.js";
+import { legible } from "./glyphs.js";
 import { IMPORTING } from "./importing.js";
 import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
@@ -33,20 +34,21 @@ export function switchLanguage() {
   withStorage((storage) => storage.setItem(CHOICE, language.value));
 }
 
-/** Right-to-left text quoted in a sentence keeps its own punctuation, and leaves ours in place. @param {string} text */
-export const isolated = (text) => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
+/** A user's text, fit to stand in ours. If it runs right to left, it keeps its punctuation and leaves ours in place. @param {string} text */
+const inSentence = (text) => legible(RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
 
 /** @param {string} key */
 export const words = (key) => /** @type {Words} */ (STRINGS[key]);
 
-/** @param {Words} both */
-export const say = (both) => both[language.value === "zh" ? 1 : 0];
+/** Python's sentences quote users' text. @param {Words} both */
+export const say = (both) =>
+  both[language.value === "zh" ? 1 : 0].replace(/“([^“”]+)”/g, (_, quoted) => `“${inSentence(quoted)}”`);
 
 /** A string by its key, with each {name} filled in. Numbers get their thousands separators. @param {string} key @param {Record<string, unknown>} [values] */
 export const t = (key, values = {}) =>
   say(words(key)).replace(/\{(\w+)\}/g, (_, name) => {
     const value = values[name];
-    return typeof value === "number" ? count(value) : isolated(String(value));
+    return typeof value === "number" ? count(value) : inSentence(String(value));
   });
 
 /** With thousands separators; waking Intl for this would slow the start. @param {number} value */
