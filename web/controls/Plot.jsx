@@ -76,8 +76,9 @@ export function Plot({ title, drawing, data, height, onPick, scale = 1 }) {
   /** @param {KeyboardEvent} event */
   function onKeyDown(event) {
     if (event.key === "Escape") setPointed(undefined);
-    const { count = 0, columns = 1, start = 0 } = marks.current ?? {};
-    const move = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -columns, ArrowDown: columns, Enter: 0 }[event.key];
+    const { count = 0, columns = 1, start = 0, transposed } = marks.current ?? {};
+    const [right, down] = transposed ? [columns, 1] : [1, columns];
+    const move = { ArrowLeft: -right, ArrowRight: right, ArrowUp: -down, ArrowDown: down, Enter: 0 }[event.key];
     if (move === undefined || !count) return;
     event.preventDefault();
     const from = pointed !== undefined && pointed < count ? pointed : start;

@@ -20,8 +20,15 @@ export const zoom = computed(() =>
 );
 
 effect(() => {
-  document.documentElement.classList.toggle("projecting", projecting.value);
-  document.documentElement.style.setProperty("--zoom", String(zoom.value));
+  const { classList, style } = document.documentElement;
+  const { width, height } = room.value;
+  const styles = {
+    zoom: zoom.value,
+    "--screen-width": `${width / zoom.value}px`,
+    "--screen-height": `${height / zoom.value}px`,
+  };
+  classList.toggle("projecting", projecting.value);
+  for (const [name, value] of Object.entries(styles)) style.setProperty(name, projecting.value ? String(value) : "");
 });
 
 export function ProjectorSwitch() {

@@ -13,6 +13,7 @@ import { scaleOf, ticksOf } from "./ticks.js";
  * @property {NumberAxis | SlotAxis} [y]
  * @property {import("./types").Key[]} [keys] the legend: over a numbered y axis, beside its title, and otherwise underneath
  * @property {boolean} [square] a unit is as long across as up
+ * @property {boolean} [centred] if its slots do not fill the width
  * @property {number} [spare] room to leave on the right
  */
 
@@ -82,7 +83,7 @@ export function layOut(context, theme, room, plan) {
       continue;
     }
     const over = hasSlots(x) && !x.below;
-    const left = (room.x ?? 0) + side + (plan.square ? (across - side - fit.width) / 2 : 0);
+    const left = (room.x ?? 0) + side + (plan.square || plan.centred ? (across - side - fit.width) / 2 : 0);
     const above = hasNumbers(y) ? keyRoom + 2 * EDGE : plan.square ? (down - end - fit.height) / 2 : 0;
     const top = (room.y ?? 0) + above + (over ? end : 0);
     const keyTop = hasNumbers(y) ? (room.y ?? 0) : top + fit.height + (over ? 0 : end) + 8;

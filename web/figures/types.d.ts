@@ -106,6 +106,8 @@ export interface Chart {
 export interface Marks {
   count: number;
   columns?: number;
+  /** Its rows are drawn as columns. */
+  transposed?: boolean;
   /** Where the keyboard starts. */
   start?: number;
   at(x: number, y: number): number | undefined;
