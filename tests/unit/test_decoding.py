@@ -1,10 +1,11 @@
 """An encoding's name means what Windows saves under it, and a file's name is never taken for its text."""
 
+import json
 from pathlib import Path
 
 import pytest
 
-from transformer_lab import Refusal
+from transformer_lab import Lab, Refusal
 from transformer_lab.data.text import ENCODINGS, decode, refuse_file_name
 
 AS_WINDOWS_SAVES = [
@@ -49,3 +50,11 @@ def test_a_text_is_not_taken_for_a_files_name(tmp_path, monkeypatch, text):
     monkeypatch.chdir(tmp_path)
     Path("hello").touch()
     assert refuse_file_name(text) is None
+
+
+def test_a_prompt_edited_in_a_file_is_cleaned_like_a_typed_one():
+    lab = Lab("english")
+    document = json.loads(lab.save())
+    document["controls"]["prompt"] = "the\xa0cafe\u0301\r\n"
+    lab.load(json.dumps(document))
+    assert lab.prompt == "the café\n"

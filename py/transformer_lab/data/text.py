@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 
 from ..errors import Refusal
-from ..limits import MAX_TEXT_BYTES, MIB
+from ..limits import CONTROLS, MAX_PROMPT, MAX_TEXT_BYTES, MIB
 from ..rules import Text, quoted
 from ..words import Words
 
@@ -43,6 +43,11 @@ def clean(text: str, longest: int, name: Words, trim: bool = False) -> str:
     if len(text) > longest:
         raise Refusal("too_long", field=name, limit=longest)
     return text
+
+
+def clean_prompt(text: str) -> str:
+    """As its corpus was, or the model would not know its characters."""
+    return clean(text, MAX_PROMPT, CONTROLS["prompt"].label)
 
 
 def _composed(text: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from ..data.text import clean_prompt
 from ..errors import Refusal
 from ..limits import MAX_EXPERIMENT_BYTES
 from ..rules import completed
@@ -46,6 +47,7 @@ def checked_file(document: str | bytes, bundled: bool = False) -> Fields:
 def built_file(fields: Fields) -> Saved:
     with _as_damage():
         experiment = built_experiment(fields)
+        fields = fields | {"controls": fields["controls"]._replace(prompt=clean_prompt(fields["controls"].prompt))}
         fields["controls"].check(experiment.config, "controls.")
     return Saved(experiment, **{name: fields[name] for name in Saved._fields[1:]})
 
