@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from .errors import Refusal
+from .model.part import NORM_PLACES, choices
 from .rules import Choice, Field, Maybe, Number, Rule, Text, flag, quoted, whole
 from .words import Words
 
@@ -42,26 +43,72 @@ class Setting(NamedTuple):
 
 SEED = whole(0, 2**32 - 1)
 
+
+def _slot(slot: str, label: Words) -> Setting:
+    """Its choices are the files in the slot's folder."""
+    names = choices(slot)
+    return Setting(label, names[0], Choice(names))
+
+
 # What a rebuild is given. The defaults are the `micro` preset.
 RECIPE = {
-    "layers": Setting(Words("Layers", "层数"), 1, whole(1, 6)),
+    "layers": Setting(Words("Layers", "层数"), 1, whole(0, 6)),
     "width": Setting(Words("Width", "宽度"), 24, whole(8, 256)),
     "heads": Setting(Words("Heads", "注意力头数"), 2, whole(1, 32)),
-    "ff": Setting(Words("Feed-forward", "前馈宽度"), 48, whole(1, 4096)),
+    "ff": Setting(Words("Feed-forward", "前馈宽度"), 48, whole(0, 4096)),
     "context": Setting(Words("Context", "上下文"), 24, whole(4, 256)),
     "window": Setting(Words("Window", "训练窗口"), 16, whole(1, 256)),
     "batch": Setting(Words("Batch", "批大小"), 8, whole(1, 1024)),
     "learning_rate": Setting(Words("Learning rate", "学习率"), 0.003, Number(1e-7, 100)),
-    "schedule": Setting(Words("Schedule", "学习率计划"), "constant", Choice(("constant", "cosine"))),
+    "schedule": Setting(Words("Schedule", "学习率计划"), "constant", Choice(("constant", "cosine", "linear"))),
     "warmup": Setting(Words("Warm-up steps", "预热步数"), 0, whole(0, MAX_TOTAL_STEPS)),
     "horizon": Setting(Words("Horizon", "衰减终点"), 1500, whole(1, MAX_TOTAL_STEPS)),
     "floor": Setting(Words("Floor", "衰减下限"), 0.1, Number(0.001, 1)),
     "pinned": Setting(Words("Pin windows to position 1", "窗口固定从位置 1 开始"), False, flag),
     "seed": Setting(Words("Seed", "种子"), 0, SEED),
+    "norm": _slot("norm", Words("Norm", "归一化")),
+    "norm_place": Setting(Words("Place of the norm", "归一化的位置"), "pre", Choice(NORM_PLACES)),
+    "positions": _slot("positions", Words("Positions", "位置信息")),
+    "attention": _slot("attention", Words("Attention", "注意力")),
+    "activation": _slot("activation", Words("Activation", "激活函数")),
+    "feed_forward": _slot("feed_forward", Words("Kind of feed-forward", "前馈类型")),
+    "block": _slot("block", Words("Block", "块")),
+    "residual": Setting(Words("Residual connections", "残差连接"), True, flag),
+    "scaled": Setting(Words("Divide scores by √D", "分数除以 √D"), True, flag),
+    "causal": Setting(Words("Causal mask", "因果掩码"), True, flag),
+    "tied": Setting(Words("Output matrix is the embedding", "输出矩阵与嵌入共用"), False, flag),
+    "zero_outputs": Setting(Words("Output matrices start at zero", "输出矩阵从零开始"), False, flag),
+    "dropout": Setting(Words("Dropout", "随机丢弃率"), 0.0, Number(0, 0.9)),
+    "optimizer": _slot("optimizer", Words("Optimiser", "优化器")),
+    "weight_decay": Setting(Words("Weight decay", "权重衰减"), 0.0, Number(0, 100)),
+    "clip": Setting(Words("Gradient clipping", "梯度裁剪"), 1.0, Number(0, 1_000_000)),  # 0 is none
+    "muon_rate": Setting(Words("Muon's learning rate", "Muon 的学习率"), 0.02, Number(1e-7, 100)),
+    "cooldown": Setting(Words("Share of the horizon in linear decay", "线性衰减所占的比例"), 1.0, Number(0.01, 1)),
 }
-TUNABLE = {name: RECIPE[name] for name in ("learning_rate", "schedule", "warmup", "horizon", "floor", "pinned")}
+TUNABLE = {
+    name: RECIPE[name]
+    for name in ("learning_rate", "schedule", "warmup", "horizon", "floor", "pinned", "muon_rate", "cooldown")
+}
 # What fine-tuning may change, and so what each stage has of its own.
-STAGE = TUNABLE | {name: RECIPE[name] for name in ("context", "window", "batch", "seed")}
+STAGE = TUNABLE | {
+    name: RECIPE[name]
+    for name in ("context", "window", "batch", "seed", "optimizer", "dropout", "weight_decay", "clip")
+}
+
+# Well-known architectures. Each gives all the settings of the architecture, so that choosing one leaves nothing over.
+_LAB = {
+    name: RECIPE[name].default
+    for name in (
+        *("norm", "norm_place", "positions", "attention", "activation", "feed_forward", "block"),
+        *("residual", "scaled", "causal", "tied"),
+    )
+}
+FAMILIES: dict[str, dict[str, Any]] = {
+    "lab": _LAB,
+    "2017": _LAB | {"norm_place": "post", "positions": "sinusoidal"},
+    "gpt2": _LAB | {"activation": "gelu", "tied": True},
+    "llama": _LAB | {"norm": "rms", "positions": "rotary", "activation": "swiglu"},
+}
 
 # How a text becomes training data. A rebuild with no new corpus keeps these.
 DATA = {

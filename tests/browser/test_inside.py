@@ -54,7 +54,7 @@ def test_stages_open_with_the_models_own_numbers(page):
     canvas = figure(page, "stage").locator("canvas")
     size = canvas.bounding_box()
     canvas.click(position={"x": size["width"] * 1.5 / 9, "y": size["height"] - 45})
-    expect(stage.locator(".working > b").last).to_have_text("a2")
+    expect(stage.locator(".equation > b").last).to_have_text("a2")
     weights = page.evaluate("lab.attention()")[0][1][4]
     assert number(stage.locator(".result").last.inner_text()) == pytest.approx(weights[1], rel=1e-3)
     assert [number(row[3]) for row in table(page, "stage")] == pytest.approx(weights, abs=1e-4)

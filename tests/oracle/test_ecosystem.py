@@ -1,6 +1,8 @@
 """The tokenizer, `generate` and the docs' example, through stock Transformers."""
 
+import numpy as np
 import pytest
+import safetensors.numpy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from transformers import AutoTokenizer
@@ -9,6 +11,7 @@ from tests.unit.cli_helpers import opened, run_in_shell
 from tests.unit.manual import examples_in
 from transformer_lab import Lab
 from transformer_lab.data.text import clean
+from transformer_lab.limits import FAMILIES
 
 CORPUS = "it 's <unk> , UNK . do n't !\n\n\t海面有光 🌊 👩‍🔬 café ▁Ġ ##a \\ \" 한"
 
@@ -43,9 +46,28 @@ def test_decoding_gives_the_text_back_even_after_saving_again(lab, exported, tmp
         assert each.decode(tokens) == CORPUS
 
 
-def test_a_batch_can_be_padded(lab, exported):
-    _, tokenizer = exported(lab)
-    assert tokenizer(["it", "Ω"], padding=True).attention_mask == [[1, 1], [1, 0]]
+@pytest.mark.parametrize("family", ["lab", "llama"])
+def test_a_padded_batch_writes_what_each_prompt_writes_alone(exported, family):
+    lab, prompts = Lab("english"), ["sun on the", "wi"]
+    lab.rebuild(**FAMILIES[family])
+    lab.train(150)
+    model, tokenizer = exported(lab)
+    tokens = model.generate(**tokenizer(prompts, padding=True, return_tensors="pt"), max_new_tokens=8)[:, -8:]
+    assert tokenizer.batch_decode(tokens) == [lab.generate(prompt, length=8, temperature=0) for prompt in prompts]
+
+
+def test_stock_sampling_can_reach_every_character(exported):
+    lab = Lab()
+    lab.rebuild("".join(map(chr, range(0x4E00, 0x4E00 + 80))))
+    model, tokenizer = exported(lab)
+    options = {"do_sample": True, "max_new_tokens": 1, "output_scores": True, "return_dict_in_generate": True}
+    assert model.generate(**tokenizer("一", return_tensors="pt"), **options).scores[0].isfinite().sum() == 80
+
+
+def test_the_weights_of_any_model_open_as_safetensors():
+    lab = Lab()
+    lab.rebuild(**FAMILIES["2017"])
+    np.testing.assert_equal(safetensors.numpy.load(lab.export("model.safetensors")), dict(lab.weights))
 
 
 @pytest.mark.parametrize(("example", "prompt"), [("default", "风吹过"), ("english", "wind Ωn the ")])

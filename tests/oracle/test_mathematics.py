@@ -1,4 +1,4 @@
-"""Our forward pass, gradients and optimiser against GPT-2, autograd and torch.optim.Adam."""
+"""Our forward pass, gradients and optimiser against GPT-2 and Llama, autograd and torch.optim.Adam."""
 
 import numpy as np
 import pytest
@@ -6,8 +6,9 @@ import torch
 from numpy.testing import assert_allclose
 
 from transformer_lab import Lab
-from transformer_lab.exports.huggingface import gpt2_tensors
-from transformer_lab.model.loss import Batch, loss_and_gradients
+from transformer_lab.exports.stock_models import stock_model
+from transformer_lab.limits import FAMILIES
+from transformer_lab.training.loop import loss_and_gradient
 from transformer_lab.training.trainer import upcoming
 
 CORPUS = "the sea is bright,\n海面有光 🌊 and\tthe wind is cold.\n\n风吹过 <unk> 👩‍🔬 café\n" * 6
@@ -18,6 +19,11 @@ RECIPES = {
     "odd": {"corpus": CORPUS, "layers": 3, "width": 15, "heads": 5, "ff": 7, "context": 11, "window": 5, "batch": 3},
     "one head": {"corpus": CORPUS, "width": 8, "heads": 1, "ff": 1, "context": 4, "window": 4, "batch": 2},
     "puzzle": {"puzzle": "add", "batch": 8},
+    "gpt2": {"corpus": CORPUS, "layers": 2, **FAMILIES["gpt2"]},
+    "gelu": {"corpus": CORPUS, "activation": "gelu"},
+    "tied": {"corpus": CORPUS, "tied": True},
+    "llama": {"corpus": CORPUS, "layers": 2, "width": 32, "heads": 4, "context": 256, **FAMILIES["llama"]},
+    "tied llama": {"corpus": CORPUS, **FAMILIES["llama"], "tied": True},
 }
 PROMPTS = ["t", "\n", " the  sea \n\n", "海面🌊👩‍🔬", "Ω未知 𝄞", "<unk>", "cafe\u0301\r\n\xa0", "47+38=5", CORPUS]
 
@@ -38,8 +44,7 @@ def roughen(lab):
 
 def next_batches(lab, count):
     experiment = lab.state.experiment
-    _, batches = upcoming(experiment.source, experiment.recipe, experiment.state, count)
-    return [Batch(*arrays) for arrays in zip(*batches, strict=True)]
+    return [batch for batch, _, _ in upcoming(experiment.source, experiment.recipe, experiment.state, count)]
 
 
 def their_loss(model, batch):
@@ -69,14 +74,14 @@ def test_gradients(lab, exported):
     """In float64, where a small mistake cannot hide behind rounding."""
     roughen(lab)
     model, (batch,) = exported(lab)[0].double(), next_batches(lab, 1)
-    weights = {name: tensor.astype(np.float64) for name, tensor in lab.weights.items()}
-    loss, gradients = loss_and_gradients(lab.config, weights, batch)
+    loss, gradient = loss_and_gradient(lab.config, lab.config.flatten(lab.weights).astype(np.float64), batch, None)
     expected = their_loss(model, batch)
     expected.backward()
-    assert loss == pytest.approx(expected.item(), rel=1e-10)
-    ours = gpt2_tensors(lab.config, gradients)
+    coarser = 1e4 if lab.config.norm == "rms" else 1  # their Llama takes its norms and softmax in float32 regardless
+    assert loss == pytest.approx(expected.item(), rel=1e-10 * coarser)
+    ours = stock_model(lab.config).tensors(lab.config, lab.config.unflatten(gradient))
     for name, parameter in shared_parameters(model).items():
-        assert_allclose(ours[name], parameter.grad, rtol=1e-7, atol=1e-10, err_msg=name)
+        assert_allclose(ours[name], parameter.grad, rtol=1e-7, atol=1e-10 * coarser, err_msg=name)
 
 
 def test_twenty_adam_steps_with_clipping(lab, exported):
@@ -99,7 +104,7 @@ def test_twenty_adam_steps_with_clipping(lab, exported):
     assert max(norms) > 1  # so clipping took part
     assert_allclose(lab.losses, losses, rtol=0, atol=1e-4)
     assert_allclose(lab.state.experiment.history.gradient_norm, norms, rtol=1e-3)
-    ours = gpt2_tensors(lab.config, dict(lab.weights))
+    ours = stock_model(lab.config).tensors(lab.config, dict(lab.weights))
     for name, parameter in parameters.items():
         theirs = parameter.detach()
         error, travelled = np.linalg.norm(ours[name] - theirs.numpy()), (theirs - before[name]).norm().item()

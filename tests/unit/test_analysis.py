@@ -12,8 +12,9 @@ from tests.unit.support import LONG_TEXT, SHORT_TEXT, contents, everything, refu
 from transformer_lab import Lab, Stop
 from transformer_lab.analysis import copying, learning, scoring
 from transformer_lab.data.corpus import Corpus
+from transformer_lab.data.source import DEFAULT_DATA
 from transformer_lab.jobs import finish
-from transformer_lab.model.network import forward
+from transformer_lab.model.network import Network
 from transformer_lab.training.state import History, Score
 
 INTERVENTIONS = [{"look_ahead": True}, {"no_positions": True}, {"zeroed_head": 1}]
@@ -22,7 +23,9 @@ INTERVENTIONS = [{"look_ahead": True}, {"no_positions": True}, {"zeroed_head": 1
 def test_only_the_last_context_characters_count_and_unknown_ones_are_unk():
     lab = tiny_lab()
     tokens = np.array([[lab.vocabulary.index(character) for character in "the cat"] + [0]])
-    exps = np.exp(forward(lab.config, dict(lab.weights), tokens, np.arange(8)[None])[0][0, -1].astype(float))
+    exps = np.exp(
+        Network(lab.config, lab.state.displayed.weights).forward(tokens, np.arange(8)[None])[0, -1].astype(float)
+    )
     expected = dict(zip(lab.vocabulary, exps / exps.sum(), strict=True))
     assert lab.probabilities("a dog and the cat😀") == pytest.approx(expected, rel=1e-6)
 
@@ -73,7 +76,8 @@ def test_evaluation_resets_the_context_at_each_window(length):
     lab, text = tiny_lab(), ("the.cat.sat.on.a.dog." * 15)[:length]
     lab.train(20)
     expected = [-math.log(lab.probabilities(text[(at - 1) // 8 * 8 : at])[text[at]]) for at in range(1, length)]
-    loss, perplexity = lab.evaluate(text)
+    loss, perplexity, bits = lab.evaluate(text)
+    assert bits == pytest.approx(loss / math.log(2))
     np.testing.assert_allclose(lab.state.experiment.evaluation.losses, expected, atol=1e-5)
     assert loss == pytest.approx(sum(expected) / len(expected), abs=1e-5)
     assert perplexity == pytest.approx(math.exp(loss))
@@ -93,7 +97,7 @@ def test_unknown_characters_are_named():
 def test_a_perplexity_out_of_range_is_none_and_the_loss_is_whole():
     lab = tiny_lab("ab" * 16)
     lab.weights["ln_final.gain"], lab.weights["ln_final.bias"][0], lab.weights["unembed"][0] = 0, 1, [0, 5000, 0]
-    assert lab.evaluate("abb") == (5000, None)
+    assert lab.evaluate("abb")[:2] == (5000, None)
     assert scoring.summarise(np.array([709.0])) == (709, math.exp(709))
 
 
@@ -109,7 +113,7 @@ def test_the_held_out_loss_is_the_mean_over_the_fixed_windows():
     lab = tiny_lab(LONG_TEXT)
     result, experiment = lab.train(5), lab.state.experiment
     inputs, targets, positions, _ = experiment.source.fixed_windows(experiment.recipe.windows)
-    exps = np.exp(forward(lab.config, dict(lab.weights), inputs, positions)[0].astype(float))
+    exps = np.exp(Network(lab.config, lab.state.displayed.weights).forward(inputs, positions).astype(float))
     right = np.take_along_axis(exps, targets[..., None], axis=-1)[..., 0] / exps.sum(axis=-1)
     assert result.held_out_loss == pytest.approx(-np.log(right).mean(), rel=1e-6)
     assert tiny_lab().train(1).held_out_loss is None
@@ -118,12 +122,12 @@ def test_the_held_out_loss_is_the_mean_over_the_fixed_windows():
 def test_baselines_match_counting_by_hand(monkeypatch):
     monkeypatch.setattr(learning, "PAIRS_AT_ONCE", 1000)
     text = LONG_TEXT[:-3] + "zqz"  # characters and pairs that training never has
-    experiment = tiny_lab(text).state.experiment
+    experiment = tiny_lab(text, held_out="end").state.experiment
     symbols, training = experiment.source.vocabulary.symbols, text[:9000]
     batch = experiment.source.fixed_windows(experiment.recipe.windows)
     scored = [(symbols[a], symbols[b]) for a, b in zip(batch.inputs.flat, batch.targets.flat, strict=True)]
-    singles, firsts, pairs = Counter(training), Counter(training[:-1]), Counter(pairwise(training))
-    share = {symbol: (singles[symbol] + 1) / (9000 + len(symbols)) for symbol in symbols}
+    singles, firsts, pairs = Counter(training[1:]), Counter(training[:-1]), Counter(pairwise(training))
+    share = {symbol: (singles[symbol] + 1) / (8999 + len(symbols)) for symbol in symbols}
 
     def mean_loss(probability):
         return sum(-math.log(probability(*pair)) for pair in scored) / len(scored)
@@ -159,13 +163,13 @@ def test_memorising(corpus, training, held_out, since):
 
 def test_a_curve_gathers_records_into_stretches():
     curve = learning.curve(np.array([1, 5, 3, 8, 2, 2, 7], np.float32), 3)
-    assert [part.tolist() for part in curve] == [[3, 6, 7], [3, 4, 7], [1, 2, 7], [5, 8, 7]]
-    assert [len(part) for part in learning.curve(np.zeros(0, np.float32), 3)] == [0] * 4
+    assert [part.tolist() for part in curve] == [[3, 6, 7], [3, 4, 7], [1, 2, 7], [5, 8, 7], [3, 2, 7]]
+    assert [len(part) for part in learning.curve(np.zeros(0, np.float32), 3)] == [0] * 5
 
 
 @pytest.mark.parametrize("piece", [5, 19, 20, 21, 40])
 def test_copied_passages_match_trying_every_one(piece):
-    corpus = Corpus(LONG_TEXT)
+    corpus = Corpus(LONG_TEXT, settings=DEFAULT_DATA._replace(held_out="end"))
     text = "".join(LONG_TEXT[start : start + piece] for start in (100, 3001, 8990, 9500, 42, 777))
     length = copying.shortest_copy(corpus)
     starts = [at for at in range(len(text) - length + 1) if text[at : at + length] in LONG_TEXT[:9000]]
@@ -193,7 +197,7 @@ def test_a_bundled_model_fits_its_corpus_and_can_be_trained_again(name):
     assert shipped == pytest.approx(experiment.score.loss, abs=1e-4)
     assert shipped <= 0.21
     assert lab.prompt + lab.generate(length=1, temperature=0) in lab.corpus
-    lab.rebuild(**vars(experiment.recipe))
+    lab.rebuild(**experiment.recipe.settings)
     assert finish(scoring.score(lab.state.predictor(), fixed))[0] == pytest.approx(
         math.log(len(lab.vocabulary)), abs=0.1
     )

@@ -34,7 +34,9 @@ def test_train_takes_every_recipe_setting(cli):
     recipe |= {"learning_rate": 0.01, "schedule": "cosine", "warmup": 1, "horizon": 8, "floor": 0.5}
     options = [f"--{name.replace('_', '-')}={value}" for name, value in recipe.items()]
     cli("train corpus.txt --steps 1 --out new.json --pinned", *options)
-    assert asdict(opened("new.json").state.experiment.recipe) == recipe | {"pinned": True}
+    assert opened("new.json").state.experiment.recipe.settings == limits.defaults(limits.RECIPE) | recipe | {
+        "pinned": True
+    }
 
 
 def test_resuming_equals_one_longer_run(cli):
@@ -142,7 +144,7 @@ def test_open_hands_the_page_to_the_browser(cli, monkeypatch, tmp_path):
         ("train corpus.txt --out new.json --preset huge", "micro, small, large"),
         ("train corpus.txt --out new.json --encoding ascii", "not ASCII text"),
         ("train corpus.txt --out new.json --encoding hex", "not a known encoding"),
-        ("train corpus.txt --out new.json --layers 7 --language zh", "层数应为 1 到 6"),
+        ("train corpus.txt --out new.json --layers 7 --language zh", "层数应为 0 到 6"),
         ("train --example nothing --out new.json", "reverse"),
         ("train --resume run.json --width 32", "--width cannot change"),
         ("train --resume run.json --preset small", "--preset cannot change"),

@@ -7,9 +7,12 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from tests.unit.cli_helpers import opened
+from tests.unit.support import refused, tiny_lab
 from transformer_lab import Lab
+from transformer_lab.limits import FAMILIES
 
 
 def files_of(lab):
@@ -17,12 +20,11 @@ def files_of(lab):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def tensors_of(lab):
-    data = files_of(lab)["model.safetensors"]
+def tensors_of(data):
     start = 8 + int.from_bytes(data[:8], "little")
     header = json.loads(data[8:start])
     assert start % 8 == 0
-    assert header.pop("__metadata__") == {"format": "pt"}
+    assert header.pop("__metadata__")["format"] == "pt"
     return {
         name: np.frombuffer(data[start:][slice(*entry["data_offsets"])], "<f4").reshape(entry["shape"])
         for name, entry in header.items()
@@ -38,7 +40,7 @@ def test_the_command_writes_the_files_at_the_root_of_the_zip(cli):
 
 def test_every_weight_is_there_and_the_added_biases_are_zero():
     lab = Lab()
-    tensors, width = tensors_of(lab), lab.config.width
+    tensors, width = tensors_of(files_of(lab)["model.safetensors"]), lab.config.width
     assert np.array_equal(tensors["lm_head.weight"], lab.weights["unembed"].T)
     assert np.array_equal(
         tensors["transformer.h.0.attn.c_attn.weight"][:, width:-width], lab.weights["blocks.0.attn.key"]
@@ -66,3 +68,23 @@ def test_it_is_the_model_that_the_figures_show():
     assert lab.export("huggingface.zip") != untrained
     lab.scrub(0)
     assert lab.export("huggingface.zip") == untrained
+    assert json.loads(files_of(lab)["config.json"])["transformer_lab_step"] == 0
+    lab.scrub(None)
+    assert json.loads(files_of(lab)["config.json"])["transformer_lab_step"] == 2
+
+
+@pytest.mark.parametrize(
+    ("settings", "nearest", "in_the_way"),
+    [
+        (FAMILIES["2017"], "GPT-2", 'positions = "sinusoidal", norm_place = "post"'),
+        ({"causal": False, "ff": 0}, "GPT-2", "ff = 0, causal = false"),
+        (FAMILIES["llama"] | {"activation": "gelu"}, "Llama", 'activation = "gelu"'),
+        (FAMILIES["llama"] | {"width": 10}, "Llama", "width = 10, heads = 2"),
+    ],
+)
+def test_another_model_is_told_what_is_in_the_way_and_still_exports_its_weights(settings, nearest, in_the_way):
+    lab = tiny_lab(**settings)
+    with refused("no_stock_model") as caught:
+        lab.export("huggingface.zip")
+    assert caught.value.values == {"nearest": nearest, "settings": in_the_way}
+    np.testing.assert_equal(tensors_of(lab.export("model.safetensors")), dict(lab.weights))

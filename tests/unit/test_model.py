@@ -7,10 +7,14 @@ import pytest
 
 from tests.unit.support import tiny_lab
 from transformer_lab import Lab
-from transformer_lab.model import attention, layers, network
+from transformer_lab.analysis.interventions import Interventions
+from transformer_lab.model import layers, network
 from transformer_lab.model.config import ModelConfig, initial_weights
-from transformer_lab.model.loss import Batch, batch_loss, cross_entropy, loss_and_gradients
-from transformer_lab.model.network import Tampering, forward
+from transformer_lab.model.loss import Batch, batch_loss, cross_entropy
+from transformer_lab.model.network import Network
+from transformer_lab.model.parts.attention import standard as attention
+from transformer_lab.model.parts.feed_forward import standard as feed_forward
+from transformer_lab.training.loop import loss_and_gradient
 
 CONFIG = ModelConfig(vocabulary=7, layers=2, width=6, heads=3, ff=5, context=8)
 WEIGHTS = np.random.default_rng(1).normal(0, 0.5, CONFIG.parameter_count)
@@ -59,17 +63,18 @@ def logits_by_loops(tokens, positions, look_ahead=False, no_positions=False, zer
 
 
 @pytest.mark.parametrize(
-    ("tampering", "meaning"),
+    ("interventions", "meaning"),
     [
-        (Tampering(), {}),
-        (Tampering(mask=np.zeros((5, 5))), {"look_ahead": True}),
-        (Tampering(position_scale=np.array(0.0)), {"no_positions": True}),
-        (Tampering(head_scale=np.array([[1, 1, 1], [1, 1, 0]])), {"zeroed": (1, 2)}),
+        (Interventions(), {}),
+        (Interventions(look_ahead=True), {"look_ahead": True}),
+        (Interventions(no_positions=True), {"no_positions": True}),
+        (Interventions(zeroed_head=5), {"zeroed": (1, 2)}),
     ],
 )
-def test_forward_matches_plain_loops(tampering, meaning):
+def test_forward_matches_plain_loops(interventions, meaning):
     expected = [logits_by_loops(*window, **meaning) for window in zip(TOKENS, POSITIONS, strict=True)]
-    np.testing.assert_allclose(forward(CONFIG, W, TOKENS, POSITIONS, tampering)[0], expected, atol=1e-12)
+    logits = Network(CONFIG, WEIGHTS, interventions.arrays(CONFIG, 5, 5).hook()).forward(TOKENS, POSITIONS)
+    np.testing.assert_allclose(logits, expected, atol=1e-12)
 
 
 def test_loss_is_the_weighted_mean_of_minus_log_probability():
@@ -77,7 +82,7 @@ def test_loss_is_the_weighted_mean_of_minus_log_probability():
     for tokens, targets, positions, shares in zip(*BATCH, strict=True):
         for logits, target, share in zip(logits_by_loops(tokens, positions), targets, shares, strict=True):
             expected -= share * math.log(math.exp(logits[target]) / sum(map(math.exp, logits)))
-    assert batch_loss(CONFIG, W, BATCH)[0] == pytest.approx(expected, abs=1e-12)
+    assert batch_loss(CONFIG, WEIGHTS, BATCH) == pytest.approx(expected, abs=1e-12)
 
 
 def test_loss_of_a_vanishing_probability_is_not_clipped():
@@ -88,24 +93,24 @@ def test_loss_of_a_vanishing_probability_is_not_clipped():
 def test_a_character_changes_nothing_before_it(changed):
     other = TOKENS.copy()
     other[0, changed] = 5
-    before, after = (forward(CONFIG, W, tokens, POSITIONS)[0] for tokens in (TOKENS, other))
+    before, after = (Network(CONFIG, WEIGHTS).forward(tokens, POSITIONS) for tokens in (TOKENS, other))
     assert (before != after).any(axis=-1).tolist() == [[t >= changed for t in range(5)], [False] * 5]
 
 
 def test_every_gradient_entry_matches_a_central_difference():
     def loss(weights):
-        return batch_loss(CONFIG, CONFIG.unflatten(weights), BATCH)[0]
+        return batch_loss(CONFIG, weights, BATCH)
 
     slopes = [(loss(WEIGHTS + nudge) - loss(WEIGHTS - nudge)) / 2e-6 for nudge in np.eye(len(WEIGHTS)) * 1e-6]
-    np.testing.assert_allclose(CONFIG.flatten(loss_and_gradients(CONFIG, W, BATCH)[1]), slopes, atol=1e-8)
+    np.testing.assert_allclose(loss_and_gradient(CONFIG, WEIGHTS, BATCH, None)[1], slopes, atol=1e-8)
 
 
 def test_parameter_count_and_precision():
     V, C, F = 7, 6, 5
     assert CONFIG.parameter_count == 2 * V * C + 8 * C + 2 * (4 * C * C + 2 * C * F + F + 5 * C) + 2 * C
-    w = CONFIG.unflatten(initial_weights(CONFIG, np.random.default_rng(0)))
-    loss, gradients = loss_and_gradients(CONFIG, w, BATCH._replace(loss_weights=SHARES.astype(np.float32)))
-    assert {array.dtype.name for array in (loss, *gradients.values())} == {"float32"}
+    weights = initial_weights(CONFIG, np.random.default_rng(0))
+    results = loss_and_gradient(CONFIG, weights, BATCH._replace(loss_weights=SHARES.astype(np.float32)), None)
+    assert {array.dtype.name for array in results} == {"float32"}
 
 
 @pytest.mark.parametrize("make", [Lab, lambda: Lab("english"), lambda: Lab("add"), lambda: tiny_lab(layers=3)])
@@ -118,20 +123,28 @@ def test_gradient_check_passes_on_every_tensor(make):
     assert 0 < check.largest_error <= 1e-9
 
 
-def forgets_token_gradient(*arguments):
-    gradients = layers.embed_backward(*arguments)
-    return gradients | {"token": 0 * gradients["token"]}
+def test_gradient_check_does_not_blame_a_corner():
+    lab = tiny_lab()
+    lab.weights["blocks.0.ff.up"][:, :3] = 0  # these units sit exactly on ReLU's corner
+    assert lab.check_gradients().passed
+
+
+def doubles_up(*arguments, right=feed_forward.backward):
+    dx, dw = right(*arguments)
+    return dx, dw | {"up": 2 * dw["up"]}
 
 
 @pytest.mark.parametrize(
-    ("module", "name", "broken"),
+    ("module", "name", "broken", "blamed"),
     [
-        (attention, "softmax_backward", lambda dout, shares: shares * dout),
-        (attention, "softmax_backward", lambda dout, shares: 1.0001 * layers.softmax_backward(dout, shares)),
-        (network, "embed_backward", forgets_token_gradient),
+        (attention, "softmax_backward", lambda dy, shares: shares * dy, "blocks.0.attn.key"),
+        (attention, "softmax_backward", lambda *given: 1.0001 * layers.softmax_backward(*given), "blocks.0.attn.key"),
+        (network, "look_up_backward", lambda dy, table, _: 0 * table, "embed.token"),
+        (feed_forward, "backward", doubles_up, "blocks.0.ff.up"),
     ],
 )
-def test_gradient_check_fails_for_a_broken_backward_pass(monkeypatch, module, name, broken):
+def test_gradient_check_names_the_tensor_of_a_broken_backward_pass(monkeypatch, module, name, broken, blamed):
     lab = tiny_lab("".join(map(chr, range(0x4E00, 0x4E00 + 500))))  # most embedding rows are in no window
     monkeypatch.setattr(module, name, broken)
-    assert not lab.check_gradients().passed
+    check = lab.check_gradients()
+    assert (check.passed, check.failed[0]) == (False, blamed)

@@ -19,8 +19,13 @@ from transformer_lab.messages import all_messages
 MESSAGES = all_messages()
 CORE = ("rules.py", "limits.py", "data", "training", "experiment", "analysis")
 CORE += tuple(f"lab/{name}.py" for name in ("state", "building", "lab", "editing", "run"))
-MET_ELSEWHERE = {  # in the tests of the experiment file, training, the state, the sources and fine-tuning
+MET_ELSEWHERE = {
+    "bad_hook_result",
+    "unknown_hook",
+    "no_attention",
+    "bad_hooks",  # in the tests of the experiment file, training, the state, the sources and fine-tuning
     *("has_no_text", "has_no_examples", "puzzle_settings", "puzzle_not_tuned", "mix_needs_batch", "no_base_model"),
+    *("bad_hook_result", "unknown_hook", "no_attention", "bad_hooks"),
     *("all_held_out", "empty_in_pair", "pair_past_window", "question_too_long"),
     *("list", "record", "missing_field", "array", "array_range", "inconsistent", "decomposed_text"),
     *(

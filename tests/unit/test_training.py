@@ -9,10 +9,9 @@ import pytest
 
 from tests.unit.support import LONG_TEXT, SCORED_OFTEN, contents, refused, reopened, stop_after, tiny_lab
 from transformer_lab import Lab, limits
-from transformer_lab.model.loss import Batch, loss_and_gradients
-from transformer_lab.training import recipe, state, trainer
-from transformer_lab.training.adam import clip
-from transformer_lab.training.step import train_step
+from transformer_lab.training import loop, recipe, state, trainer
+from transformer_lab.training.loop import loss_and_gradient, train_step
+from transformer_lab.training.optimising import clip
 
 
 def learned(lab):
@@ -25,18 +24,19 @@ def learned(lab):
     ("gradient", "clipped", "norm"), [([3, 4], [0.6, 0.8], 5), ([0.3, -0.4], [0.3, -0.4], 0.5), ([0, 0], [0, 0], 0)]
 )
 def test_clipping(gradient, clipped, norm):
-    np.testing.assert_allclose(np.hstack(clip(np.array(gradient, float))), [*clipped, norm])
+    np.testing.assert_allclose(np.hstack(clip(np.array(gradient, float), 1)), [*clipped, norm])
+    np.testing.assert_allclose(np.hstack(clip(np.array(gradient, float), 0)), [*gradient, norm])
 
 
 def test_steps_match_adam_written_out():
     lab = tiny_lab(learning_rate=0.01, warmup=2)
     lab.weights["unembed"] *= 30  # makes the gradient long enough to be clipped
+    lab.state.take_in_edits()
     for t, rate in enumerate([0.005, 0.01, 0.01], 1):
         before = lab.state.experiment
         w, m, v = (vector.astype(float) for vector in before.state[:3])
-        batch = Batch(*(array[0] for array in trainer.upcoming(before.source, before.recipe, before.state, 1)[1]))
-        loss, gradients = loss_and_gradients(lab.config, lab.config.unflatten(w), batch)
-        g = lab.config.flatten(gradients)
+        batch, keys, _ = next(trainer.upcoming(before.source, before.recipe, before.state, 1))
+        loss, g = loss_and_gradient(lab.config, w, batch, keys)
         norm = np.linalg.norm(g)
         assert norm > 1
         m, v = 0.9 * m + 0.1 * g / norm, 0.999 * v + 0.001 * (g / norm) ** 2
@@ -57,6 +57,8 @@ def test_steps_match_adam_written_out():
             {"schedule": "cosine", "warmup": 10, "horizon": 70, "floor": 0.2},
             {5: 0.5, 10: 1, 30: 0.8, 40: 0.6, 50: 0.4, 70: 0.2, 130: 0.2, 10**6: 0.2},
         ),
+        ({"schedule": "linear", "warmup": 10, "horizon": 50, "floor": 0.2}, {5: 0.5, 10: 1, 30: 0.6, 50: 0.2, 99: 0.2}),
+        ({"schedule": "linear", "horizon": 100, "floor": 0.1, "cooldown": 0.6}, {1: 1, 40: 1, 60: 0.7, 100: 0.1}),
     ],
 )
 def test_schedule(settings, shares):
@@ -152,7 +154,7 @@ def with_a_fault_at(monkeypatch, call, fault):
         results = train_step(config, *arrays)
         return fault(*results) if next(calls) == call else results
 
-    monkeypatch.setattr(trainer, "train_step", faulty)
+    monkeypatch.setattr(loop, "train_step", faulty)
 
 
 @pytest.mark.parametrize("part", range(3))
@@ -160,7 +162,7 @@ def with_a_fault_at(monkeypatch, call, fault):
 def test_a_step_that_is_not_finite_leaves_nothing(monkeypatch, part, bad):
     lab, sound = tiny_lab(), tiny_lab()
     sound.train(4, stop_after(4))
-    with_a_fault_at(monkeypatch, 5, lambda *results: (*results[:3], np.where(np.arange(3) == part, bad, results[3])))
+    with_a_fault_at(monkeypatch, 5, lambda after, report: (after, np.where(np.arange(3) == part, bad, report)))
     with refused("diverged") as caught:
         lab.train(10)
     assert lab.step == caught.value.values["step"] == (3 if part == 0 else 4)  # a bad loss blames the update before
@@ -248,6 +250,9 @@ def test_a_full_log_merges_like_runs_before_it_refuses(monkeypatch):
         {"layers": 2, "width": 64, "ff": 256, "context": 64, "window": 64, "batch": 8},
         {"width": 32, "heads": 16, "context": 128, "window": 8, "batch": 128},  # scores longer windows than it trains
         {"ff": 2048, "batch": 64},
+        {"ff": 2048, "batch": 64, "activation": "gelu", "dropout": 0.1},
+        {"width": 128, "ff": 512, "batch": 64, "optimizer": "muon", **limits.FAMILIES["llama"]},
+        {"layers": 0, "width": 256, "batch": 256, "dropout": 0.1},
     ],
 )
 def test_the_memory_estimate_covers_training_and_scoring(monkeypatch, settings):

@@ -6,6 +6,7 @@ export type Words = [string, string];
 export type Floats = Float32Array & { shape: number[] };
 
 export interface Commands {
+  "architecture.describe": { kind: "view"; args: { settings: Record<string, any> }; result: Architecture };
   "code.edits": { kind: "view"; args: Record<string, never>; result: Array<Edit> };
   "code.run": { kind: "change"; args: { code: string; language: string }; result: Ran };
   "code.sources": { kind: "view"; args: Record<string, never>; result: Record<string, string> };
@@ -29,29 +30,29 @@ export interface Commands {
   "inside.heads": { kind: "view"; args: Record<string, never>; result: AllHeads };
   "inside.importance": { kind: "view"; args: { brief?: boolean }; result: HeadImportance };
   "inside.lens": { kind: "view"; args: Record<string, never>; result: LensFigure };
-  "inside.network": { kind: "view"; args: Record<string, never>; result: Record<string, any> };
-  "inside.nudge": { kind: "view"; args: { tensor: string; entry: Array<number> }; result: Record<string, any> };
+  "inside.network": { kind: "view"; args: Record<string, never>; result: NetworkDiagram };
+  "inside.nudge": { kind: "view"; args: { tensor: string; entry: Array<number> }; result: Nudged };
   "inside.sampling": { kind: "view"; args: Record<string, never>; result: SamplingFigure };
-  "inside.stage": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: Record<string, any> };
-  "inside.update": { kind: "view"; args: { tensor: string; entry: Array<number> | null }; result: Record<string, any> };
+  "inside.stage": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: OpenStation };
+  "inside.update": { kind: "view"; args: { tensor: string; entry: Array<number> | null }; result: NextUpdate };
   "lab.ask": { kind: "change"; args: { question: string; base?: boolean }; result: string };
-  "lab.attention": { kind: "control"; args: { prompt?: string | null }; result: Floats };
+  "lab.attention": { kind: "control"; args: { prompt?: string | null; hooks?: Record<string, never> | null }; result: Floats };
   "lab.check_gradients": { kind: "change"; args: Record<string, never>; result: GradientCheck };
   "lab.evaluate": { kind: "change"; args: { text: string }; result: EvaluationResult };
   "lab.examples": { kind: "view"; args: { count?: number; prompt?: string; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: Array<WrittenExample> };
-  "lab.fine_tune": { kind: "change"; args: { corpus?: string | null; pairs?: Array<Record<string, any>> | null; freeze?: Array<string> | string | null; mix?: any; layout?: any; held_out?: any; training_share?: any; long_lines?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; context?: any; window?: any; batch?: any; seed?: any }; result: null };
+  "lab.fine_tune": { kind: "change"; args: { corpus?: string | null; pairs?: Array<Record<string, any>> | null; freeze?: Array<string> | string | null; mix?: any; layout?: any; held_out?: any; training_share?: any; long_lines?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; muon_rate?: any; cooldown?: any; context?: any; window?: any; batch?: any; seed?: any; optimizer?: any; dropout?: any; weight_decay?: any; clip?: any }; result: null };
   "lab.generate": { kind: "change"; args: { prompt?: string | null; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: string };
   "lab.keep_baseline": { kind: "change"; args: Record<string, never>; result: null };
   "lab.open": { kind: "change"; args: { name: string }; result: null };
-  "lab.probabilities": { kind: "control"; args: { prompt?: string | null }; result: Record<string, number> };
-  "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
+  "lab.probabilities": { kind: "control"; args: { prompt?: string | null; hooks?: Record<string, never> | null }; result: Record<string, number> };
+  "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; norm?: any; norm_place?: any; positions?: any; attention?: any; activation?: any; feed_forward?: any; block?: any; residual?: any; scaled?: any; causal?: any; tied?: any; zero_outputs?: any; dropout?: any; optimizer?: any; weight_decay?: any; clip?: any; muon_rate?: any; cooldown?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
   "lab.redo": { kind: "change"; args: Record<string, never>; result: null };
   "lab.return_to_best": { kind: "change"; args: Record<string, never>; result: null };
   "lab.scrub": { kind: "control"; args: { step: number | null }; result: null };
   "lab.solve": { kind: "change"; args: { problem: string }; result: Solution };
   "lab.tokenize": { kind: "view"; args: { text: string }; result: Array<string> };
   "lab.train": { kind: "change"; args: { steps?: number | null }; result: TrainResult };
-  "lab.tune": { kind: "change"; args: { learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any }; result: null };
+  "lab.tune": { kind: "change"; args: { learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; muon_rate?: any; cooldown?: any }; result: null };
   "lab.undo": { kind: "change"; args: Record<string, never>; result: null };
   "lessons.add": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> }; result: string };
   "lessons.advance": { kind: "change"; args: { language: string }; result: null };
@@ -106,6 +107,15 @@ export interface Answer {
 export interface AppliedCorpus {
   text: string;
   whole: boolean;
+}
+
+export interface Architecture {
+  families: Record<string, Record<string, any>>;
+  family: string | null;
+  options: Record<string, Array<Described>>;
+  chosen: Record<string, Described>;
+  block: Array<PlannedBranch>;
+  sees_answers: boolean;
 }
 
 export interface Bar {
@@ -182,6 +192,13 @@ export interface DataSettings {
   long_lines: string;
 }
 
+export interface Described {
+  setting: string;
+  value: any;
+  title: Words;
+  purpose: Words;
+}
+
 export interface DraftFacts {
   length: number;
   vocabulary: number;
@@ -247,6 +264,7 @@ export interface GradientCheck {
   tensors: number;
   largest_error: number;
   passed: boolean;
+  failed: Array<string>;
 }
 
 export interface Handout {
@@ -295,9 +313,17 @@ export interface LensFigure {
   first: number;
   query: number;
   labels: Array<string>;
+  depths: Array<[string, number]>;
   guesses: Array<Array<string>>;
   shares: Array<Array<number>>;
   conditions: Array<Words>;
+}
+
+export interface Line {
+  name: string;
+  formula: string;
+  numbers: string;
+  result: string;
 }
 
 export interface ListedLesson {
@@ -306,6 +332,45 @@ export interface ListedLesson {
   summary: Words;
   begun: boolean;
   number: number | null;
+}
+
+export interface NetworkDiagram {
+  tiles: Array<Tile>;
+  residual: boolean;
+  row: number;
+  label: string;
+  logits: Array<[string, number]>;
+  layer: number;
+  layers: number;
+  head: number;
+  heads: number;
+  conditions: Array<Words>;
+}
+
+export interface NextUpdate {
+  step: number;
+  batch: Array<number>;
+  loss: number;
+  sizes: Record<string, number>;
+  norm: number;
+  limit: number;
+  scale: number;
+  optimiser: Words;
+  asked: string;
+  tensor: string;
+  shape: Array<number>;
+  entry: Array<number>;
+  characters: Array<string | null>;
+  lines: Record<string, Line>;
+  after: number;
+  quick: boolean;
+  code: string;
+  conditions: Array<Words>;
+}
+
+export interface Nudged {
+  line: Line;
+  difference: string;
 }
 
 export interface OpenLesson {
@@ -324,6 +389,20 @@ export interface OpenLesson {
   explain: Words;
 }
 
+export interface OpenStation {
+  name: string;
+  title: Words | null;
+  purpose: Words | null;
+  strips: Array<Strip>;
+  component: number;
+  lines: Array<Line>;
+  one_scale: boolean;
+  labels: Record<string, Array<string>>;
+  query: number;
+  code: string;
+  conditions: Array<Words>;
+}
+
 export interface Option {
   id: string;
   text: Words;
@@ -337,6 +416,11 @@ export interface Outcome {
 export interface Plan {
   parameters: number;
   step_seconds: number;
+}
+
+export interface PlannedBranch {
+  branch: Array<string>;
+  after: Array<string>;
 }
 
 export interface PromptFigures {
@@ -422,6 +506,7 @@ export interface Screen {
   step: number;
   shown_step: number;
   parameters: number;
+  sees_answers: boolean;
   recipe: Record<string, any>;
   controls: Controls;
   sampling: Sampling;
@@ -478,6 +563,13 @@ export interface Stashable {
   withheld: boolean;
 }
 
+export interface Strip {
+  symbol: string;
+  meaning: string;
+  values: Floats;
+  axis: string;
+}
+
 export interface TestScore {
   loss: number;
   perplexity: number | null;
@@ -485,6 +577,16 @@ export interface TestScore {
   characters: number;
   bits_per_character: number;
   stamp: string;
+}
+
+export interface Tile {
+  name: string;
+  title: Words | null;
+  on_stream: boolean;
+  in_layer: boolean;
+  vectors: Array<Floats>;
+  matrix: Floats | null;
+  masked: boolean;
 }
 
 export interface TrainResult {

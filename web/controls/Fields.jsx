@@ -1,5 +1,5 @@
 import { useId } from "preact/hooks";
-import { say, t } from "../text/language.js";
+import { say, t, words } from "../text/language.js";
 
 /**
  * The control for one row of Python's table of settings. It passes on what was typed; Python judges it.
@@ -7,7 +7,10 @@ import { say, t } from "../text/language.js";
  */
 export function Setting({ control, value, onChange, label = say(control.label) }) {
   if (control.choices) {
-    const options = control.choices.map((choice) => /** @type {[string, string]} */ ([choice, t(`choice.${choice}`)]));
+    const options = control.choices.map(
+      (choice) =>
+        /** @type {[string, string]} */ ([choice, words(`choice.${choice}`) ? t(`choice.${choice}`) : choice]),
+    );
     return <Select label={label} options={options} value={value} onChange={onChange} />;
   }
   if (control.high === undefined) return <Check label={label} checked={value} onChange={onChange} />;

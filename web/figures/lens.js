@@ -9,22 +9,25 @@ import { pen } from "./pen.js";
 const HEAD = 42;
 const WIDEST_CELL = 72;
 
-/** @param {number} depth */
-const depthName = (depth) =>
-  depth
-    ? t(depth % 2 ? "inside.afterAttention" : "inside.afterFeedForward", { layer: Math.ceil(depth / 2) })
-    : t("inside.name.embed");
+/** @type {Record<string, string>} */
+const AFTER = {
+  embedding: "inside.name.embed",
+  attention: "inside.afterAttention",
+  feed_forward: "inside.afterFeedForward",
+};
+/** @param {[string, number]} depth */
+const depthName = ([after, layer]) => t(AFTER[after], { layer });
 
 /** @param {Lens} lens */
 export const lensHeight = ({ guesses }) => HEAD + Math.max(guesses.length * 38, 250);
 
 /** @type {import("./types").Drawing<Lens>} */
 export const logitLens = {
-  draw(context, { first, query, labels, guesses, shares }, size, theme) {
+  draw(context, { first, query, labels, depths, guesses, shares }, size, theme) {
     const { write, shorten, box, outline } = pen(context, theme);
     const { x, y, top, height, cell, slotAt } = frame(context, theme, size, {
       x: { labels, chosen: query - first, pitch: WIDEST_CELL, size: 16 },
-      y: { labels: guesses.map((_, depth) => depthName(depth)), size: 12, colour: () => theme.muted },
+      y: { labels: depths.map(depthName), size: 12, colour: () => theme.muted },
     });
     const tall = cell.height > 45;
     guesses.forEach((line, depth) => {
@@ -50,16 +53,20 @@ export const logitLens = {
       describe(index) {
         const [depth, at] = [Math.floor(index / labels.length), index % labels.length];
         const values = { label: `${labels[at]} (${first + at + 1})`, guess: guesses[depth][at] };
-        const text = t("inside.lensCell", { ...values, share: fixed(shares[depth][at], 4), depth: depthName(depth) });
+        const text = t("inside.lensCell", {
+          ...values,
+          share: fixed(shares[depth][at], 4),
+          depth: depthName(depths[depth]),
+        });
         return { text, x: x(at + 0.5), y: y(depth + 0.5) };
       },
     };
   },
 
-  table: ({ first, labels, guesses, shares }) => [
+  table: ({ first, labels, depths, guesses, shares }) => [
     [t("layer"), ...labels.map((label, at) => `${label} (${first + at + 1})`)],
     ...guesses.map((line, depth) => [
-      depthName(depth),
+      depthName(depths[depth]),
       ...line.map((guess, at) => `${guess} ${percent(shares[depth][at])}`),
     ]),
   ],

@@ -53,6 +53,7 @@ export const FRAME = {
   "export.training.csv": ["Training records (CSV)", "训练记录（CSV）"],
   "export.evaluation.csv": ["Test text, per character (CSV)", "测试文本逐字损失（CSV）"],
   "export.report.txt": ["Report (TXT)", "实验报告（TXT）"],
+  "export.model.safetensors": ["Weights alone (safetensors)", "仅权重（safetensors）"],
   "export.huggingface.zip": ["Hugging Face model (ZIP)", "Hugging Face 模型（ZIP）"],
 
   restarting: ["Python has stopped. Restarting it…", "Python 已停止，正在重启…"],

@@ -1,9 +1,22 @@
 // The Inside tab and its figures.
 export const INSIDE = {
   "inside.network": ["One character's way through the network", "一个字在网络中的旅程"],
+  "inside.neverClipped": [
+    "The whole gradient has length |G| = {norm}, and clipping is off. Click a tensor to follow one of its weights.",
+    "整个梯度的长度 |G| = {norm}，裁剪已关闭。点击一个张量，跟踪其中的权重。",
+  ],
+  "inside.partAbout": ["{title}: {purpose}", "{title}：{purpose}"],
+  "inside.noStreamHow": [
+    "Nothing skips ahead in this model: each stage has only what the one before gave it.",
+    "这个模型里没有跳连：每一步只能拿到上一步给它的东西。",
+  ],
+  "inside.streamHow": [
+    "The thick line is the residual stream: it skips past each branch, and the branch adds its result back.",
+    "粗线是残差流：它绕过每个分支直通向前，分支再把结果加回来。",
+  ],
   "inside.networkHow": [
-    "The thick line is the residual stream: it skips past each branch, and the branch adds its result back. Every picture holds real values, red above zero and green below; attention weights are shades of blue. Click a stage to open it.",
-    "粗线是残差流：它绕过每个分支直通向前，分支再把结果加回来。每幅小图都是真实数值，红为正，绿为负；注意力权重则用蓝色的深浅表示。点击任一步即可展开。",
+    "Every picture holds real values, red above zero and green below; attention weights are shades of blue. Click a stage to open it.",
+    "每幅小图都是真实数值，红为正，绿为负；注意力权重则用蓝色的深浅表示。点击任一步即可展开。",
   ],
   "inside.stream": ["residual stream", "残差流"],
   "inside.skip": ["skip", "跳连"],
@@ -20,25 +33,25 @@ export const INSIDE = {
   "inside.following": ["Next →", "下一步 →"],
 
   "inside.name.embed": ["Embedding", "嵌入"],
-  "inside.name.ln1": ["LayerNorm", "层归一化"],
   "inside.name.qkv": ["Q, K, V", "Q、K、V"],
   "inside.name.scores": ["Scores", "分数"],
   "inside.name.mask": ["Mask", "掩码"],
   "inside.name.softmax": ["Softmax", "Softmax"],
   "inside.name.mix": ["Weighted sum", "加权求和"],
   "inside.name.add_attention": ["Residual", "残差相加"],
-  "inside.name.ln2": ["LayerNorm 2", "层归一化 2"],
   "inside.name.feed_forward": ["Feed-forward", "前馈网络"],
   "inside.name.add_feed_forward": ["Residual 2", "残差相加 2"],
   "inside.name.ln_final": ["Final norm", "最终归一化"],
   "inside.name.logits": ["Logits", "Logits"],
+  "inside.replaced.add_attention": ["Output", "输出"],
+  "inside.replaced.add_feed_forward": ["Output 2", "输出 2"],
   "inside.about.embed": [
-    "The model looks up one vector for what “{label}” is and one for where it stands, position {position}. Their sum starts the residual stream.",
-    "模型查出两个向量：一个表示“{label}”是什么字，一个表示它在第 {position} 位。两者相加，就是残差流的起点。",
+    "The model looks up the vector for “{label}”, which stands at position {position}. That starts the stream.",
+    "模型查出“{label}”（第 {position} 位）的向量，残差流从这里开始。",
   ],
   "inside.about.ln1": [
-    "Attention reads a tidied copy of the stream: its C numbers are given mean 0 and variance 1, then a learned gain and bias.",
-    "注意力读取的是残差流整理过的副本：先把 C 个数调整为均值 0、方差 1，再乘上学到的增益，加上偏置。",
+    "Attention reads a tidied copy of the stream's C numbers.",
+    "注意力读取的是残差流的 C 个数整理过的副本。",
   ],
   "inside.about.qkv": [
     "Three learned matrices turn “{label}” into a query (what it looks for), a key (what it can be found by) and a value (what it passes on).",
@@ -61,28 +74,60 @@ export const INSIDE = {
     "“{label}”按权重收集各个字的值。整个网络中，信息只在这一步从一个位置流向另一个位置。",
   ],
   "inside.about.add_attention": [
-    "The results of all the heads are laid side by side, mixed by one more matrix, and added to the stream, which arrives unchanged by the skip connection.",
+    "The results of all the heads, laid side by side and mixed by one more matrix, are added to the stream, which arrives unchanged by the skip connection.",
     "所有头的结果拼在一起，再经一个矩阵混合，然后加到残差流上。残差流本身经跳连原样到达这里。",
   ],
   "inside.about.ln2": [
-    "The stream is normalised again, with a gain and bias of its own, before the feed-forward network reads it.",
-    "前馈网络读取残差流之前，再做一次归一化，用的是另一组增益和偏置。",
+    "The feed-forward network reads a tidied copy too, made with weights of its own.",
+    "前馈网络读取的也是整理过的副本，用的是另一组权重。",
   ],
   "inside.about.feed_forward": [
-    "Now “{label}” works alone on what it gathered: widen, keep what is positive (ReLU), narrow again. The working shows the unit that adds most to the chosen component.",
-    "现在“{label}”独自加工收集来的信息：先变宽，只保留正值（ReLU），再变窄。算式中列出的是对所选分量贡献最大的那个单元。",
+    "Now “{label}” works alone on what it gathered: widen, apply the activation, narrow again. The sums show the unit that adds most to the chosen component.",
+    "现在“{label}”独自加工收集来的信息：先变宽，经过激活函数，再变窄。算式中列出的是对所选分量贡献最大的那个单元。",
   ],
   "inside.about.add_feed_forward": [
-    "The feed-forward result is added to the stream too, and the layer is done. Any further layer repeats these stages with its own weights.",
-    "前馈的结果同样加到残差流上，这一层就结束了。后面若还有层，会用各自的权重重复这些步骤。",
+    "The feed-forward result is added to the stream too. Any further layer repeats these stages with its own weights.",
+    "前馈的结果同样加到残差流上。后面若还有层，会用各自的权重重复这些步骤。",
   ],
   "inside.about.ln_final": [
-    "After the last layer, the stream is normalised once more, ready to be read as a prediction.",
-    "最后一层之后，残差流再归一化一次，准备读出预测。",
+    "At the end, the stream is normalised, ready to be read as a prediction.",
+    "最后，残差流经过归一化，准备读出预测。",
   ],
   "inside.about.logits": [
     "Each character c of the vocabulary gets a score, its logit, for coming after “{label}”. Softmax over all of them gives the probabilities.",
     "词表中的每个字 c 都得到一个分数（logit），表示它有多适合跟在“{label}”后面。对全部分数做 softmax，就得到概率。",
+  ],
+  "inside.about.ln1Post": [
+    "With attention's result in it, the stream itself is normalised.",
+    "加上注意力的结果之后，残差流本身被归一化。",
+  ],
+  "inside.about.ln2Post": [
+    "After the feed-forward network, the stream itself is normalised again, with weights of its own.",
+    "前馈网络之后，残差流本身再归一化一次，用的是另一组权重。",
+  ],
+  "inside.about.position_q": [
+    "Here the query of “{label}” learns that it stands at position {position}. Every key is treated alike.",
+    "“{label}”的查询在这里得知自己在第 {position} 位。每个键也同样处理。",
+  ],
+  "inside.about.position_scores": [
+    "Here the scores of “{label}”, at position {position}, are adjusted by where each key stands.",
+    "在这里，“{label}”（第 {position} 位）的各个分数按每个键的位置加以调整。",
+  ],
+  "inside.about.scoresUnscaled": [
+    "The query of “{label}” meets every key. The better they match, the higher the score. This model does not divide by √D.",
+    "“{label}”的查询与每个键做点积，越匹配，分数越高。这个模型不除以 √D。",
+  ],
+  "inside.about.add_attentionReplaced": [
+    "The results of all the heads are laid side by side and mixed by one more matrix. With no residual connection, that replaces the stream.",
+    "所有头的结果拼在一起，再经一个矩阵混合。没有残差连接，所以这个结果直接取代了原来的向量。",
+  ],
+  "inside.about.add_feed_forwardReplaced": [
+    "With no residual connection, the feed-forward result replaces the stream too.",
+    "没有残差连接，所以前馈的结果同样直接取代了原来的向量。",
+  ],
+  "inside.about.own": [
+    "What goes in for “{label}”, whatever the code hooks on the way, and what comes out.",
+    "“{label}”的输入、代码沿途用钩子记下的值，以及输出。",
   ],
 
   "inside.nothingMasked": [
@@ -94,8 +139,8 @@ export const INSIDE = {
     "你已允许看未来，所以掩码全为 0。",
   ],
   "inside.positionsRemoved": [
-    "You have removed the position vectors, so p is all zeros.",
-    "你已去掉位置向量，所以 p 全为 0。",
+    "You have removed the positions, so they change nothing here.",
+    "你已去掉位置信息，所以它在这里不起作用。",
   ],
   "inside.vectorsOf": ["{name}: vectors", "{name}的向量"],
   "inside.vectorsHow": [
@@ -115,8 +160,8 @@ export const INSIDE = {
   "inside.strip.token": ["the character's vector", "字向量"],
   "inside.strip.position": ["the position's vector", "位置向量"],
   "inside.strip.stream": ["the stream", "残差流"],
-  "inside.strip.after": ["the stream afterwards", "相加后的残差流"],
-  "inside.strip.normalised": ["mean 0, variance 1", "均值 0，方差 1"],
+  "inside.strip.after": ["the stream afterwards", "之后的残差流"],
+  "inside.strip.normalised": ["brought to a steady size", "调整到稳定的大小"],
   "inside.strip.gain": ["learned gain", "学到的增益"],
   "inside.strip.bias": ["learned bias", "学到的偏置"],
   "inside.strip.normed": ["the normalised stream", "归一化后的残差流"],
@@ -137,11 +182,22 @@ export const INSIDE = {
   "inside.strip.joined": ["all the heads' results", "所有头的结果"],
   "inside.strip.attention": ["what attention adds", "注意力加上的量"],
   "inside.strip.widened": ["widened", "变宽"],
-  "inside.strip.relu": ["after ReLU", "ReLU 之后"],
   "inside.strip.feedForward": ["what feed-forward adds", "前馈加上的量"],
   "inside.strip.unembed": ["the output matrix's column for c", "输出矩阵中 c 的那一列"],
   "inside.strip.logits": ["the highest logits", "最高的几个 logit"],
   "inside.strip.probabilities": ["probabilities", "概率"],
+  "inside.strip.activated": ["after the activation", "激活之后"],
+  "inside.strip.gate": ["the gate, after the activation", "门（激活之后）"],
+  "inside.strip.widenedAgain": ["widened by a second matrix", "经第二个矩阵变宽"],
+  "inside.strip.gated": ["what the gate lets through", "通过门的部分"],
+  "inside.strip.tied": ["the embedding's row for c", "嵌入矩阵中 c 的那一行"],
+  "inside.strip.angle": ["the angle, in radians", "角度（弧度）"],
+  "inside.strip.quarter_turn": ["the query after a quarter turn", "旋转 90° 后的查询"],
+  "inside.strip.positioned": ["with its position", "加入位置信息之后"],
+  "inside.strip.input": ["input", "输入"],
+  "inside.strip.output": ["output", "输出"],
+  "inside.strip.hooked": ["hooked on the way", "沿途记下的值"],
+  "inside.strip.weight": ["learned", "学到的权重"],
 
   "inside.lens": ["What each layer would predict", "每一层会预测什么"],
   "inside.lensHow": [
@@ -189,7 +245,7 @@ export const INSIDE = {
   "inside.tensor": ["Tensor", "张量"],
   "inside.gradientSize": ["gradient size", "梯度大小"],
   "inside.afterClipping": ["after clipping", "裁剪后"],
-  "inside.oneWeight": ["One weight through Adam", "跟踪一个权重走完 Adam"],
+  "inside.oneWeight": ["One weight through {optimiser}", "跟踪一个权重走完 {optimiser}"],
   "inside.row": ["Row", "行"],
   "inside.column": ["Column", "列"],
   "inside.line.gradient": ["Gradient, by the backward pass", "梯度（反向传播）"],
@@ -201,6 +257,18 @@ export const INSIDE = {
   "inside.line.secondFixed": ["The same for the second moment", "二阶矩的偏差修正"],
   "inside.line.change": ["Update, at learning rate η", "更新量（η 是学习率）"],
   "inside.line.weight": ["The weight after the step", "这一步之后的权重"],
+  "inside.line.unclipped": ["Clipping is off", "裁剪已关闭"],
+  "inside.line.frozen": ["This tensor is frozen, so it stays as it is", "这个张量已冻结，保持不变"],
+  "inside.line.ahead": ["One step further along that direction", "沿这个方向再往前看一步"],
+  "inside.line.orthogonal": [
+    "The whole matrix N has its directions evened out; this is its entry here",
+    "把整个矩阵 N 的各个方向拉平，这是其中的这一项",
+  ],
+  "inside.line.muonChange": ["Update, at Muon's own rate η", "更新量（η 是 Muon 自己的学习率）"],
+  "inside.line.decay": ["Weight decay λ shrinks the weight itself", "权重衰减 λ 让权重本身缩小"],
+  "inside.line.ownFirst": ["Your optimiser's first memory, after the step", "你的优化器的第一份记忆（这一步之后）"],
+  "inside.line.ownSecond": ["Its second memory", "它的第二份记忆"],
+  "inside.line.ownChange": ["Its update", "它的更新量"],
   "inside.nudge": ["Work out the finite difference (slow on this model)", "计算有限差分（这个模型上较慢）"],
   "inside.nudgeWaits": ["The finite difference waits until training stops.", "训练停止后再计算有限差分。"],
   "inside.difference": [
@@ -247,4 +315,10 @@ export const INSIDE = {
   "inside.off": ["off", "关闭"],
   "inside.others": ["others", "其余"],
   "inside.dropped": ["dropped", "已排除"],
+
+  noAttention: [
+    "This model has no layers, so it has no attention. It is a bigram model: it predicts from the last token alone.",
+    "这个模型的层数为 0，所以没有注意力。它是一个二元模型：只根据最后一个词元来预测。",
+  ],
+  failedTensors: ["Wrong, starting nearest the cause: {names}.", "出错的张量（离原因最近的在前）：{names}。"],
 };

@@ -152,6 +152,7 @@ export const LAB = {
   moreSettings: ["Layers, width, learning rate and more", "层数、宽度、学习率等"],
   "choice.constant": ["constant", "恒定"],
   "choice.cosine": ["cosine decay", "余弦衰减"],
+  "choice.linear": ["linear decay", "线性衰减"],
   "choice.simd": ["WebAssembly SIMD (fast)", "WebAssembly SIMD（快）"],
   "choice.numpy": ["plain NumPy (slow)", "纯 NumPy（慢）"],
   scheduleNote: [

@@ -7,7 +7,7 @@ import numpy as np
 from ..jobs import Job
 from ..model.config import Array, ModelConfig
 from ..model.layers import softmax
-from ..model.network import unembed
+from ..model.network import Network
 from .predictor import Predictor, finite
 from .prompt import Reading
 
@@ -16,12 +16,23 @@ POSITIONS = 12
 
 class Lens(NamedTuple):
     first: int  # the first position looked at
-    guesses: list[list[int]]  # [depth][position]: after the embedding, then after each attention and feed-forward
+    guesses: list[list[int]]  # [depth][position]
     shares: list[list[float]]
 
 
 def _logits(config: ModelConfig, weights: Array, resid: Array) -> Array:
-    return unembed(resid, config.unflatten(weights))[0]
+    return Network(config, weights).unembed(resid)
+
+
+def lens_depths(reading: Reading) -> dict[str, tuple[str, int]]:
+    """Where the stream is read: the activation's name, what it comes after, and in which layer, counted from 1."""
+    config = reading.config
+    depths = {"blocks.0.resid_pre" if config.layers else "resid_final": ("embedding", 0)}
+    for layer in range(config.layers):
+        if config.ff and f"blocks.{layer}.resid_mid" in reading.activations:
+            depths[f"blocks.{layer}.resid_mid"] = ("attention", layer + 1)
+        depths[f"blocks.{layer}.resid_post"] = ("feed_forward" if config.ff else "attention", layer + 1)
+    return depths
 
 
 def logit_lens(predictor: Predictor, reading: Reading) -> Job[Lens]:
@@ -30,8 +41,7 @@ def logit_lens(predictor: Predictor, reading: Reading) -> Job[Lens]:
     first = max(0, length - POSITIONS * ((length - 1 - reading.query) // POSITIONS + 1))
     count = min(POSITIONS, length)
     rows = first + np.arange(POSITIONS) % count  # a recording has one shape
-    names = [f"blocks.{layer}.resid_{point}" for layer in range(predictor.config.layers) for point in ("mid", "post")]
-    streams = [reading.activations[name][rows] for name in ("blocks.0.resid_pre", *names)]
+    streams = [reading.activations[name][rows] for name in lens_depths(reading)]
     lens = Lens(first, [], [])
     for stream in streams:
         shares = softmax(finite(predictor.engine.prepare(_logits, predictor.config)(predictor.weights, stream))[:count])

@@ -1,64 +1,48 @@
 """One set of weights, ready to be asked things, with or without interventions."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..errors import Refusal
-from ..experiment.experiment import Controls, Experiment
-from ..model.attention import causal_mask
+from ..experiment.experiment import Experiment
 from ..model.config import Array, ModelConfig, Tensors
+from ..model.hooks import no_hook, recording_into
 from ..model.loss import Batch, cross_entropy
-from ..model.network import Tampering, forward, residual_stream, unembed
+from ..model.network import Network
 from ..training.engine import Engine
+from .interventions import NONE, Hooks, Interventions, WhatIf, check_hooks_were_called, one_window, with_hooks
+
+__all__ = ["NONE", "Interventions", "Predictor", "finite"]
 
 WORTH_RECORDING = 500_000  # multiplications; below this, one pass in plain NumPy takes about a millisecond
-
-
-class Interventions(NamedTuple):
-    look_ahead: bool = False
-    no_positions: bool = False
-    zeroed_head: int | None = None  # layer × heads + head
-
-    @classmethod
-    def of(cls, controls: Controls) -> "Interventions":
-        return cls(controls.look_ahead, controls.no_positions, controls.zeroed_head)
-
-    def arrays(self, config: ModelConfig, length: int, used: int) -> Tampering:
-        """As arrays, so that one recording serves every intervention. Keys past `used` are padding."""
-        mask = causal_mask(length)
-        if self.look_ahead:
-            mask[:, :used] = 0
-        head_scale = np.ones((config.layers, config.heads), np.float32)
-        if self.zeroed_head is not None:
-            head_scale.flat[self.zeroed_head] = 0
-        return Tampering(mask, np.array(not self.no_positions, np.float32), head_scale)
-
-
-NONE = Interventions()
+TOKEN_BY_TOKEN = ("mask", "scores", "pattern")  # the activations whose last two axes both run over the tokens
 
 
 def _positions(tokens: Array) -> Array:
     return np.arange(tokens.shape[1], dtype=np.int32)[None]
 
 
-# The next three take a config and then only arrays, which is the form that `Engine.prepare` can record.
+# The next three take a config and then arrays, which is the form that `Engine.prepare` can record.
 
 
-def _activations(config: ModelConfig, weights: Array, tokens: Array, *tampering: Array) -> Tensors:
-    logits, cache = forward(config, config.unflatten(weights), tokens, _positions(tokens), Tampering(*tampering))
-    return cache | {"logits": logits}
+def _activations(config: ModelConfig, weights: Array, tokens: Array, what_if: WhatIf, hooks: Hooks | None) -> Tensors:
+    activations: Tensors = {}
+    hook = what_if.hook() if hooks is None else with_hooks(hooks, what_if.hook())
+    Network(config, weights, recording_into(activations, hook)).forward(tokens, _positions(tokens))
+    return activations
 
 
 def _logits_at(config: ModelConfig, weights: Array, tokens: Array, index: Array) -> Array:
-    w = config.unflatten(weights)
-    resid, _ = residual_stream(config, w, tokens, _positions(tokens))
-    return unembed(resid[0][index], w)[0]
+    def hide_padding(name: str, x: Array) -> Array:
+        return np.where(_positions(tokens) <= index, x, -np.inf) if name == "mask" else x
+
+    network = Network(config, weights, no_hook if config.causal else hide_padding)
+    return network.unembed(network.stream(tokens, _positions(tokens))[0][index])
 
 
-def _losses(config: ModelConfig, weights: Array, inputs: Array, targets: Array, *rest: Array) -> tuple[Array, Array]:
-    positions, *tampering = rest
-    logits, _ = forward(config, config.unflatten(weights), inputs, positions, Tampering(*tampering))
+def _losses(
+    config: ModelConfig, weights: Array, inputs: Array, targets: Array, positions: Array, what_if: WhatIf
+) -> tuple[Array, Array]:
+    logits = Network(config, weights, what_if.hook()).forward(inputs, positions)
     return cross_entropy(logits, targets)[0], logits
 
 
@@ -72,23 +56,26 @@ class Predictor:
 
     def tokens(self, prompt: str) -> Array:
         """The part of a prompt that the model can see."""
-        if not prompt:
-            raise Refusal("empty_prompt")
-        return self.vocabulary.encode(prompt[-self.config.context :])
+        return self.source.prompt_tokens(prompt)[-self.config.context :]
 
-    def activations(self, tokens: Array, interventions: Interventions = NONE) -> Tensors:
+    def activations(self, tokens: Array, interventions: Interventions = NONE, hooks: Hooks | None = None) -> Tensors:
         """Every activation by name, without the batch axis: (T, …), or (H, T, …) inside attention."""
-        engine = self.engine if self.config.parameter_count * self.config.context > WORTH_RECORDING else Engine()
+        config = self.config
+        # A recording is padded, and nobody can tell which axes of a user's own activations hold the padding.
+        recorded = config.parameter_count * config.context > WORTH_RECORDING and hooks is None and not config.own_parts
+        engine = self.engine if recorded else Engine()
         used, padded = len(tokens), self._padded(tokens, engine)
-        tampering = interventions.arrays(self.config, padded.shape[1], used)
-        cache = engine.prepare(_activations, self.config)(self.weights, padded, *tampering)
+        what_if = interventions.arrays(config, padded.shape[1], used)
+        found = engine.prepare(_activations, config)(self.weights, padded, what_if, hooks)
+        check_hooks_were_called(hooks or {}, found)
 
         def unpadded(name: str, value: Array) -> Array:
-            if name.endswith(("scores", "pattern")):
-                return value[:, :used, :used]
-            return value[..., :used, :]
+            if used == padded.shape[1]:
+                return value
+            square = name.endswith(TOKEN_BY_TOKEN) or ".position_scores." in name
+            return value[..., :used, :used] if square else value[..., :used, :]
 
-        activations = {name: unpadded(name, value[0]) for name, value in cache.items()}
+        activations = {name: unpadded(name, one_window(value)) for name, value in found.items()}
         finite(activations["logits"])
         return activations
 
@@ -96,10 +83,10 @@ class Predictor:
         padded, last = self._padded(tokens, self.engine), np.array([len(tokens) - 1], np.int32)
         return finite(self.engine.prepare(_logits_at, self.config)(self.weights, padded, last)[0])
 
-    def losses(self, batch: Batch, tampering: Tampering) -> tuple[Array, Array]:
+    def losses(self, batch: Batch, what_if: WhatIf) -> tuple[Array, Array]:
         """The loss (B, T) and the logits (B, T, V) at every position."""
         run = self.engine.prepare(_losses, self.config)
-        return run(self.weights, batch.inputs, batch.targets, batch.positions, *tampering)
+        return run(self.weights, batch.inputs, batch.targets, batch.positions, what_if)
 
     def _padded(self, tokens: Array, engine: Engine) -> Array:
         """A recording has one shape, so it gets a full context. The mask hides the padding."""

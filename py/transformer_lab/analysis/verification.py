@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..jobs import Job
-from ..model.gradient_check import TOLERANCE, compare_gradients
 from ..model.loss import Batch
+from ..training.gradient_check import TOLERANCE, compare_gradients
 from .predictor import Predictor, finite
 
 CHARACTERS = 16  # of the one window that is checked
@@ -17,16 +17,18 @@ class GradientCheck(NamedTuple):
     tensors: int
     largest_error: float
     passed: bool
+    failed: list[str]  # the tensors whose gradient is wrong or could not be checked, the last in the network first
 
 
 def check_gradients(predictor: Predictor) -> Job[GradientCheck]:
     window = Batch(*(array[:1, :CHARACTERS] for array in predictor.source.fixed_windows(predictor.recipe.windows)))
     batch = window._replace(loss_weights=np.full(window.inputs.shape, 1 / window.inputs.size))
-    errors, tensors = [], set()
+    errors: dict[str, list[float]] = {}
+    names = list(predictor.config.shapes)
     for comparison in compare_gradients(predictor.config, predictor.weights, batch):
-        errors.append(abs(comparison.by_backward - comparison.by_nudging))
-        tensors.add(comparison.tensor)
-        yield len(tensors), len(predictor.config.shapes)
-    largest = float(finite(np.array(errors)).max(initial=0))
-    passed = largest <= TOLERANCE and len(tensors) == len(predictor.config.shapes)
-    return GradientCheck(len(errors), len(tensors), largest, passed)
+        errors.setdefault(comparison.tensor, []).append(comparison.error)
+        yield len(errors), len(names)
+    every = finite(np.array([error for each in errors.values() for error in each]))
+    # A mistake spoils every gradient that is worked out after it, so the first one named is nearest to its cause.
+    failed = [name for name in reversed(names) if name not in errors or max(errors[name]) > TOLERANCE]
+    return GradientCheck(len(every), len(errors), float(every.max(initial=0)), not failed, failed)

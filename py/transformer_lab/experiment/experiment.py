@@ -9,6 +9,7 @@ import numpy as np
 
 from ..data.source import Source
 from ..data.vocabulary import Vocabulary
+from ..errors import Refusal
 from ..limits import CONTROLS, SAMPLING, STAGE, defaults
 from ..model.config import Array, ModelConfig, initial_weights
 from ..rules import Maybe, whole
@@ -37,7 +38,9 @@ class Controls(NamedTuple):
     def check(self, config: ModelConfig, prefix: str = "") -> None:
         """Refuse a selection that this model does not have."""
         heads = config.layers * config.heads
-        counts = {"query": config.context, "layer": config.layers, "head": config.heads, "zeroed_head": heads}
+        if not heads and self.zeroed_head is not None:
+            raise Refusal("no_attention")
+        counts = {"query": config.context, "layer": max(config.layers, 1), "head": config.heads, "zeroed_head": heads}
         for name, count in counts.items():
             Maybe(whole(0, count - 1))(getattr(self, name), prefix + name)
 
@@ -102,7 +105,7 @@ class Experiment:
 
     @cached_property
     def config(self) -> ModelConfig:
-        return self.recipe.model(self.source)
+        return self.recipe.model(self.source, self.state.frozen_tensors)
 
     @property
     def snapshot(self) -> Snapshot:
@@ -135,7 +138,8 @@ class Experiment:
             pinned = all(settings["pinned"] for settings in [run.settings for run in stage.runs] or [stage.schedule])
             return stage.source.positions_reached(stage.schedule["window"], stage.schedule["context"], pinned)
 
-        return max(map(reached, self.stages))
+        has_positions = self.config.parts["positions"].name != "none"
+        return max(map(reached, self.stages)) if has_positions else self.recipe.context
 
     @property
     def steps_past_schedule(self) -> int | None:

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
 
+from ..analysis import architecture
 from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
 from ..analysis.sampling import likeliest_first
@@ -12,6 +12,8 @@ from ..data.text import code_point
 from ..experiment.saved import Saved
 from ..experiment.worksheet import Worksheet
 from ..limits import CONTROLS, DATA, RECIPE, SAMPLING, Table
+from ..model.part import SLOTS
+from ..training.optimising import optimisers
 from ..training.state import Score, Stage
 from ..words import Words
 from . import report_words as words
@@ -32,7 +34,7 @@ def report(saved: Saved, predictor: Predictor, step: int, language: str) -> byte
         words.TEST: writer.evaluation(),
         words.EDITS: writer.edits(),
         words.LIMITS: (f"- {limit.say(language)}" for limit in words.LIMITS_OF_THE_SCIENCE),
-        words.SOURCES: (f"- {source.say(language)}" for source in words.PAPERS),
+        words.SOURCES: writer.sources(),
     }
     parts = [words.TITLE.say(language)]
     for heading, lines in sections.items():
@@ -79,7 +81,12 @@ class _Writer:
     def model(self) -> Iterator[str]:
         config = self.experiment.config
         yield self.say(words.ARCHITECTURE, parameters=config.parameter_count, vocabulary=config.vocabulary)
-        yield self.settings(RECIPE, asdict(self.experiment.recipe))
+        for described in architecture.chosen(config).values():
+            yield self.say(words.PART, title=described.title, purpose=described.purpose)
+        if not config.layers:
+            yield self.say(words.BIGRAM)
+        settings = self.experiment.recipe.settings  # those that are parts have just been given by their titles
+        yield self.settings(RECIPE, {name: settings[name] for name in settings if name not in (*SLOTS, "norm_place")})
         merges = len(self.experiment.vocabulary.merges)
         yield self.say(words.MERGED_TOKENS if merges else words.CHARACTER_TOKENS, merges=merges)
         if (trained := self.experiment.trained_positions) < config.context:
@@ -88,6 +95,11 @@ class _Writer:
     def training(self) -> Iterator[str]:
         experiment, history = self.experiment, self.experiment.history
         yield self.say(words.OPTIMISER, step=experiment.state.step)
+        for part in optimisers(experiment.config):
+            if constants := part.own_code is None and part.declares("FORMULA"):
+                yield self.say(words.PART, title=architecture.title(part), purpose=constants)
+        if architecture.sees_its_answers(experiment.config):
+            yield self.say(words.SEES_ANSWERS)
         *earlier, present = experiment.stages
         for number, stage in enumerate([*earlier, present._replace(scores=history.scores_with(experiment.score))], 1):
             if earlier:
@@ -100,6 +112,11 @@ class _Writer:
             yield self.say(words.AT_FLOOR, steps=experiment.steps_past_schedule)
         if experiment.baseline:
             yield self.say(words.BASELINE, step=experiment.baseline.step)
+
+    def sources(self) -> Iterator[str]:
+        yield f"- {self.say(words.PAPERS[0])}"
+        for number, title in architecture.papers(self.experiment.config).items():
+            yield self.say(words.PART, title=f"arXiv {number}", purpose=title)
 
     def stage(self, stage: Stage) -> Iterator[str]:
         source, losses = stage.source, self.experiment.history.loss[stage.start : stage.end]

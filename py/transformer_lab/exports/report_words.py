@@ -16,6 +16,9 @@ VALUES = {
     "constant": Words("constant", "恒定"),
     "cosine": Words("cosine", "余弦"),
     "linear": Words("linear", "线性"),
+    "adam": Words("Adam", "Adam"),
+    "sgd": Words("SGD", "SGD"),
+    "muon": Words("Muon", "Muon"),
     "continuous": Words("continuous", "连续文本"),
     "lines": Words("lines", "每行一个样本"),
     "spread": Words("spread", "分散在全文"),
@@ -37,10 +40,17 @@ CONFIRMED = Words("The run bore the prediction out.", "实验结果与预测一�
 NOT_CONFIRMED = Words("The run came out otherwise.", "实验结果与预测不同。")
 
 ARCHITECTURE = Words(
-    "Decoder-only Transformer: pre-LN residual blocks, learned positions, ReLU feed-forward, final LayerNorm, "
-    "a separate output matrix, no dropout. {parameters} parameters; a vocabulary of {vocabulary}, UNK included.",
-    "仅含解码器的 Transformer：pre-LN 残差块、可学习的位置向量、ReLU 前馈、末端 LayerNorm、独立的输出矩阵，无 dropout。"
-    "共 {parameters} 个参数；词表大小 {vocabulary}（含 UNK）。",
+    "Decoder-only Transformer: {parameters} parameters; a vocabulary of {vocabulary}, UNK included.",
+    "仅含解码器的 Transformer：共 {parameters} 个参数；词表大小 {vocabulary}（含 UNK）。",
+)
+PART = Words("- {title}: {purpose}", "- {title}：{purpose}")
+BIGRAM = Words(
+    "With no layers it is a bigram model: it predicts from the last {unit} alone.",
+    "层数为 0，所以它是二元模型：只根据最后一个{unit}来预测。",
+)
+SEES_ANSWERS = Words(
+    "With no causal mask the model can see its answers, so these losses do not measure prediction.",
+    "没有因果掩码，模型能看到答案，所以这些损失不能衡量它的预测能力。",
 )
 CHARACTER_TOKENS = Words(
     "Each token is one character, not a BPE word piece as in large models.",
@@ -61,10 +71,8 @@ AT_FLOOR = Words(
 )
 UNTRAINED_POSITIONS = Words("Positions {first}–{last} are untrained.", "位置 {first}–{last} 未经训练。")
 OPTIMISER = Words(
-    "{step} steps of Adam (β1 0.9, β2 0.999, ε 1e-8, bias correction, global L2 clipping at 1) in float32, "
-    "on mean next-{unit} cross-entropy in nats.",
-    "已用 Adam 训练 {step} 步（β1 0.9，β2 0.999，ε 1e-8，偏差校正，全局 L2 裁剪至 1，32 位浮点数），"
-    "损失为下一{unit}的平均交叉熵，单位为奈特。",
+    "{step} steps in float32, on mean next-{unit} cross-entropy in nats.",
+    "已训练 {step} 步（32 位浮点数），损失为下一{unit}的平均交叉熵，单位为奈特。",
 )
 RUN = Words("Steps {first}–{last}, engine {engine}:", "第 {first}–{last} 步，引擎 {engine}：")
 BATCH_LOSS = Words("Batch loss: first {first:.4f}, last {last:.4f}.", "批次损失：最初 {first:.4f}，最近 {last:.4f}。")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..exports import tables
-from ..exports.huggingface import huggingface_zip
+from ..exports.huggingface import huggingface_zip, weights_file
 from ..exports.report import report
 from ..rules import Choice
 from ..words import Words
@@ -15,9 +15,8 @@ EXPORTS: dict[str, Callable[[LabState, str], bytes]] = {
     "training.csv": lambda now, _: tables.training_csv(now.experiment),
     "evaluation.csv": lambda now, _: tables.evaluation_csv(now.experiment),
     "report.txt": lambda now, language: report(now.saved, now.predictor(), now.displayed.step, language),
-    "huggingface.zip": lambda now, _: huggingface_zip(
-        now.experiment.config, now.displayed.weights, now.experiment.source.vocabulary
-    ),
+    "huggingface.zip": lambda now, _: huggingface_zip(now.experiment, now.displayed),
+    "model.safetensors": lambda now, _: weights_file(now.experiment, now.displayed),
 }
 
 

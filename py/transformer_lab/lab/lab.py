@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple
 
 from .. import limits
 from ..analysis import sampling, scoring, solving, verification
+from ..analysis.interventions import Hooks
 from ..analysis.prompt import Reading, read_prompt
 from ..commands import change, control, view
 from ..data.text import clean, refuse_file_name
@@ -198,18 +199,18 @@ class Lab:
         self._now.amend(scrubbed=None if step in (None, self.step) else self.state.workspace.timeline.at(step))
 
     @control
-    def probabilities(self, prompt: str | None = None) -> dict[str, float]:
+    def probabilities(self, prompt: str | None = None, hooks: Hooks | None = None) -> dict[str, float]:
         """The raw softmax for the next character, over the whole vocabulary."""
-        return dict(zip(self.vocabulary, self._read(prompt).probabilities.tolist(), strict=True))
+        return dict(zip(self.vocabulary, self._read(prompt, hooks).probabilities.tolist(), strict=True))
 
     @control
-    def attention(self, prompt: str | None = None) -> Array:
+    def attention(self, prompt: str | None = None, hooks: Hooks | None = None) -> Array:
         """Weights, indexed [layer, head, query, key]."""
-        return self._read(prompt).patterns
+        return self._read(prompt, hooks).patterns
 
-    def activations(self, prompt: str | None = None) -> Tensors:
-        """Every value that the forward pass works out, by name."""
-        return {name: value.copy() for name, value in self._read(prompt).activations.items()}
+    def activations(self, prompt: str | None = None, hooks: Hooks | None = None) -> Tensors:
+        """Every value that the forward pass works out, by name. `hooks` replaces some of them, for this call."""
+        return {name: value.copy() for name, value in self._read(prompt, hooks).activations.items()}
 
     @view
     def tokenize(self, text: str) -> list[str]:
@@ -296,7 +297,7 @@ class Lab:
         return write_experiment(self._now.saved)
 
     def export(self, name: str) -> bytes:
-        """probabilities.csv, attention.csv, training.csv, evaluation.csv, report.txt or huggingface.zip."""
+        """A file by its name, such as training.csv, report.txt or huggingface.zip: see `exporting.EXPORTS`."""
         from .exporting import export
 
         return export(self._now, name, self.language)
@@ -358,8 +359,8 @@ class Lab:
         elif controls != self.state.controls or self.state.console.prompt is not None:
             self.state.console.prompt = controls.prompt
 
-    def _read(self, prompt: str | None) -> Reading:
+    def _read(self, prompt: str | None, hooks: Hooks | None) -> Reading:
         controls = self._asked_about(prompt)
-        reading = read_prompt(self._now.predictor(), controls)
+        reading = read_prompt(self._now.predictor(), controls, hooks)
         self._remember(controls)
         return reading

@@ -1,12 +1,15 @@
-"""The sizes of a model, and the tensors that those sizes call for."""
+"""A model's settings, the parts that they choose, and the tensors that those parts call for."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .part import SLOTS, Part, built_in
+from .weights import Weight
 
 Array = NDArray[Any]
 Tensors = dict[str, Array]
@@ -15,34 +18,98 @@ Tensors = dict[str, Array]
 @dataclass(frozen=True)
 class ModelConfig:
     vocabulary: int  # V
-    layers: int
+    layers: int  # with none, the model is a table of bigrams
     width: int  # C
     heads: int  # H
-    ff: int  # F
-    context: int  # the most characters the model can see at once
+    ff: int  # F; with none, a block is attention alone
+    context: int  # the most tokens the model can see at once
+
+    # The name of the part in each slot
+    norm: str = "layer"
+    positions: str = "learned"
+    attention: str = "standard"
+    activation: str = "relu"
+    feed_forward: str = "standard"
+    block: str = "standard"
+    optimizer: str = "adam"
+    own_parts: tuple[Part, ...] = field(default=(), repr=False)  # a user's, which those names may stand for
+
+    norm_place: str = "pre"
+    residual: bool = True
+    scaled: bool = True  # scores are divided by √D
+    causal: bool = True  # no token sees a later one
+    tied: bool = False  # the output matrix is the embedding
+    zero_outputs: bool = False
+    packed: bool = False  # a window holds several examples, each with its positions counted from 0
+
+    # Only training reads these
+    dropout: float = 0.0
+    weight_decay: float = 0.0
+    clip: float = 1.0
+    frozen: tuple[str, ...] = ()  # the tensors that training leaves alone
+
+    @cached_property
+    def parts(self) -> dict[str, Part]:
+        """The part in each slot."""
+        own = {(part.slot, part.name): part for part in self.own_parts}
+        parts = {slot: own.get((slot, name := getattr(self, slot))) or built_in(slot, name) for slot in SLOTS}
+        if self.block == "standard":
+            parts["block"] = built_in("block", self.norm_place)
+        if self.feed_forward == "standard" and parts["activation"].declares("GATED"):
+            parts["feed_forward"] = built_in("feed_forward", "gated")
+        if not self.layers:  # a bigram model knows the last token and nothing else
+            parts["positions"] = built_in("positions", "none")
+        return parts
+
+    @cached_property
+    def places(self) -> dict[str, Part]:
+        """The model as a list of parts. A place's name begins the names of its weights and its activations."""
+        slots = {".ln1": "norm", ".attn": "attention"}
+        if self.ff:
+            slots |= {".ln2": "norm", ".ff": "feed_forward", ".ff.activation": "activation"}
+        places = {"embed": self.parts["positions"]}
+        for layer in range(self.layers):
+            places |= {f"blocks.{layer}{place}": self.parts[slot] for place, slot in slots.items()}
+            places[f"blocks.{layer}"] = self.parts["block"]
+        if self.norm_place == "pre":  # after a post-norm block, the stream is normalised already
+            places["ln_final"] = self.parts["norm"]
+        return places
+
+    @cached_property
+    def weights_at(self) -> dict[str, dict[str, Weight]]:
+        """What the part at each place asks for. An array stands for a weight that starts as that array."""
+        asked = {place: part.declares("weights", lambda _: {})(self) for place, part in self.places.items()}
+        return {
+            place: {
+                name: each if isinstance(each, Weight) else Weight(np.shape(each), each) for name, each in w.items()
+            }
+            for place, w in asked.items()
+        }
+
+    @cached_property
+    def weights(self) -> dict[str, Weight]:
+        """Every tensor, in the order the forward pass meets them."""
+        V, C = self.vocabulary, self.width
+        weights = {"embed.token": Weight((V, C), spread=self.embedding_spread)}
+        for place, own in self.weights_at.items():
+            weights |= {f"{place}.{name}": weight for name, weight in own.items()}
+        if not self.tied:  # near zero, so that the first guess is near uniform: a loss of ln V
+            weights["unembed"] = Weight((C, V), spread=0 if self.zero_outputs else 0.02)
+        return weights
+
+    @property
+    def embedding_spread(self) -> float:
+        """An embedding that is also the output matrix starts smaller, or the first guess would be sure and wrong."""
+        return 0.25 / math.sqrt(self.width) if self.tied else 0.1
+
+    @property
+    def branches_start_at_zero(self) -> bool:
+        """Without a residual connection nothing would get past such a branch, and nothing would be learned."""
+        return self.zero_outputs and self.residual
 
     @cached_property
     def shapes(self) -> dict[str, tuple[int, ...]]:
-        """Every parameter tensor, in the order the forward pass meets them."""
-        V, C, F = self.vocabulary, self.width, self.ff
-        block = {
-            "ln1.gain": (C,),
-            "ln1.bias": (C,),
-            "attn.query": (C, C),
-            "attn.key": (C, C),
-            "attn.value": (C, C),
-            "attn.output": (C, C),
-            "ln2.gain": (C,),
-            "ln2.bias": (C,),
-            "ff.up": (C, F),
-            "ff.up_bias": (F,),
-            "ff.down": (F, C),
-            "ff.down_bias": (C,),
-        }
-        shapes: dict[str, tuple[int, ...]] = {"embed.token": (V, C), "embed.position": (self.context, C)}
-        for layer in range(self.layers):
-            shapes |= within(f"blocks.{layer}", block)
-        return shapes | {"ln_final.gain": (C,), "ln_final.bias": (C,), "unembed": (C, V)}
+        return {name: weight.shape for name, weight in self.weights.items()}
 
     @cached_property
     def parameter_count(self) -> int:
@@ -51,7 +118,7 @@ class ModelConfig:
     def unflatten(self, vector: Array) -> Tensors:
         """Name the pieces of one long vector. The pieces are views: nothing is copied.
 
-        The model wants named tensors. The optimiser treats every weight alike, and wants one vector.
+        The model wants named tensors. The optimiser treats most weights alike, and wants one vector.
         """
         tensors, start = {}, 0
         for name, shape in self.shapes.items():
@@ -65,27 +132,6 @@ class ModelConfig:
 
 
 def initial_weights(config: ModelConfig, random: "np.random.Generator") -> Array:
-    """Small random weights, as one float32 vector."""
-
-    def draw(name: str, shape: tuple[int, ...]) -> Array:
-        if len(shape) == 1:
-            return np.ones(shape) if name.endswith("gain") else np.zeros(shape)
-        if name.startswith("embed"):
-            return random.normal(0, 0.1, shape)
-        if name == "unembed":  # near zero, so that the first guess is near uniform: a loss of ln V
-            return random.normal(0, 0.02, shape)
-        return random.normal(0, 0.6 / math.sqrt(shape[0]), shape)  # more inputs, smaller weights
-
-    tensors = {name: draw(name, shape) for name, shape in config.shapes.items()}
+    """The weights before any training, as one float32 vector."""
+    tensors = {name: weight.first_values(random) for name, weight in config.weights.items()}
     return config.flatten(tensors).astype(np.float32)
-
-
-def within(prefix: str, named: dict[str, Any]) -> dict[str, Any]:
-    """Put names under a prefix: `gain` within `ln1` is `ln1.gain`."""
-    return {f"{prefix}.{name}": value for name, value in named.items()}
-
-
-def part(prefix: str, tensors: Tensors) -> Tensors:
-    """The reverse of `within`: the tensors under one prefix, by their short names."""
-    start = prefix + "."
-    return {name.removeprefix(start): tensor for name, tensor in tensors.items() if name.startswith(start)}

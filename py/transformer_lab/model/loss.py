@@ -1,19 +1,20 @@
-"""How wrong the model is on a batch, and which way each weight should move."""
+"""How wrong the model is on a batch, and which way each logit should move."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from . import noise
 from .config import Array, ModelConfig, Tensors
-from .network import backward, forward
+from .network import Network
 
 
 class Batch(NamedTuple):
     """Four arrays of shape (B, T)."""
 
-    inputs: Array  # int32 character numbers
-    targets: Array  # int32: the character that really came next
-    positions: Array  # int32: which position vector each character gets
+    inputs: Array  # int32 token numbers
+    targets: Array  # int32: the token that really came next
+    positions: Array  # int32: where each token stands
     loss_weights: Array  # each prediction's share of the loss; together they make 1
 
 
@@ -34,13 +35,13 @@ def cross_entropy_backward(dlosses: Array, cache: Tensors) -> Array:
     return dlogits
 
 
-def batch_loss(config: ModelConfig, w: Tensors, batch: Batch) -> tuple[Array, Tensors]:
-    logits, cache = forward(config, w, batch.inputs, batch.positions)
-    losses, loss_cache = cross_entropy(logits, batch.targets)
-    return (losses * batch.loss_weights).sum(), cache | loss_cache
+def mean_loss(logits: Array, batch: Batch) -> tuple[Array, Tensors]:
+    losses, cache = cross_entropy(logits, batch.targets)
+    return (losses * batch.loss_weights).sum(), cache
 
 
-def loss_and_gradients(config: ModelConfig, w: Tensors, batch: Batch) -> tuple[Array, Tensors]:
-    loss, cache = batch_loss(config, w, batch)
-    dlogits = cross_entropy_backward(batch.loss_weights, cache)
-    return loss, backward(config, w, batch.inputs, batch.positions, cache, dlogits)
+def batch_loss(config: ModelConfig, weights: Array, batch: Batch, keys: Array | None = None) -> Array:
+    """From the forward pass alone. With the `keys` of a training step, dropout acts as it does in that step."""
+    with noise.seeded(keys):
+        logits = Network(config, weights).forward(batch.inputs, batch.positions)
+    return mean_loss(logits, batch)[0]

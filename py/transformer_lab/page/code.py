@@ -16,14 +16,8 @@ from ..experiment.experiment import Edit
 from ..lab.lab import Lab
 from ..rules import Text
 from ..words import Words
+from .chapters import chapters
 
-CHAPTERS = (
-    *(f"model/{name}.py" for name in ("__init__", "config", "layers", "attention", "network", "loss")),
-    "model/gradient_check.py",
-    "training/adam.py",
-    "training/step.py",
-    "analysis/sampling.py",
-)
 MAX_CODE, MAX_OUTPUT = 100_000, 20_000
 FILENAME = "<console>"
 _variables: dict[str, Any] = {"__name__": "__console__"}
@@ -49,8 +43,8 @@ class _Output(io.StringIO):
 
 
 @view
-def sources(_lab: Lab) -> dict[str, str]:
-    return {path: files("transformer_lab").joinpath(path).read_text(encoding="utf-8") for path in CHAPTERS}
+def sources(lab: Lab) -> dict[str, str]:
+    return {path: files("transformer_lab").joinpath(path).read_text(encoding="utf-8") for path in chapters(lab.config)}
 
 
 @view

@@ -1,39 +1,43 @@
-"""The lines of NumPy behind each stage, cut from the source that is running."""
+"""The lines of NumPy behind a figure, taken from the functions that really run."""
 
-from functools import cache
-from importlib.resources import files
+import ast
+import inspect
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from pathlib import Path
 from textwrap import dedent
+from typing import Any
 
-LAYERS, ATTENTION, NETWORK, ADAM = "model/layers.py", "model/attention.py", "model/network.py", "training/adam.py"
-_LAYER_NORM = [(LAYERS, "centred =", "out =")]
-_SOFTMAX = (LAYERS, "exps: Array =", "shares: Array =")
-
-# A file, and how the first and the last line begin.
-CUTS = {
-    "embed": [(LAYERS, "token =", "return token + position")],
-    "ln1": _LAYER_NORM,
-    "qkv": [(ATTENTION, "q =", "v =")],
-    "scores": [(ATTENTION, "# A sum of D products", "scores =")],
-    "mask": [(ATTENTION, "def causal_mask", "return"), (ATTENTION, "masked =", "masked =")],
-    "softmax": [(ATTENTION, "pattern =", "pattern ="), _SOFTMAX],
-    "mix": [(ATTENTION, "z = pattern", "z = z *")],
-    "add_attention": [(ATTENTION, "joined =", "out ="), (NETWORK, "resid_mid =", "resid_mid =")],
-    "ln2": _LAYER_NORM,
-    "feed_forward": [(LAYERS, "hidden =", "out =")],
-    "add_feed_forward": [(NETWORK, "ff_out, ff =", "resid_post =")],
-    "ln_final": _LAYER_NORM,
-    "logits": [(NETWORK, "logits = linear", "logits = linear"), _SOFTMAX],
-    "update": [(ADAM, "norm =", "return"), (ADAM, "first =", "return")],
-}
+PACKAGE = Path(__file__).parent.parent
 
 
-@cache
-def excerpt(name: str) -> str:
-    return "\n\n".join(_cut(*cut) for cut in CUTS[name])
+@lru_cache(64)
+def excerpt(function: Callable[..., Any], using: tuple[str, ...] = ()) -> str:
+    """A whole function, or only its statements that set or call one of `using`. Each piece says where it stands."""
+    try:
+        lines, first = inspect.getsourcelines(function)
+    except (OSError, TypeError):  # made by code that kept no text
+        return f"# {function!r}"
+    file = Path(inspect.getfile(function))
+    path = file.relative_to(PACKAGE).as_posix() if file.is_relative_to(PACKAGE) else str(file)
+    pieces: list[list[int]] = []
+    for start, end in _statements(dedent("".join(lines)), using) if using else ():
+        if pieces and pieces[-1][1] == start:
+            pieces[-1][1] = end
+        else:
+            pieces.append([start, end])
+    cuts = (f"# {path}:{first + a}\n{dedent(''.join(lines[a:b])).rstrip()}" for a, b in pieces or [[0, len(lines)]])
+    return "\n\n".join(cuts)
 
 
-def _cut(path: str, first: str, last: str) -> str:
-    lines = files("transformer_lab").joinpath(path).read_text(encoding="utf-8").splitlines()
-    start = next(at for at, line in enumerate(lines) if line.lstrip().startswith(first))
-    end = next(at for at in range(start, len(lines)) if lines[at].lstrip().startswith(last))
-    return f"# {path}:{start + 1}\n" + dedent("\n".join(lines[start : end + 1]))
+def _statements(source: str, using: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+    found = []
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Assign | ast.Return):
+            names = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
+            target = node.targets[0] if isinstance(node, ast.Assign) else ast.Name("return")
+            if isinstance(target, ast.Name):
+                names.add(target.id)
+            if names.intersection(using):
+                found.append((node.lineno - 1, node.end_lineno or node.lineno))
+    yield from sorted(found)

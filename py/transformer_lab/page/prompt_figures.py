@@ -62,7 +62,7 @@ def prompt_figures(state: LabState) -> PromptFigures:
         query=reading.query,
         unfinished=bool(predictor.vocabulary.completions(tokens)),
         trained_positions=experiment.trained_positions,
-        causal=not controls.look_ahead,
+        causal=reading.masked,
         zeroed=controls.zeroed_place(predictor.config) == (controls.layer, controls.head),
         scores=scores[controls.head],
         weights=weights[controls.head],

@@ -1,9 +1,9 @@
 """Everything on the first screen, as one answer, so that the page never shows parts of two states."""
 
-from dataclasses import asdict
 from typing import Annotated, Any, NamedTuple, NotRequired, TypedDict
 
 from .. import limits
+from ..analysis.architecture import sees_its_answers
 from ..analysis.scoring import summarise, tokens_of
 from ..commands import control, view
 from ..data.source import DataSettings
@@ -79,6 +79,7 @@ class Screen(NamedTuple):
     step: int
     shown_step: int
     parameters: int
+    sees_answers: bool  # it has no causal mask, so its losses prove nothing
     recipe: dict[str, Any]
     controls: Controls
     sampling: Sampling
@@ -159,7 +160,8 @@ def whole(lab: Lab) -> Screen:
         step=experiment.state.step,
         shown_step=displayed.step,
         parameters=experiment.config.parameter_count,
-        recipe=asdict(experiment.recipe),
+        sees_answers=sees_its_answers(experiment.config),
+        recipe=experiment.recipe.settings,
         controls=workspace.controls,
         sampling=workspace.sampling,
         source=_source(experiment),

@@ -1,1 +1,1 @@
-"""Adam, one step, and a run of many steps with its history."""
+"""The training loop, its optimiser and schedule, and a run of many steps with its history."""

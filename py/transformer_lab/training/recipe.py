@@ -1,19 +1,26 @@
 """Everything that decides what a model is and how it trains, apart from its data."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
 from ..data.source import Source
 from ..data.windows import Windows
 from ..errors import Refusal
-from ..limits import MAX_PARAMETERS, MAX_WORKING_MEMORY, MIB
+from ..limits import MAX_PARAMETERS, MAX_WORKING_MEMORY, MIB, RECIPE
 from ..model.config import Array, ModelConfig
+from ..model.cost import training_cost
+from ..model.part import SLOTS, Part
+
+OF_THE_MODEL = [field.name for field in fields(ModelConfig) if field.name in RECIPE]
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """`limits.RECIPE` describes each setting."""
+
     layers: int
     width: int
     heads: int
@@ -28,23 +35,58 @@ class Recipe:
     floor: float
     pinned: bool
     seed: int
+    norm: str
+    norm_place: str
+    positions: str
+    attention: str
+    activation: str
+    feed_forward: str
+    block: str
+    residual: bool
+    scaled: bool
+    causal: bool
+    tied: bool
+    zero_outputs: bool
+    dropout: float
+    optimizer: str
+    weight_decay: float
+    clip: float
+    muon_rate: float
+    cooldown: float
+    own_parts: tuple[Part, ...] = ()  # no setting: the user's parts that the settings above may name
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in RECIPE}
 
     @property
     def windows(self) -> Windows:
         """A window shorter than the context starts anywhere it fits, so that every position is trained."""
         return Windows(self.batch, self.window, 1 if self.pinned else self.context - self.window + 1)
 
-    def model(self, source: Source) -> ModelConfig:
-        return ModelConfig(len(source.vocabulary), self.layers, self.width, self.heads, self.ff, self.context)
+    def model(self, source: Source, frozen: tuple[str, ...] = ()) -> ModelConfig:
+        chosen = {(slot, getattr(self, slot)) for slot in SLOTS}
+        return ModelConfig(
+            vocabulary=len(source.vocabulary),
+            own_parts=tuple(part for part in self.own_parts if (part.slot, part.name) in chosen),
+            packed=source.packed,
+            frozen=frozen,
+            **{name: getattr(self, name) for name in OF_THE_MODEL},
+        )
 
-    def rate_at(self, step: Array) -> Array:
-        """The learning rate of steps numbered from 1. It never depends on how long a run is."""
-        share = np.minimum(step / max(self.warmup, 1), 1)
+    def share_at(self, step: Array) -> Array:
+        """The share of the full rate, at steps numbered from 1. It never depends on how long a run is."""
+        share: Array = np.minimum(step / max(self.warmup, 1), 1)
         if self.schedule == "cosine":
             along = np.clip((step - self.warmup) / (self.horizon - self.warmup), 0, 1)
             share = share * (self.floor + (1 - self.floor) * (1 + np.cos(math.pi * along)) / 2)
-        rate: Array = self.learning_rate * share
-        return rate
+        if self.schedule == "linear":
+            start = max(self.warmup, self.horizon * (1 - self.cooldown))
+            share = share * np.interp(step, [start, self.horizon], [1, self.floor])
+        return share
+
+    def rate_at(self, step: Array) -> Array:
+        return self.learning_rate * self.share_at(step)
 
     def check(self, source: Source) -> None:
         """Refuse what cannot be built, before anything is allocated."""
@@ -53,16 +95,11 @@ class Recipe:
         if self.window > self.context:
             raise Refusal("window_past_context", window=self.window, context=self.context)
         source.check_window(self.window)
-        if self.schedule == "cosine" and self.warmup >= self.horizon:
+        if self.schedule != "constant" and self.warmup >= self.horizon:
             raise Refusal("warmup_past_horizon", warmup=self.warmup, horizon=self.horizon)
         config = self.model(source)
         if config.parameter_count > MAX_PARAMETERS:
             raise Refusal("too_many_parameters", count=config.parameter_count, limit=MAX_PARAMETERS)
-        needed = 4 * (self.batch * self.window * self.floats_per_character(config) + 16 * config.parameter_count)
-        if needed > MAX_WORKING_MEMORY:
-            raise Refusal("too_much_memory", needed=needed // MIB, limit=MAX_WORKING_MEMORY // MIB)
-
-    def floats_per_character(self, config: ModelConfig) -> int:
-        """About how many numbers a step holds for each character: every block's, and two blocks' gradients."""
-        block = 14 * self.width + 2 * self.ff + 2 * self.heads * self.window
-        return (self.layers + 2) * block + 5 * config.vocabulary
+        floats = self.batch * self.window * training_cost(config, self.window).floats + 16 * config.parameter_count
+        if 4 * floats > MAX_WORKING_MEMORY:
+            raise Refusal("too_much_memory", needed=4 * floats // MIB, limit=MAX_WORKING_MEMORY // MIB)

@@ -1,4 +1,4 @@
-"""How long a step will take on this device, before any model is built."""
+"""How much arithmetic a step is, and how long it will take on this device, before any model is built."""
 
 import time
 from functools import cache
@@ -6,7 +6,9 @@ from functools import cache
 import numpy as np
 
 from ..model.config import Array, ModelConfig
+from ..model.cost import training_cost
 from .engine import Engine
+from .optimising import is_block_matrix
 from .recipe import Recipe
 
 MATRIX_SIZE, TIMING_SECONDS = 96, 0.03
@@ -32,11 +34,15 @@ def _operations_per_second(engine_name: str) -> float:
     return rounds * 2 * MATRIX_SIZE**3 / elapsed
 
 
+def arithmetic_per_step(recipe: Recipe, config: ModelConfig) -> int:
+    """The floating-point operations in a step's matrix products: a multiplication and an addition for each term."""
+    of_model = recipe.batch * recipe.window * training_cost(config, recipe.window).multiplications
+    for_matrix = config.parts["optimizer"].declares("multiplications", lambda _: 0)
+    of_optimiser: int = sum(for_matrix(shape) for name, shape in config.shapes.items() if is_block_matrix(config, name))
+    return 2 * (of_model + of_optimiser)
+
+
 def seconds_per_step(recipe: Recipe, config: ModelConfig, engine_name: str) -> float:
-    C = config.width
-    per_block = 4 * C * C + 2 * C * config.ff + 2 * C * recipe.window
-    # Two operations per product, and the backward pass has two products for each forward one.
-    products = 6 * (config.layers * per_block + C * config.vocabulary)
-    per_character = products + OPERATIONS_PER_ACTIVATION * recipe.floats_per_character(config)
-    operations = recipe.batch * recipe.window * per_character + OPERATIONS_PER_ACTIVATION * 4 * config.parameter_count
+    floats = recipe.batch * recipe.window * training_cost(config, recipe.window).floats + 4 * config.parameter_count
+    operations = arithmetic_per_step(recipe, config) + OPERATIONS_PER_ACTIVATION * floats
     return operations / _operations_per_second(engine_name)

@@ -13,28 +13,39 @@ from ..data.source import Source
 from ..data.windows import uniform
 from ..errors import Refusal
 from ..limits import MIB
-from ..model.config import Array, ModelConfig
+from ..model.config import Array
 from ..model.loss import Batch, batch_loss
-from .adam import bias_corrections
+from ..model.noise import scramble
+from . import loop
 from .engine import Engine
+from .optimising import Learned, rates_of_steps
 from .recipe import Recipe
 from .state import History, TrainState
-from .step import train_step
 
 CHARACTERS_DRAWN_AT_ONCE = 16_384
 HARMFUL_UPDATE = 1.0  # nats added to the loss of one and the same batch
 
 
-def upcoming(source: Source, recipe: Recipe, state: TrainState, count: int) -> tuple[Array, Batch]:
-    """The factors and batches of the next `count` steps. They depend on the state, not on `count`."""
-    draws = uniform(recipe.seed, state.draws, (count, source.draws_per_step(recipe.windows)))
-    numbers = np.arange(state.step + 1, state.step + count + 1, dtype=np.float64)
-    factors = np.stack([recipe.rate_at(numbers), *bias_corrections(numbers)], axis=1).astype(np.float32)
-    return factors, source.batches(recipe.windows, draws)
+def upcoming(source: Source, recipe: Recipe, state: TrainState, count: int) -> Iterator[loop.Ingredients]:
+    """The batches, keys and rates of the next `count` steps. They depend on the state, not on `count`."""
+    config, windows = recipe.model(source), recipe.windows
+    draws, at_once = (
+        source.draws_per_step(windows),
+        max(1, CHARACTERS_DRAWN_AT_ONCE // (windows.batch * windows.length)),
+    )
+    for done in range(0, count, at_once):
+        steps = state.step + 1 + np.arange(done, min(done + at_once, count), dtype=np.int32)
+        batches = source.batches(windows, uniform(recipe.seed, state.draws + done * draws, (len(steps), draws)))
+        t = (steps - state.start).astype(np.float64)
+        rates = rates_of_steps(config, t, recipe.rate_at(t), recipe.muon_rate * recipe.share_at(t))
+        yield from zip(map(Batch, *batches), _keys(recipe, steps), rates, strict=True)
 
 
-def _loss(config: ModelConfig, weights: Array, *batch: Array) -> Array:
-    return batch_loss(config, config.unflatten(weights), Batch(*batch))[0]
+def _keys(recipe: Recipe, steps: Array) -> Array:
+    """One for each window of each step. They take nothing from the batches' stream, so dropout changes no batch."""
+    windows = steps[:, None] * recipe.batch + np.arange(recipe.batch, dtype=np.int32)
+    keys: Array = windows ^ scramble(np.array([recipe.seed], np.uint32).view(np.int32))
+    return keys
 
 
 @cache
@@ -51,7 +62,8 @@ class Attempt(NamedTuple):
     """A step that has been worked out, but not committed."""
 
     after: TrainState
-    batch: list[Array]
+    batch: Batch
+    keys: Array
     loss: float  # of the weights before the step
     gradient_norm: float
     finite: bool
@@ -72,9 +84,10 @@ class Trainer:
         self.loss = np.concatenate([history.loss, np.zeros(steps, np.float32)])
         self.gradient_norm = np.concatenate([history.gradient_norm, np.zeros(steps, np.float32)])
         self._source, self._recipe = source, recipe
+        config = recipe.model(source, state.frozen_tensors)
         # Three results are alive at once: the committed one, the one on trial, and the one being made.
-        self._step = engine.prepare(train_step, recipe.model(source), keep=3)
-        self._loss = engine.prepare(_loss, recipe.model(source))
+        self._step = engine.prepare(loop.train_step, config, keep=3)
+        self._loss = engine.prepare(batch_loss, config)
         self._ceiling = 3 * math.log(len(source.vocabulary)) + 5  # far worse than guessing
 
     def steps(self) -> Iterator[int]:
@@ -91,18 +104,12 @@ class Trainer:
             yield step + 1
 
     def _attempts(self) -> Iterator[Attempt]:
-        windows, state = self._recipe.windows, self.state
-        draws = self._source.draws_per_step(windows)
-        at_once = max(1, CHARACTERS_DRAWN_AT_ONCE // (windows.batch * windows.length))
-        while state.step <= self.end:
-            count = min(at_once, self.end + 1 - state.step)
-            all_factors, batches = upcoming(self._source, self._recipe, state, count)
-            for factors, *batch in zip(all_factors, *batches, strict=True):
-                before = state.weights, state.first_moment, state.second_moment
-                weights, first, second, report = self._step(*before, factors, *batch)
-                loss, norm, weight_sum = report.tolist()
-                state = TrainState(weights, first, second, state.step + 1, state.draws + draws)
-                yield Attempt(state, batch, loss, norm, math.isfinite(loss + norm + weight_sum))
+        state, draws = self.state, self._source.draws_per_step(self._recipe.windows)
+        ingredients = upcoming(self._source, self._recipe, state, self.end + 1 - state.step)
+        for learned, report, batch, keys in loop.train(self._step, Learned(*state[:3]), ingredients):
+            loss, norm, weight_sum = report.tolist()
+            state = TrainState(*learned, state.step + 1, state.draws + draws, *state[5:])
+            yield Attempt(state, batch, keys, loss, norm, math.isfinite(loss + norm + weight_sum))
 
     def _diverges(self, attempt: Attempt, following: Attempt) -> bool:
         if not (attempt.finite and math.isfinite(following.loss)):
@@ -111,4 +118,4 @@ class Trainer:
         if not attempt.loss <= self._ceiling < following.loss:
             return False
         # A rare passage can break the ceiling too. Then the weights before the update do no better on it.
-        return following.loss > float(self._loss(self.state.weights, *following.batch)) + HARMFUL_UPDATE
+        return following.loss > float(self._loss(self.state.weights, following.batch, following.keys)) + HARMFUL_UPDATE

@@ -20,6 +20,7 @@ const EXPORTS = [
   "evaluation.csv",
   "report.txt",
   "huggingface.zip",
+  "model.safetensors",
 ];
 /** @type {Record<string, import("preact").FunctionComponent<{onClose: () => void}>>} */
 const DIALOGS = { stash: Stash, help: Help, page: SaveAsPage };

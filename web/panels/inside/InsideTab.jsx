@@ -19,14 +19,15 @@ import { Update } from "./Update.jsx";
 const mapped = signal("token");
 
 export function InsideTab() {
+  const attends = screen.value.recipe.layers > 0;
   return (
     <div class="stack inside">
       <Prompt />
       <Network />
       <Interventions />
       <div class="pair">
-        <AllHeads />
-        <HeadImportance />
+        {attends && <AllHeads />}
+        {attends && <HeadImportance />}
         <Lens />
         <Embeddings />
       </div>
@@ -59,8 +60,8 @@ export function Lens() {
 }
 
 export function Embeddings() {
-  const { model_stamp: stamp, controls } = screen.value;
-  const picker = (
+  const { model_stamp: stamp, controls, recipe } = screen.value;
+  const picker = recipe.positions === "learned" && recipe.layers > 0 && (
     <Segments
       label={t("inside.mapOf")}
       options={["token", "position"].map((kind) => [kind, t(`inside.map.${kind}`)])}

@@ -1,18 +1,23 @@
 import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { select } from "../../app/forms.js";
 import { screen } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { Python } from "../../controls/Python.jsx";
-import { networkDiagram, networkLayout, STAGES } from "../../figures/network.js";
+import { networkDiagram, networkLayout, stationName } from "../../figures/network.js";
 import { cellAt, cellName, outputOf, stageVectors, vectorsHeight } from "../../figures/vectors.js";
-import { t } from "../../text/language.js";
+import { say, t } from "../../text/language.js";
 import { HeadPicker } from "../lab/Attention.jsx";
+import { Equation, IndexSlider } from "./Equation.jsx";
 import { Fetched, promptDeps } from "./Fetched.jsx";
-import { IndexSlider, Working } from "./Working.jsx";
 
-const open = signal(STAGES[0]);
-/** The component to work out on each axis, so that one can be followed from stage to stage. */
+/** @typedef {import("../../app/commands").OpenStation} OpenStation */
+
+const open = signal("embed");
+/** The stations of the diagram that is showing. */
+const route = signal(/** @type {import("../../app/commands").Tile[]} */ ([]));
+/** The component to work out on each axis, so that one can be followed from station to station. */
 const chosen = signal(/** @type {Record<string, number>} */ ({}));
 
 export function Network() {
@@ -31,14 +36,26 @@ export function Network() {
           needsPrompt
           room={360}
         >
-          {(data, stale) => <Stage stage={data} stale={stale} />}
+          {(data, stale) => <Station station={data} stale={stale} />}
         </Fetched>
       )}
     </Card>
   );
 }
 
-/** The picture is a figure; a real button lies over each of its stages. @param {{data: any, stale: boolean}} props */
+/** The station before or after the open one, through every layer in turn. @param {number} by */
+function neighbour(by) {
+  const [tiles, { controls, recipe }] = [route.value, screen.value];
+  const inLayer = tiles.filter((tile) => tile.in_layer);
+  const layers = Array.from({ length: recipe.layers }, (_, layer) => inLayer.map(({ name }) => ({ name, layer })));
+  const [first, ...last] = tiles.flatMap(({ name, in_layer }) => (in_layer ? [] : { name, layer: null }));
+  const all = [first, ...layers.flat(), ...last];
+  return all[
+    all.findIndex((each) => each?.name === open.value && (each.layer ?? controls.layer) === controls.layer) + by
+  ];
+}
+
+/** The picture is a figure; a real button lies over each of its stations. @param {{data: import("../../app/commands").NetworkDiagram, stale: boolean}} props */
 function Diagram({ data, stale }) {
   const frame = useRef(/** @type {any} */ (null));
   const [width, setWidth] = useState(0);
@@ -47,65 +64,88 @@ function Diagram({ data, stale }) {
     observer.observe(frame.current);
     return () => observer.disconnect();
   }, []);
-  const { boxes, folded } = networkLayout(width);
+  useLayoutEffect(() => {
+    route.value = data.tiles;
+    if (!data.tiles.some(({ name }) => name === open.peek())) open.value = data.tiles[0].name;
+  }, [data]);
+  const { tiles } = data;
+  const { boxes, folded } = networkLayout(tiles, width);
 
   /** @param {string} name @param {MouseEvent} event */
   function press(name, event) {
     open.value = name;
-    // A folded diagram fills the screen, and would hide the stage that a finger has just opened.
+    // A folded diagram fills the screen, and would hide the station that a finger has just opened.
     if (folded && event.detail) frame.current.parentElement.nextElementSibling.scrollIntoView();
   }
   return (
     <div class="diagram" ref={frame}>
       {width > 0 &&
-        Object.entries(boxes).map(([name, { x, y, ...size }]) => (
+        boxes.map(({ x, y, ...size }, index) => (
           <button
             type="button"
             class="stage-button"
             style={{ left: `${x}px`, top: `${y}px`, width: `${size.width}px`, height: `${size.height}px` }}
-            aria-label={t(`inside.name.${name}`)}
-            aria-pressed={name === open.value}
-            onClick={(event) => press(name, event)}
+            aria-label={stationName(tiles[index], data.residual)}
+            aria-pressed={tiles[index].name === open.value}
+            onClick={(event) => press(tiles[index].name, event)}
           />
         ))}
       <Figure
         name="network"
         title={t("inside.network")}
-        caption={t("inside.networkHow")}
+        caption={`${t(data.residual && data.layers ? "inside.streamHow" : "inside.noStreamHow")} ${t("inside.networkHow")}`}
+        conditions={data.conditions}
+        controls={<HeadPicker />}
         drawing={networkDiagram}
         data={{ ...data, open: open.value }}
-        height={(room) => networkLayout(room).height}
+        height={(room) => networkLayout(tiles, room).height}
         stale={stale}
         onPick={(index) => {
-          open.value = STAGES[index];
+          open.value = tiles[index].name;
         }}
       />
     </div>
   );
 }
 
-/** Why a stage does nothing just now. @param {any} stage */
-function remarkOn({ name, query, labels }) {
+/** Why a station does nothing just now. @param {OpenStation} station */
+function remarkOn({ name, title, query, labels }) {
   const { controls } = screen.value;
-  if (name === "embed") return controls.no_positions && "inside.positionsRemoved";
+  if (name.startsWith("position_") || (name === "embed" && title))
+    return controls.no_positions && "inside.positionsRemoved";
   if (name !== "mask") return null;
   return controls.look_ahead ? "inside.maskLifted" : query === labels.position.length - 1 && "inside.nothingMasked";
 }
 
-/** @param {{stage: any, stale: boolean}} props */
-function Stage({ stage, stale }) {
-  const [name, output] = [t(`inside.name.${stage.name}`), outputOf(stage)];
+/** What happens here in this model, and then what its part is for. @param {OpenStation} station */
+function about({ name, title, purpose, labels, query }) {
+  const { recipe } = screen.value;
+  const variant =
+    (name.startsWith("add_") && !recipe.residual && "Replaced") ||
+    (name.startsWith("ln") && recipe.norm_place === "post" && "Post") ||
+    (name === "scores" && !recipe.scaled && "Unscaled") ||
+    "";
+  const key = name.startsWith("own_") ? "own" : name + variant;
+  const here = t(`inside.about.${key}`, { label: labels.position[query], position: query + 1 });
+  return title && purpose ? `${here} ${t("inside.partAbout", { title: say(title), purpose: say(purpose) })}` : here;
+}
+
+/** @param {{station: OpenStation, stale: boolean}} props */
+function Station({ station, stale }) {
+  const [name, output] = [stationName(station, screen.value.recipe.residual), outputOf(station)];
   const { axis, values } = output;
-  const remark = remarkOn(stage);
+  const remark = remarkOn(station);
   /** @param {number} index */
   const choose = (index) => {
     chosen.value = { ...chosen.value, [axis]: index };
   };
   /** @param {string} label @param {number} by */
   const turn = (label, by) => {
-    const to = STAGES[STAGES.indexOf(open.value) + by];
+    const to = neighbour(by);
     const go = () => {
-      open.value = to ?? open.value;
+      if (!to) return;
+      open.value = to.name;
+      if (to.layer !== null && to.layer !== screen.peek().controls.layer) select({ layer: to.layer });
     };
     return (
       <button type="button" class="quiet" aria-disabled={!to} onClick={go}>
@@ -114,14 +154,13 @@ function Stage({ stage, stale }) {
     );
   };
   return (
-    <div class="stage" data-stage={stage.name}>
+    <div class="stage" data-stage={station.name}>
       <div class="stage-head">
         <h3>
-          <span>{STAGES.indexOf(stage.name) + 1}</span> {name}
+          <span>{route.value.findIndex((tile) => tile.name === station.name) + 1}</span> {name}
         </h3>
         <p aria-live="polite">
-          {t(`inside.about.${stage.name}`, { label: stage.labels.position[stage.query], position: stage.query + 1 })}{" "}
-          {remark && <span class="note">{t(remark)}</span>}
+          {about(station)} {remark && <span class="note">{t(remark)}</span>}
         </p>
         <span class="turn">
           {turn("inside.previous", -1)}
@@ -132,12 +171,13 @@ function Stage({ stage, stale }) {
         name="stage"
         title={t("inside.vectorsOf", { name })}
         caption={t("inside.vectorsHow")}
+        conditions={station.conditions}
         drawing={stageVectors}
-        data={stage}
-        height={vectorsHeight(stage)}
+        data={station}
+        height={vectorsHeight(station)}
         stale={stale}
         onPick={(mark) => {
-          const { strip, index } = cellAt(stage, mark);
+          const { strip, index } = cellAt(station, mark);
           if (strip.axis === axis) choose(index);
         }}
       />
@@ -145,21 +185,21 @@ function Stage({ stage, stale }) {
         <div class="row spread">
           <h4>{t("inside.working")}</h4>
           <IndexSlider
-            label={t(axis in stage.labels ? `inside.axis.${axis}` : "inside.component")}
+            label={t(axis in station.labels ? `inside.axis.${axis}` : "inside.component")}
             count={values.length}
-            value={chosen.value[axis] ?? stage.component}
-            shown={cellName(stage, output, stage.component)}
+            value={chosen.value[axis] ?? station.component}
+            shown={cellName(station, output, station.component)}
             onChange={choose}
           />
         </div>
         <div class="blackboard">
-          {stage.lines.map((/** @type {import("./Working.jsx").Line} */ line) => (
-            <Working line={line} />
+          {station.lines.map((line) => (
+            <Equation line={line} />
           ))}
           <small>{t("inside.rounded")}</small>
         </div>
         <h4>{t("inside.code")}</h4>
-        <Python code={stage.code} label={`${name}: ${t("inside.code")}`} />
+        <Python code={station.code} label={`${name}: ${t("inside.code")}`} />
       </div>
     </div>
   );

@@ -1,14 +1,16 @@
 import { signal } from "@preact/signals";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { screen, training } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
 import { Select } from "../../controls/Fields.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { gradientSizes, gradientsHeight } from "../../figures/gradients.js";
-import { fixed, t } from "../../text/language.js";
+import { fixed, say, t } from "../../text/language.js";
+import { Equation, IndexSlider } from "./Equation.jsx";
 import { Fetched } from "./Fetched.jsx";
-import { IndexSlider, Working } from "./Working.jsx";
+
+/** @typedef {import("../../app/commands").NextUpdate} NextUpdate */
 
 /** With no entry, Python takes the tensor's steepest. */
 const weight = signal({ tensor: "blocks.0.attn.query", entry: /** @type {number[] | null} */ (null) });
@@ -45,16 +47,20 @@ export function Update() {
   );
 }
 
-/** @param {{data: any, stale: boolean}} props */
+/** @param {{data: NextUpdate, stale: boolean}} props */
 function Gradients({ data, stale }) {
   const clipping = { norm: fixed(data.norm, 3), limit: data.limit, scale: data.scale.toPrecision(3) };
   return (
     <div class="stack tight gradients">
-      <h3>{t("inside.gradients", data)}</h3>
+      <h3>{t("inside.gradients", { step: data.step })}</h3>
       <Figure
         name="gradients"
-        title={t("inside.gradients", data)}
-        caption={t(data.scale < 1 ? "inside.clipped" : "inside.unclipped", clipping)}
+        title={t("inside.gradients", { step: data.step })}
+        caption={t(
+          data.limit ? (data.scale < 1 ? "inside.clipped" : "inside.unclipped") : "inside.neverClipped",
+          clipping,
+        )}
+        conditions={data.conditions}
         drawing={gradientSizes}
         data={data}
         height={gradientsHeight(data)}
@@ -66,16 +72,20 @@ function Gradients({ data, stale }) {
   );
 }
 
-/** @param {{data: any}} props */
+/** @param {{data: NextUpdate}} props */
 function OneWeight({ data }) {
   const { tensor, shape, characters, lines } = data;
   /** @type {number[]} */
-  const entry = (weight.value.tensor === tensor && weight.value.entry) || data.entry;
-  const axes = shape.length > 1 ? ["inside.row", "inside.column"] : ["inside.component"];
+  const entry = (weight.value.tensor === data.asked && weight.value.entry) || data.entry;
+  const axes = shape.length === 2 ? ["inside.row", "inside.column"] : shape.map(() => "inside.component");
+  // The steepest weight is another one after every step. Once chosen, it is kept.
+  useEffect(() => {
+    if (!weight.peek().entry && weight.peek().tensor === data.asked) follow(data.asked, data.entry);
+  }, [data]);
   return (
     <div class="stack tight">
       <div class="row spread inline">
-        <h3>{t("inside.oneWeight")}</h3>
+        <h3>{t("inside.oneWeight", { optimiser: say(data.optimiser) })}</h3>
         <Select
           label={t("inside.tensor")}
           options={Object.keys(data.sizes).map((name) => [name, name])}
@@ -88,7 +98,7 @@ function OneWeight({ data }) {
           <IndexSlider
             label={t(label)}
             count={shape[axis]}
-            value={entry[axis]}
+            value={entry[axis] ?? 0}
             shown={`${data.entry[axis] + 1} ${characters[axis] ?? ""}`}
             onChange={(index) =>
               follow(
@@ -103,7 +113,7 @@ function OneWeight({ data }) {
         {Object.entries(lines).map(([name, line]) => (
           <li data-line={name}>
             <small>{t(`inside.line.${name}`)}</small>
-            <Working line={line} />
+            <Equation line={line} />
             {name === "gradient" && <Nudge key={`${tensor} ${data.entry} ${data.loss}`} data={data} />}
           </li>
         ))}
@@ -112,7 +122,7 @@ function OneWeight({ data }) {
   );
 }
 
-/** The finite difference of one weight at one step: a new key starts it afresh. @param {{data: any}} props */
+/** The finite difference of one weight at one step: a new key starts it afresh. @param {{data: NextUpdate}} props */
 function Nudge({ data: { tensor, entry, quick } }) {
   const [asked, setAsked] = useState(quick);
   function content() {
@@ -127,7 +137,7 @@ function Nudge({ data: { tensor, entry, quick } }) {
       <Fetched name="inside.nudge" args={{ tensor, entry }} deps={[]} room={0}>
         {({ line, difference }) => (
           <div>
-            <Working line={line} />
+            <Equation line={line} />
             <small>{t("inside.difference", { difference })}</small>
           </div>
         )}

@@ -12,7 +12,7 @@ const MOST_SIDE_BY_SIDE = 4;
 export function HeadPicker() {
   const { recipe, controls } = screen.value;
   const counts = /** @type {["layer" | "head", number][]} */ (
-    Object.entries({ layer: recipe.layers, head: recipe.heads })
+    Object.entries({ layer: recipe.layers, head: recipe.layers && recipe.heads })
   );
   return (
     <span class="row inline">
@@ -45,7 +45,13 @@ export function NoReading() {
 }
 
 export function Attention() {
-  const { reading } = screen.value;
+  const { reading, recipe } = screen.value;
+  if (!recipe.layers)
+    return (
+      <Card title={t("attention")} class="attention">
+        <p class="empty">{t("noAttention")}</p>
+      </Card>
+    );
   return (
     <Card title={t("attention")} class="attention" tools={<HeadPicker />}>
       {reading ? (

@@ -21,6 +21,7 @@ export function GradientCheck() {
               <span class={`badge ${result.passed ? "good" : "warm"}`}>
                 {t(result.passed ? "gradientsPassed" : "gradientsFailed")}
               </span>
+              {!result.passed && ` ${t("failedTensors", { names: result.failed.join(", ") })}`}
             </>
           )}
         </span>

@@ -12,7 +12,7 @@ const interventions = linked(
 );
 
 export function Interventions() {
-  const { layers, heads } = screen.value.recipe;
+  const { layers, heads, causal, positions } = screen.value.recipe;
   const controls = constants.value.controls;
   const values = interventions.typed.value;
   /** @param {string} name */
@@ -23,11 +23,14 @@ export function Interventions() {
   /** @type {[number | null, string][]} */
   const options = [[null, t("noHead")]];
   for (let index = 0; index < layers * heads; index++) options.push([index, headName(index, heads)]);
+  if (!layers) return null; // nothing could be switched off
   return (
     <section class="interventions inline">
       <h2>{t("whatIf")}</h2>
-      <Setting control={controls.look_ahead} {...bound("look_ahead")} />
-      <Setting control={controls.no_positions} {...bound("no_positions")} />
+      {(causal || values.look_ahead) && <Setting control={controls.look_ahead} {...bound("look_ahead")} />}
+      {(positions !== "none" || values.no_positions) && (
+        <Setting control={controls.no_positions} {...bound("no_positions")} />
+      )}
       <Select label={say(controls.zeroed_head.label)} options={options} {...bound("zeroed_head")} />
       <p class="note">{t("whatIfNote")}</p>
     </section>

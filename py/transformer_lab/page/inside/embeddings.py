@@ -22,8 +22,9 @@ class EmbeddingMap(NamedTuple):
 
 @view
 def embeddings(lab: Lab, kind: str) -> Job[EmbeddingMap]:
-    """The map of the "token" or the "position" vectors."""
+    """The map of the "token" or the "position" vectors. Only learned positions have a table of vectors."""
     predictor, prompt, conditions = lab.state.predictor(), lab.prompt, [at_step(lab.state.displayed.step)]
+    kind = kind if f"embed.{kind}" in predictor.config.shapes else "token"
     table = predictor.config.unflatten(predictor.weights)[f"embed.{kind}"]
     if kind == "position":
         rows, marked, labels = list(range(len(table))), 0, [str(at + 1) for at in range(len(table))]

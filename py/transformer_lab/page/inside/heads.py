@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ...analysis.heads import head_importance, pooled
 from ...analysis.predictor import Interventions
 from ...commands import view
+from ...errors import Refusal
 from ...jobs import Job
 from ...lab.lab import Lab
 from ...model.config import Array
@@ -43,10 +44,16 @@ class HeadImportance(NamedTuple):
     conditions: Conditions
 
 
+def _head_count(lab: Lab) -> int:
+    if not lab.config.layers:
+        raise Refusal("no_attention")
+    return lab.config.layers * lab.config.heads
+
+
 @view
 def heads(lab: Lab) -> Job[AllHeads]:
     (reading, vocabulary), config = labelled_reading(lab), lab.config
-    causal, count = not lab.state.controls.look_ahead, config.layers * config.heads
+    count = _head_count(lab)
     conditions = of_prompt(lab.state, reading) + of_switches(lab.state)
     layers = [reading.attention(layer)[1].copy() for layer in range(config.layers)]
     pictures, factor = [], 1
@@ -56,12 +63,13 @@ def heads(lab: Lab) -> Job[AllHeads]:
         pictures.append(HeadPicture(cells, key, pattern[reading.query, key]))
         yield len(pictures), count
     labels = [vocabulary[token] for token in reading.tokens]
-    return AllHeads(config.heads, pictures, factor, labels, reading.query, causal, conditions)
+    return AllHeads(config.heads, pictures, factor, labels, reading.query, reading.masked, conditions)
 
 
 @view
 def importance(lab: Lab, brief: bool = False) -> Job[HeadImportance]:
     """A `brief` answer scores less text, so that it can keep up with a run."""
+    _head_count(lab)
     state = lab.state
     predictor, step = state.predictor(), state.displayed.step
     conditions = [at_step(step), *of_switches(state, layers_used=0)]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...analysis.lens import logit_lens
+from ...analysis.lens import lens_depths, logit_lens
 from ...commands import view
 from ...jobs import Job
 from ...lab.lab import Lab
@@ -14,6 +14,7 @@ class LensFigure(NamedTuple):
     first: int  # the position of the first column
     query: int
     labels: list[str]
+    depths: list[tuple[str, int]]  # what each row comes after, and in which layer
     guesses: list[list[str]]  # [depth][column]
     shares: list[list[float]]
     conditions: Conditions
@@ -28,6 +29,7 @@ def lens(lab: Lab) -> Job[LensFigure]:
         first=first,
         query=reading.query,
         labels=[labels[token] for token in reading.tokens[first : first + len(shares[0])]],
+        depths=list(lens_depths(reading).values()),
         guesses=[[labels[token] for token in row] for row in guesses],
         shares=shares,
         conditions=conditions,

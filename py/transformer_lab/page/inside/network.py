@@ -1,69 +1,121 @@
-"""The block diagram, and one stage of it worked out."""
+"""The diagram of the network, and one station of it worked out."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
+from ...analysis.architecture import purpose, title
+from ...analysis.blackboard import Line
 from ...analysis.heads import pooled
-from ...analysis.sampling import likeliest_first
-from ...analysis.stages import STAGES, Walk
+from ...analysis.stations.path import Strip, TokenPath
+from ...analysis.stations.route import Station, route
 from ...commands import view
 from ...lab.lab import Lab
-from ...model.config import part
+from ...model.config import Array
+from ...words import Words
+from ..conditions import Conditions, head_name, of_prompt, of_switches
 from ..excerpts import excerpt
-from .reading import labelled_reading
 
 THUMBNAIL_CELLS, THUMBNAIL_CANDIDATES = 24, 3
+PICTURED_WHOLE = ("scores", "position_scores", "mask", "softmax")  # every query's row, as a matrix
+
+
+class Tile(NamedTuple):
+    name: str
+    title: Words | None  # of the part that it goes by
+    on_stream: bool
+    in_layer: bool
+    vectors: list[Array]  # the selected token's own numbers
+    matrix: Array | None  # pooled, if the prompt is long
+    masked: bool
+
+
+class NetworkDiagram(NamedTuple):
+    tiles: list[Tile]
+    residual: bool
+    row: int  # of the matrices
+    label: str
+    logits: list[tuple[str, float]]  # the highest
+    layer: int
+    layers: int
+    head: int
+    heads: int
+    conditions: Conditions
+
+
+class OpenStation(NamedTuple):
+    name: str
+    title: Words | None
+    purpose: Words | None
+    strips: list[Strip]
+    component: int
+    lines: list[Line]
+    one_scale: bool
+    labels: dict[str, list[str]]
+    query: int
+    code: str
+    conditions: Conditions
+
+
+def _conditions(lab: Lab, path: TokenPath) -> Conditions:
+    head = [head_name(path.controls.layer, path.controls.head)] if path.config.layers else []
+    return of_prompt(lab.state, path.reading) + head + of_switches(lab.state)
+
+
+def _tile(path: TokenPath, station: Station) -> Tile:
+    vectors, matrix = [path.vector(name) for name in station.pictured], None
+    if station.name in PICTURED_WHOLE:
+        whole = path.activations[station.pictured[0]][path.controls.head]
+        matrix = pooled(np.nan_to_num(whole, neginf=0), THUMBNAIL_CELLS)[0]  # a user's part may mask by its own means
+    if station.name == "mask":
+        vectors = [vectors[0] + path.vector("mask")]
+    masked = station.name in ("mask", "softmax") and path.reading.masked
+    in_layer = station.place.startswith("blocks.")
+    return Tile(
+        station.name,
+        title(station.part) if station.part else None,
+        station.on_stream,
+        in_layer,
+        vectors,
+        matrix,
+        masked,
+    )
 
 
 @view
-def network(lab: Lab) -> dict[str, Any]:
-    """What the diagram's thumbnails show."""
-    (reading, labels), controls = labelled_reading(lab), lab.state.controls
-    at, everything, config = reading.query, reading.activations, lab.config
-    block = part(f"blocks.{controls.layer}", everything)
-    vectors = {
-        "embed": [everything["embed.token"][at], everything["embed.position"][at]],
-        "ln1": [block["ln1.out"][at]],
-        "qkv": [block[f"attn.{name}"][controls.head, at] for name in "qkv"],
-        "mix": [block["attn.z"][at].reshape(config.heads, -1)[controls.head]],
-        "add_attention": [block["resid_mid"][at]],
-        "ln2": [block["ln2.out"][at]],
-        "feed_forward": [block["ff.hidden"][at], block["ff.out"][at]],
-        "add_feed_forward": [block["resid_post"][at]],
-        "ln_final": [everything["ln_final.out"][at]],
-    }
-    scores, weights = (matrices[controls.head] for matrices in reading.attention(controls.layer))
-    cells, factor = pooled(np.stack([scores, weights]), THUMBNAIL_CELLS)
-    shares = reading.probabilities
-    return {
-        "vectors": vectors,
-        "scores": cells[0],
-        "weights": cells[1],
-        "row": at // factor,
-        "causal": not controls.look_ahead,
-        "label": labels[reading.tokens[at]],
-        "next": [(labels[token], shares[token]) for token in likeliest_first(shares)[:THUMBNAIL_CANDIDATES]],
-        "layer": controls.layer,
-        "layers": config.layers,
-        "head": controls.head,
-        "heads": config.heads,
-    }
+def network(lab: Lab) -> NetworkDiagram:
+    predictor, controls = lab.state.predictor(), lab.state.controls
+    path, labels, config = TokenPath(predictor, controls, {}), predictor.vocabulary.labels, predictor.config
+    tokens, query, logits = path.reading.tokens, path.reading.query, path.vector("logits")
+    return NetworkDiagram(
+        tiles=[_tile(path, station) for station in route(path)],
+        residual=config.residual,
+        row=query // -(-len(tokens) // THUMBNAIL_CELLS),
+        label=labels[tokens[query]],
+        logits=[(labels[token], float(logits[token])) for token in path.candidates[:THUMBNAIL_CANDIDATES]],
+        layer=controls.layer,
+        layers=config.layers,
+        head=controls.head,
+        heads=config.heads,
+        conditions=_conditions(lab, path),
+    )
 
 
 @view
-def stage(lab: Lab, name: str, chosen: dict[str, int]) -> dict[str, Any]:
-    state = lab.state
-    predictor = state.predictor()
-    walk, labels = Walk(predictor, state.controls, chosen), predictor.vocabulary.labels
-    worked = STAGES[name](walk)
-    return worked._asdict() | {
-        "name": name,
-        "strips": [strip._asdict() for strip in worked.strips],
-        "labels": {
-            "position": [labels[token] for token in walk.reading.tokens],
-            "candidate": [labels[token] for token in walk.candidates],
-        },
-        "query": walk.reading.query,
-        "code": excerpt(name),
-    }
+def stage(lab: Lab, name: str, chosen: dict[str, int]) -> OpenStation:
+    """A model that has no station of that name shows its first."""
+    predictor = lab.state.predictor()
+    path, labels = TokenPath(predictor, lab.state.controls, chosen), predictor.vocabulary.labels
+    stations = route(path)
+    found = next((each for each in stations if each.name == name), stations[0])
+    axes = {"position": path.reading.tokens, "candidate": path.candidates}
+    return OpenStation(
+        found.name,
+        title(found.part) if found.part else None,
+        purpose(found.part) if found.part else None,
+        *found.work(path, found.place),
+        labels={axis: [labels[token] for token in tokens] for axis, tokens in axes.items()},
+        query=path.reading.query,
+        code="\n\n".join(excerpt(*code) for code in found.code),
+        conditions=_conditions(lab, path),
+    )

@@ -1,21 +1,51 @@
 """The next training step, and one weight followed through it."""
 
 import math
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from ...analysis import update as updating
-from ...analysis.working import number
+from ...analysis.architecture import title
+from ...analysis.blackboard import Line, number
+from ...analysis.one_weight import follow_weight
 from ...commands import view
 from ...jobs import Job
 from ...lab.lab import Lab
-from ...training.adam import MAX_GRADIENT_NORM
+from ...training.optimising import clip
+from ...words import Words
+from ..conditions import Conditions, at_step
 from ..excerpts import excerpt
 from ..stamps import stamp
 
 QUICK_NUDGE = 2e8  # parameters × characters; a finite difference that takes more waits to be asked for
 _next_steps: dict[str, updating.NextStep] = {}  # the latest one, so that choosing another weight is instant
+
+
+class NextUpdate(NamedTuple):
+    step: int
+    batch: tuple[int, ...]
+    loss: float
+    sizes: dict[str, float]
+    norm: float
+    limit: float  # 0 is no clipping
+    scale: float
+    optimiser: Words  # the one that moves this tensor
+    asked: str
+    tensor: str  # another, if this model lacks the one that was asked for
+    shape: tuple[int, ...]
+    entry: list[int]
+    characters: list[str | None]
+    lines: dict[str, Line]
+    after: float
+    quick: bool
+    code: str
+    conditions: Conditions
+
+
+class Nudged(NamedTuple):
+    line: Line
+    difference: str
 
 
 def _next_step(lab: Lab) -> Job[updating.NextStep]:
@@ -33,7 +63,7 @@ def _next_step(lab: Lab) -> Job[updating.NextStep]:
 def _locate(step: updating.NextStep, tensor: str, entry: list[int] | None) -> tuple[str, list[int], int]:
     """The nearest weight that this model has, by default the tensor's steepest, and its place among all of them."""
     shapes = step.config.shapes
-    tensor = tensor if tensor in shapes else "unembed"
+    tensor = tensor if tensor in shapes else list(shapes)[-1]
     shape, names = shapes[tensor], list(shapes)
     if entry is None or len(entry) != len(shape):
         offset = int(np.abs(step.config.unflatten(step.gradient)[tensor]).argmax())
@@ -44,34 +74,37 @@ def _locate(step: updating.NextStep, tensor: str, entry: list[int] | None) -> tu
 
 
 @view
-def update(lab: Lab, tensor: str, entry: list[int] | None) -> Job[dict[str, Any]]:
+def update(lab: Lab, tensor: str, entry: list[int] | None) -> Job[NextUpdate]:
     labels = lab.state.experiment.source.vocabulary.labels
     step = yield from _next_step(lab)
-    tensor, entry, index = _locate(step, tensor, entry)
-    lines, after = updating.follow_weight(step, index)
-    character_axis = {"embed.token": 0, "unembed": 1}.get(tensor)
-    return {
-        "step": step.state.step + 1,
-        "batch": step.batch.inputs.shape,
-        "loss": step.loss,
-        "sizes": updating.gradient_sizes(step),
-        "norm": step.norm,
-        "limit": MAX_GRADIENT_NORM,
-        "scale": MAX_GRADIENT_NORM / max(step.norm, MAX_GRADIENT_NORM),
-        "tensor": tensor,
-        "shape": step.config.shapes[tensor],
-        "entry": entry,
-        "characters": [labels[at] if axis == character_axis else None for axis, at in enumerate(entry)],
-        "lines": lines,
-        "after": after,
-        "quick": step.config.parameter_count * step.batch.inputs.size <= QUICK_NUDGE,
-        "code": excerpt("update"),
-    }
+    found, entry, _ = _locate(step, tensor, entry)
+    optimiser, lines, after = follow_weight(step, found, tuple(entry))
+    character_axis = {"embed.token": 0, "unembed": 1}.get(found)
+    return NextUpdate(
+        step=step.state.step + 1,
+        batch=step.batch.inputs.shape,
+        loss=step.loss,
+        sizes=updating.gradient_sizes(step),
+        norm=step.norm,
+        limit=step.config.clip,
+        scale=step.scale,
+        optimiser=title(optimiser),
+        asked=tensor,
+        tensor=found,
+        shape=step.config.shapes[found],
+        entry=entry,
+        characters=[labels[at] if axis == character_axis else None for axis, at in enumerate(entry)],
+        lines=lines,
+        after=after,
+        quick=step.config.parameter_count * step.batch.inputs.size <= QUICK_NUDGE,
+        code="\n\n".join(map(excerpt, [clip] * bool(step.config.clip) + [optimiser.module.update])),
+        conditions=[at_step(step.state.step + 1)],
+    )
 
 
 @view
-def nudge(lab: Lab, tensor: str, entry: list[int]) -> Job[dict[str, Any]]:
+def nudge(lab: Lab, tensor: str, entry: list[int]) -> Job[Nudged]:
     step = yield from _next_step(lab)
     *_, index = _locate(step, tensor, entry)
     line, slope = yield from updating.nudge_weight(step, index)
-    return {"line": line, "difference": number(abs(slope - float(step.gradient[index])), 2)}
+    return Nudged(line, number(abs(slope - float(step.gradient[index])), 2))

@@ -1,8 +1,6 @@
 import { scripts } from "../../figures/vectors.js";
 import { t } from "../../text/language.js";
 
-/** @typedef {[name: string, formula: string, numbers: string, result: string]} Line see analysis/working.py */
-
 /** @param {string} formula */
 const typeset = (formula) =>
   scripts(formula).map((text, index, parts) => {
@@ -29,10 +27,10 @@ const terms = (numbers) =>
     );
   });
 
-/** A formula, the same with numbers in it, and its result. @param {{line: Line}} props */
-export function Working({ line: [name, formula, numbers, result] }) {
+/** A formula, the same with numbers in it, and its result. @param {{line: import("../../app/commands").Line}} props */
+export function Equation({ line: { name, formula, numbers, result } }) {
   return (
-    <p class="working">
+    <p class="equation">
       <b>{typeset(name)}</b>
       <span>
         <span class="formula">= {typeset(formula)} </span>

@@ -1,0 +1,47 @@
+"""About how much arithmetic and memory a model takes for each token, added up over its parts."""
+
+import math
+from typing import NamedTuple
+
+from .config import ModelConfig
+
+
+class Cost(NamedTuple):
+    """Of one forward pass, for each token. A part's `cost(config, T)` leaves out its own matrices, counted here."""
+
+    multiplications: int = 0  # in matrix products
+    floats: int = 0  # that are kept for the backward pass
+
+
+def _usual(slot: str, config: ModelConfig, T: int) -> Cost:
+    """For a part that declares no `cost` of its own."""
+    C, F = config.width, config.ff
+    return {
+        "norm": Cost(floats=3 * C),
+        "attention": Cost(2 * C * T, 6 * C + 2 * config.heads * T),  # q·kᵀ and pattern·v; the scores and the pattern
+        "feed_forward": Cost(floats=C + F),
+        "activation": Cost(floats=3 * F),
+        "block": Cost(floats=C + (2 * C if config.dropout else 0)),
+        "positions": Cost(),
+    }[slot]
+
+
+def block_cost(config: ModelConfig, T: int) -> Cost:
+    """The position part is counted with the block, for what it does inside attention."""
+    multiplications = floats = 0
+    for place, part in config.places.items():
+        in_block = f"{place}.".startswith("blocks.0.")
+        if in_block or place == "embed":
+            declared = part.declares("cost")
+            cost = Cost(*declared(config, T)) if declared else _usual(part.slot, config, T)
+            shapes = [weight.shape for weight in config.weights_at[place].values() if in_block]
+            multiplications += cost.multiplications + sum(math.prod(shape) for shape in shapes if len(shape) > 1)
+            floats += cost.floats
+    return Cost(multiplications, floats)
+
+
+def training_cost(config: ModelConfig, T: int) -> Cost:
+    """The backward pass has two products for each forward one, and holds two blocks' gradients at a time."""
+    block, C, V = block_cost(config, T), config.width, config.vocabulary
+    floats = max((config.layers + 2) * block.floats, 10 * C) + 5 * V
+    return Cost(3 * (config.layers * block.multiplications + C * V), floats)

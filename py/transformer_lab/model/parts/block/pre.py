@@ -1,0 +1,30 @@
+"""A pre-norm block: tokens exchange information (attention), then each digests it (feed-forward).
+
+Each branch reads a normalised copy of the stream, and adds its result to the stream itself.
+"""
+
+from transformer_lab.model.config import Array, Tensors
+from transformer_lab.model.wiring import Block
+
+
+def forward(x: Array, w: Tensors, block: Block) -> tuple[Array, Tensors]:
+    x = block.hook("resid_mid", block.skip(x) + block.attn(block.ln1(x)))
+    if block.config.ff:
+        x = block.skip(x) + block.ff(block.ln2(x))
+    return x, {}
+
+
+def backward(dx: Array, cache: Tensors, w: Tensors, block: Block) -> tuple[Array, Tensors]:
+    # An addition hands its gradient to both sides, so the stream is a clear road back to the start.
+    if block.config.ff:
+        dx = block.skip(dx) + block.ln2.backward(block.ff.backward(dx))
+    dx = block.skip(dx) + block.ln1.backward(block.attn.backward(dx))
+    return dx, {}
+
+
+# What the page says about this part.
+TITLE = "Pre-norm block", "前置归一化的块"
+PURPOSE = (
+    "Each branch reads a normalised copy, and the stream itself runs on untouched, which makes depth easy to train.",
+    "每个分支读取归一化后的副本，残差流本身原样向前，所以再深也容易训练。",
+)

@@ -1,0 +1,36 @@
+"""What the model form shows of the architecture that some settings would build."""
+
+from typing import Any, NamedTuple
+
+from ..analysis import architecture
+from ..analysis.architecture import Described, PlannedBranch
+from ..commands import view
+from ..lab.lab import Lab
+from ..limits import FAMILIES, RECIPE, among, checked
+from ..model.config import ModelConfig
+from ..training.recipe import OF_THE_MODEL
+
+
+class Architecture(NamedTuple):
+    families: dict[str, dict[str, Any]]
+    family: str | None  # the one that these settings are
+    options: dict[str, list[Described]]  # every value of each setting
+    chosen: dict[str, Described]  # only the settings that this model uses
+    block: list[PlannedBranch]
+    sees_answers: bool
+
+
+@view
+def describe(lab: Lab, settings: dict[str, Any]) -> Architecture:
+    """What is not given is as in the present model. The sizes need not fit together."""
+    recipe = lab.state.experiment.recipe
+    values = recipe.settings | checked(RECIPE, among(RECIPE, settings))
+    config = ModelConfig(1, own_parts=recipe.own_parts, **{name: values[name] for name in OF_THE_MODEL})
+    return Architecture(
+        families=FAMILIES,
+        family=architecture.family_of(config),
+        options=architecture.options(config),
+        chosen=architecture.chosen(config),
+        block=architecture.block_plan(config),
+        sees_answers=architecture.sees_its_answers(config),
+    )

@@ -1,0 +1,74 @@
+"""Is the backward pass right? Nudge one weight, watch the loss move, and compare."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.config import Array, ModelConfig
+from ..model.loss import Batch, batch_loss
+from .loop import loss_and_gradient
+
+ENTRIES = 64  # at least this many, spread over every tensor
+TOLERANCE = 1e-9
+
+
+class Comparison(NamedTuple):
+    tensor: str
+    entry: int
+    by_backward: float
+    by_nudging: float
+
+    @property
+    def error(self) -> float:
+        return abs(self.by_backward - self.by_nudging)
+
+
+def slope_by_nudging(loss_after: Callable[[float], float], claimed: float) -> float | None:
+    """The slope of a loss that is given as a function of a nudge. None if nudging cannot tell.
+
+    A corner, such as a ReLU's, has no slope. So a slope other than the claimed one counts only if it is sure:
+    a small nudge and a smaller one agree on it, and the loss is smooth there.
+    """
+    slopes = []
+    for h in (1e-4, 1e-5):
+        far_below, below, above, far_above = (loss_after(steps * h) for steps in (-2, -1, 1, 2))
+        # Four points in place of two: the error shrinks like h⁴ rather than h².
+        slopes.append((8 * (above - below) - (far_above - far_below)) / (12 * h))
+        if abs(slopes[-1] - claimed) <= TOLERANCE:
+            return slopes[-1]
+    roughness = abs(far_below - 4 * below + 6 * loss_after(0) - 4 * above + far_above) / h
+    doubt = abs(slopes[0] - slopes[1]) + roughness
+    return None if 10 * doubt > abs(slopes[1] - claimed) else slopes[1]
+
+
+def compare_gradients(config: ModelConfig, weights: Array, batch: Batch) -> Iterator[Comparison]:
+    """Check each tensor at its steepest entry and at random ones, in float64, with dropout acting as in training."""
+    config, weights = replace(config, frozen=()), weights.astype(np.float64)
+    keys = np.arange(len(batch.inputs), dtype=np.int32)
+    w, gradients = config.unflatten(weights), config.unflatten(loss_and_gradient(config, weights, batch, keys)[1])
+
+    def loss_after(nudge: float) -> float:
+        original = w[name].flat[entry]
+        w[name].flat[entry] = original + nudge
+        loss = batch_loss(config, weights, batch, keys)
+        w[name].flat[entry] = original
+        return float(loss)
+
+    # An embedding row that the batch never looks up has no slope, and would agree with any zero.
+    rows_used = {"embed.token": sorted(set(batch.inputs.flat)), "embed.position": sorted(set(batch.positions.flat))}
+    random = np.random.default_rng(0)
+    wanted = max(2, math.ceil(ENTRIES / len(config.shapes)))
+    for name, gradient in gradients.items():
+        entries = np.arange(gradient.size).reshape(gradient.shape)[rows_used.get(name, ...)]
+        others = random.permutation(entries.reshape(-1))[: 4 * wanted].tolist()
+        found = 0
+        for entry in dict.fromkeys([int(np.abs(gradient).argmax()), *others]):
+            claimed = float(gradient.flat[entry])
+            if (slope := slope_by_nudging(loss_after, claimed)) is not None:
+                yield Comparison(name, entry, claimed, slope)
+                found += 1
+            if found == wanted:
+                break

@@ -1,0 +1,71 @@
+"""The model with all its switches, written again with PyTorch's own layers. Autograd gives its gradients."""
+
+import torch
+from torch.nn import functional
+
+ACTIVATIONS = {
+    "relu": functional.relu,
+    "gelu": lambda x: functional.gelu(x, approximate="tanh"),
+    "swiglu": functional.silu,
+}
+
+
+def angles(positions, width):
+    return positions[..., None] * 10_000 ** (-torch.arange(0, width, 2, dtype=torch.float64) / width)
+
+
+def turned(x, positions):
+    """Rotary positions, as a product of complex numbers."""
+    half = x.shape[-1] // 2
+    turn = torch.exp(1j * angles(positions, x.shape[-1])[:, None, :, :half])
+    points = torch.complex(x[..., :half], x[..., half : 2 * half]) * turn
+    return torch.cat([points.real, points.imag, x[..., 2 * half :]], dim=-1)
+
+
+def loss(config, w, batch, kept=()):
+    """In float64. `kept` holds dropout's masks, in the order of their use."""
+    inputs, targets, positions = (torch.tensor(array, dtype=torch.long) for array in batch[:3])
+    C, masks = config.width, iter(kept)
+
+    def drop(x):
+        return x * torch.tensor(next(masks)) / (1 - config.dropout) if config.dropout else x
+
+    def norm(x, at):
+        if config.norm == "layer":
+            return functional.layer_norm(x, [C], w[f"{at}.gain"], w[f"{at}.bias"], 1e-5)
+        return functional.rms_norm(x, [C], w[f"{at}.gain"], 1e-5) if config.norm == "rms" else x
+
+    def attention(x, at):
+        q, k, v = (
+            (x @ w[f"{at}.attn.{name}"]).unflatten(-1, (config.heads, -1)).transpose(1, 2)
+            for name in ("query", "key", "value")
+        )
+        if config.positions == "rotary":
+            q, k = turned(q, positions), turned(k, positions)
+        z = functional.scaled_dot_product_attention(
+            q, k, v, is_causal=config.causal, scale=None if config.scaled else 1
+        )
+        return z.transpose(1, 2).flatten(2) @ w[f"{at}.attn.output"]
+
+    def feed_forward(x, at):
+        bend, up, down = ACTIVATIONS[config.activation], w[f"{at}.ff.up"], w[f"{at}.ff.down"]
+        if config.activation == "swiglu" or config.feed_forward == "gated":
+            return (bend(x @ w[f"{at}.ff.gate"]) * (x @ up)) @ down
+        return bend(x @ up + w[f"{at}.ff.up_bias"]) @ down + w[f"{at}.ff.down_bias"]
+
+    x = functional.embedding(inputs, w["embed.token"])
+    if config.layers and config.positions == "learned":
+        x = x + functional.embedding(positions, w["embed.position"])
+    if config.layers and config.positions == "sinusoidal":
+        x = x * C**0.5 + torch.stack([angles(positions, C).sin(), angles(positions, C).cos()], dim=-1).flatten(2)
+    x = drop(x)
+    for at in (f"blocks.{layer}" for layer in range(config.layers)):
+        for branch, ln in [(attention, f"{at}.ln1"), (feed_forward, f"{at}.ln2")][: 2 if config.ff else 1]:
+            if config.norm_place == "pre":
+                x = x * config.residual + drop(branch(norm(x, ln), at))
+            else:
+                x = norm(x * config.residual + drop(branch(x, at)), ln)
+    x = norm(x, "ln_final") if config.norm_place == "pre" else x
+    logits = x @ (w["embed.token"].T if config.tied else w["unembed"])
+    losses = functional.cross_entropy(logits.transpose(1, 2), targets, reduction="none")
+    return (losses * torch.tensor(batch.loss_weights)).sum()
