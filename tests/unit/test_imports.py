@@ -14,7 +14,7 @@ LAYERS = [
     ["rules", "built_page"],
     ["simd"],
     ["model"],
-    ["limits"],
+    ["limits", "trust"],
     ["data"],
     ["training"],
     ["experiment"],

@@ -10,11 +10,12 @@ import { Connection, Interrupted } from "./connection.js";
 /** @typedef {import("./connection.js").Options} AskOptions */
 
 export class Refusal extends Error {
-  /** @param {string} code @param {import("./types").Words} both */
-  constructor(code, both) {
+  /** @param {string} code @param {import("./types").Words} both @param {any} [details] what the page needs besides the words */
+  constructor(code, both, details) {
     super(say(both));
     this.code = code;
     this.words = both;
+    this.details = details;
   }
 }
 
@@ -33,7 +34,7 @@ function inWords(error) {
 /** @param {Promise<any>} call */
 async function answer(call) {
   const reply = await call.catch(inWords);
-  if (reply.refusal) throw new Refusal(reply.refusal.code, reply.refusal.words);
+  if (reply.refusal) throw new Refusal(reply.refusal.code, reply.refusal.words, reply.refusal.details);
   return reply;
 }
 

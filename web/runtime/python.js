@@ -6,6 +6,8 @@ import { spawnWorker } from "./pyscript/xworker.js";
 import script from "./worker/serve.py";
 
 const START_LIMIT_MS = 120_000;
+/** Each hears what users' code prints or shows, while it is still running. @type {Set<(json: string, bytes: Uint8Array) => void>} */
+export const listeners = new Set();
 const scriptURL = URL.createObjectURL(new Blob([script]));
 
 /**
@@ -70,6 +72,7 @@ export function startPython({ onProgress, onDeath, patience = START_LIMIT_MS } =
       if ("reply" in data) pending.shift()?.resolve(data.reply);
       else if ("exception" in data) pending.shift()?.reject(new Error(data.exception));
       else if ("fatal" in data) die(new Error(data.fatal), data.reason);
+      else if ("announced" in data) for (const hear of listeners) hear(data.announced, data.bytes);
       else if ("progress" in data) onProgress?.(data.progress);
       else {
         clearTimeout(pulseLimit);

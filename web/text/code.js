@@ -18,6 +18,13 @@ export const CODE = {
   run: ["Run", "运行"],
   output: ["Output", "输出"],
   noOutput: ["Done, with no output.", "运行完毕，没有输出。"],
+  trustTitle: ["This file holds Python code", "这个文件带有 Python 代码"],
+  trustAbout: [
+    "Opening it lets this code run. Code can read and change all your work in this page, so say yes only if you trust whoever wrote it.",
+    "打开它就会运行下面的代码。代码能读取和修改你在本页的全部工作，所以只有信任作者时才同意。",
+  ],
+  trustNo: ["Don't open", "不打开"],
+  trustYes: ["Run the code and open", "运行代码并打开"],
   edits: ["Changes made by code: {count}", "用代码做过的修改：{count} 次"],
-  editsNote: ["These are a record. The lab never runs code from a file.", "这些只是记录，实验室从不运行文件里的代码。"],
+  editsNote: ["These are only a record, and are never run again.", "这些只是记录，不会再次运行。"],
 };

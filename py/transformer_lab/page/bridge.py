@@ -34,7 +34,7 @@ def handle(request: str, payload: bytes | None) -> list[str | Bytes]:
     try:
         reply = _answer(json.loads(request), payload)
     except Refusal as refusal:  # an exception would lose its attributes on the way out
-        reply = {"refusal": {"code": refusal.code, "words": refusal.words}}
+        reply = {"refusal": {"code": refusal.code, "words": refusal.words, "details": refusal.values.get("details")}}
     except NotSuppliedError as missing:
         reply = {"missing": missing.keys}
     buffers: list[Bytes] = []

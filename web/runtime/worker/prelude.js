@@ -24,7 +24,9 @@ async function start(port, payloads) {
   // WebKit can end a worker only while it runs JavaScript. Polling this buffer makes an endless loop run some, but
   // slows Python's loops by a third, so the other engines are spared.
   if (!/Chrome\/|Firefox\//.test(navigator.userAgent)) pyodide.setInterruptBuffer(new Int32Array(1));
-  pyodide.registerJsModule("_page", { serve: serve.bind(null, port) });
+  /** @param {string} announced @param {Uint8Array} bytes */
+  const announce = (announced, bytes) => port.postMessage({ announced, bytes });
+  pyodide.registerJsModule("_page", { serve: serve.bind(null, port), announce });
   Object.assign(globalThis, { helpers });
   await pulse;
   return pyodide;

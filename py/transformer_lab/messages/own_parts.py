@@ -1,0 +1,103 @@
+"""Refusals about code that users write, and about code in files."""
+
+from ..words import Words
+
+MESSAGES = {
+    "untrusted_code": Words(
+        "This file holds Python code ({names}), so it was not opened and nothing was run. If you trust its author, "
+        "open it with --trust-code, trust_code=True or {{trustCode: true}}.",
+        "这个文件带有 Python 代码（{names}），所以没有打开，也没有运行任何代码。如果你信任它的作者，"
+        "请加上 --trust-code、trust_code=True 或 {{trustCode: true}} 再打开。",
+    ),
+    "part_name": Words(
+        "A part's name has 1 to {limit} letters, digits, spaces or _ . + -, and begins with a letter or digit. "
+        "{value} does not.",
+        "部件的名字由 1 到 {limit} 个文字、数字、空格或 _ . + - 组成，并以文字或数字开头。{value} 不符合。",
+    ),
+    "part_name_taken": Words(
+        "“{name}” is the name of a built-in part. Choose another, such as “my_{name}”.",
+        "“{name}”是内置部件的名字。请换一个，例如“my_{name}”。",
+    ),
+    "too_many_parts": Words(
+        "That would make more than {limit} parts of your own. Remove some first.",
+        "这样你自己的部件就超过 {limit} 个了。请先移除一些。",
+    ),
+    "no_such_part": Words("You have no {slot} part named {name}.", "你没有名为 {name} 的 {slot} 部件。"),
+    "part_option": Words(
+        "--part takes SLOT=FILE, such as activation=mine.py, not {value}.",
+        "--part 的写法是 位置=文件，例如 activation=mine.py，而不是 {value}。",
+    ),
+    "part_paused": Words(
+        "Your part “{name}” is paused, because Python had to be stopped while running it.",
+        "你的部件“{name}”已暂停，因为运行它的时候 Python 被迫停止了。",
+    ),
+    "part_at_line": Words("Line {line} of “{name}”: {reason}", "“{name}”第 {line} 行：{reason}"),
+    "part_at_fault": Words("Your part “{name}”: {reason}", "你的部件“{name}”：{reason}"),
+    # Each of the rest is the reason in one of the last two.
+    "part_crashed": Words("{error}", "{error}"),
+    "part_signature": Words("it must define {signature}.", "必须定义 {signature}。"),
+    "part_acts_on": Words("ACTS_ON must be one of {choices}.", "ACTS_ON 必须是 {choices} 之一。"),
+    "part_returns": Words("it must return as in {signature}.", "返回值必须符合 {signature}。"),
+    "part_not_an_array": Words(
+        "{name} must be an array of real numbers, not {kind}. The form is {signature}.",
+        "{name} 必须是实数数组，而不是 {kind}。格式为 {signature}。",
+    ),
+    "part_shape": Words(
+        "{name} has the shape {found}, and must have the shape {wanted}. Look at the axes that you sum over.",
+        "{name} 的形状是 {found}，而它必须是 {wanted}。请检查求和用的轴。",
+    ),
+    "part_dw": Words("dw must hold one gradient for each weight: {wanted}.", "dw 必须给每个权重各一个梯度：{wanted}。"),
+    "part_weights": Words(
+        "weights(config) must return a dict of at most {limit} weights, each an array of finite first values or a "
+        "Weight(shape, mean, spread).",
+        "weights(config) 必须返回一个字典，最多 {limit} 个权重，每个都是由有限初始值组成的数组，"
+        "或 Weight(shape, mean, spread)。",
+    ),
+    "part_weight_name": Words(
+        "{name} cannot name a weight. Use a Python name of at most {limit} characters, other than “token”.",
+        "{name} 不能用作权重的名字。请用不超过 {limit} 个字符的 Python 名字，且不能是“token”。",
+    ),
+    "part_not_finite": Words(
+        "{name} comes out as {value}. Look for a division by 0, the log or root of a negative number, or an exp that "
+        "overflows.",
+        "{name} 算出了 {value}。请检查是否除以了 0、对负数取了对数或平方根，或者 exp 溢出了。",
+    ),
+    "part_not_repeatable": Words(
+        "the same input gave two different results, so no run could be repeated. Keep nothing between calls, take "
+        "random numbers from noise.uniform(shape) or noise.normal(shape), and ask for random weights with "
+        "Weight(shape, spread=…).",
+        "同样的输入得到了两个不同的结果，这样实验就无法重复。不要在两次调用之间保留状态；随机数请用 "
+        "noise.uniform(shape) 或 noise.normal(shape)，随机的初始权重请用 Weight(shape, spread=…)。",
+    ),
+    "part_hook": Words(
+        'the figures need to see the {name}. Pass it, with the shape (B, H, T, T), through layer.hook("{name}", …).',
+        '图需要看到 {name}。请让它以 (B, H, T, T) 的形状经过 layer.hook("{name}", …)。',
+    ),
+    "part_gradient": Words(
+        "the gradient of {name} is wrong. At {entry}, backward gives {by_backward}, but finite differences give "
+        "{by_nudging}.",
+        "{name} 的梯度不对。在 {entry} 处，backward 给出 {by_backward}，而有限差分给出 {by_nudging}。",
+    ),
+    "part_sees_later": Words(
+        "position {earlier} sees a later position, {later}, so the model could read its answers. Mask the later "
+        "tokens, and take no sum, mean or maximum across positions.",
+        "位置 {earlier} 看到了后面的位置 {later}，模型就能偷看答案了。"
+        "请遮住后面的词元，也不要跨位置求和、求平均或取最大值。",
+    ),
+    "part_sees_others": Words(
+        "one window of the batch sees another, which may hold its later tokens. Take no sum or mean over axis 0.",
+        "批里的一个窗口看到了另一个窗口，那里可能有它后面的词元。不要沿第 0 轴求和或求平均。",
+    ),
+    "part_second_negative": Words(
+        "`second` must never be negative. Keep what has a sign in `first`.",
+        "`second` 不能为负。带正负号的量请放在 `first` 里。",
+    ),
+    "part_uphill": Words(
+        "these steps raise the loss. The gradient points uphill, so the weights must move against it.",
+        "这些更新让损失上升了。梯度指向上坡，权重必须朝相反的方向移动。",
+    ),
+    "part_engines_differ": Words(
+        "the fast engine and NumPy disagree about one step. To train it on NumPy alone, add the line RECORD = False.",
+        "快速引擎和 NumPy 对同一步给出了不同的结果。若只想用 NumPy 训练它，请加一行 RECORD = False。",
+    ),
+}
