@@ -5,8 +5,9 @@ import typer
 from ..errors import Refusal
 from . import terminal
 from .collecting import collect
-from .commands import evaluate, export, generate
+from .commands import ask, evaluate, examples, export, generate, tokenize
 from .failures import NAME, report
+from .fine_tuning import fine_tune
 from .opening import open_page
 from .options import Language
 from .training import train
@@ -14,13 +15,13 @@ from .training import train
 # Plain help starts faster than Rich's, and reads nothing as markup.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 app.command("open")(open_page)
-for command in (train, generate, evaluate, export, collect):
+for command in (train, fine_tune, generate, examples, ask, tokenize, evaluate, export, collect):
     app.command()(command)
 
 
 @app.callback()
 def before_the_command(context: typer.Context, language: Language = "en") -> None:
-    """Train a small character-level Transformer, and look inside it."""
+    """Train a small Transformer, and look inside it."""
     context.default_map = {context.invoked_subcommand or "": {"language": language}}
 
 

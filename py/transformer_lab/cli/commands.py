@@ -1,6 +1,7 @@
-"""`generate`, `evaluate` and `export`. None of them changes the experiment's file."""
+"""The commands that put a question to an experiment, or export it. None of them changes its file."""
 
 import io
+import json
 import os
 from pathlib import Path
 from typing import Annotated, Any
@@ -33,13 +34,44 @@ def generate(experiment: ExperimentFile, prompt: Prompt = None, language: Langua
     terminal.result(text.encode())
 
 
+@with_settings(SAMPLING, "default")
+def examples(
+    experiment: ExperimentFile,
+    count: Annotated[int, typer.Option(help="How many to write.")] = 12,
+    prompt: Annotated[str, typer.Option(help="What each begins with.")] = "",
+    language: Language = "en",
+    **settings: Any,
+) -> None:
+    """Have a model of lines write whole examples, each after new, training or held_out and a tab."""
+    written = read_lab(experiment, language).examples(count, terminal.as_typed(prompt), **given(settings))
+    terminal.result("".join(f"{origin}\t{text}\n" for text, origin in written).encode())
+
+
+def ask(
+    experiment: ExperimentFile,
+    question: Annotated[str, typer.Argument(metavar="QUESTION")],
+    base: Annotated[bool, typer.Option("--base", help="Ask the model as it was before the fine-tuning.")] = False,
+    language: Language = "en",
+) -> None:
+    """Print the model's answer to a question."""
+    terminal.result(read_lab(experiment, language).ask(terminal.as_typed(question), base).encode())
+
+
+def tokenize(
+    experiment: ExperimentFile, text: Annotated[str, typer.Argument(metavar="TEXT")], language: Language = "en"
+) -> None:
+    """Print a text's tokens as a JSON list."""
+    tokens = read_lab(experiment, language).tokenize(terminal.as_typed(text))
+    terminal.result(f"{json.dumps(tokens, ensure_ascii=False)}\n".encode())
+
+
 def evaluate(
     experiment: ExperimentFile,
     test: Annotated[str, typer.Argument(metavar="TEST", help="A text file to score.")],
     encoding: Encoding = "utf-8",
     language: Language = "en",
 ) -> None:
-    """Print the loss and the perplexity of a text."""
+    """Print the loss, the perplexity and the bits per character of a text."""
     terminal.result_as_json(_score(read_lab(experiment, language), test, encoding)._asdict())
 
 

@@ -23,6 +23,10 @@ def read_text(path: str, encoding: str) -> str:
         return decode(read_bytes(path, MAX_TEXT_BYTES), encoding)
 
 
+def read_corpus(paths: list[str], encoding: str) -> list[str]:
+    return [read_text(path, encoding) for path in paths]
+
+
 def read_lab(path: str, language: str) -> Lab:
     lab = Lab(language=language)
     with about(path):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from ..data.text import ENCODINGS
-from ..limits import Setting, Table
+from ..limits import CONTROLS, Setting, Table
 from ..rules import Choice, Number
 
 Command = Callable[..., None]
@@ -23,6 +23,9 @@ Language = Annotated[
     typer.Option(help="The language of messages and the report.", callback=_remember, is_eager=True),
 ]
 ExperimentFile = Annotated[str, typer.Argument(metavar="EXPERIMENT", help="A file saved by the page or by train.")]
+CorpusFiles = Annotated[
+    list[str] | None, typer.Argument(metavar="CORPUS...", help="A text file to learn from; several make one corpus.")
+]
 Encoding = Annotated[str, typer.Option(help=f"The text file's encoding: {', '.join(ENCODINGS)} or another.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
 
@@ -38,11 +41,16 @@ def describe(setting: Setting) -> str:
     return f"{label}: {' or '.join(rule.choices)}." if isinstance(rule, Choice) else f"{label}."
 
 
-def with_settings(table: Table, default_note: str) -> Callable[[Command], Command]:
+Steps = Annotated[int | None, typer.Option(help=f"{describe(CONTROLS['steps'])} [default: what the recipe needs]")]
+
+
+def with_settings(table: Table, default_note: str | None) -> Callable[[Command], Command]:
     """Give a command one option for each setting. They reach its `**settings`, as None when left out."""
 
     def option(name: str, setting: Setting) -> inspect.Parameter:
-        described = typer.Option(help=f"{describe(setting)} [{default_note}: {setting.default}]")
+        described = typer.Option(
+            help=describe(setting) + (f" [{default_note}: {setting.default}]" if default_note else "")
+        )
         annotation = Annotated[type(setting.default) | None, described]  # type: ignore[valid-type]
         return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 

@@ -10,32 +10,37 @@ import typer
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..jobs import Stop
+from ..lab.building import REBUILD
 from ..lab.lab import Lab
 from ..lab.run import TrainResult
-from ..limits import CONTROLS, PRESETS, RECIPE, TUNABLE, checked
+from ..limits import PRESETS, TUNABLE, checked
 from ..words import Words
 from . import terminal
 from .failures import as_refusal, report
-from .files import read_lab, read_text
-from .options import Encoding, Force, Language, describe, given, option_name, with_settings
+from .files import read_corpus, read_lab
+from .options import CorpusFiles, Encoding, Force, Language, Steps, given, option_name, with_settings
 from .output import OutputFile
 
 STARTING = Words(
     "Training {parameters} parameters from step {start} to step {end}. Ctrl-C keeps the finished steps.",
     "正在训练 {parameters} 个参数，从第 {start} 步到第 {end} 步。按 Ctrl-C 会保留已完成的步数。",
 )
+AT_FLOOR = Words(
+    "The schedule ends at step {end}. After that the rate stays at its floor; --horizon {horizon} would extend it.",
+    "学习率计划在第 {end} 步走完，之后学习率停在下限；用 --horizon {horizon} 可以延长计划。",
+)
 LOSS = Words("loss {loss:.4f}", "损失 {loss:.4f}")
 SECONDS_BETWEEN_SAVES = 20  # leaves time for a slow step and the writing, within the 30 that the manual promises
 BYTES_PER_PARAMETER, BYTES_PER_STEP = 20, 20  # what training can add to a file: the best step's state, and the curves
 
 
-@with_settings(RECIPE, "micro")
+@with_settings(REBUILD, "micro")
 def train(
-    corpus: Annotated[str | None, typer.Argument(metavar="CORPUS", help="A text file to learn from.")] = None,
+    corpus: CorpusFiles = None,
     example: Annotated[str | None, typer.Option(help=f"Learn from built-in data: {', '.join(EXAMPLES)}.")] = None,
     resume: Annotated[str | None, typer.Option(help="Go on with this experiment file.")] = None,
     out: Annotated[str | None, typer.Option(help="The experiment file to write. [default: the resumed one]")] = None,
-    steps: Annotated[int | None, typer.Option(help=describe(CONTROLS["steps"]))] = None,
+    steps: Steps = None,
     preset: Annotated[str | None, typer.Option(help=f"Sets whatever is not given: {', '.join(PRESETS)}.")] = None,
     encoding: Encoding = "utf-8",
     force: Force = False,
@@ -43,27 +48,31 @@ def train(
     **settings: Any,
 ) -> None:
     """Train a new model, or go on with a saved one."""
-    if [corpus, example, resume].count(None) != 2:
+    if [corpus or None, example, resume].count(None) != 2:
         raise Refusal("one_source")
     if (out := out or resume) is None:
         raise Refusal("needs_out")
-    settings = checked(RECIPE, given(settings))
-    output = OutputFile(out, force, [corpus], resume)
+    settings = checked(REBUILD, given(settings))
+    output = OutputFile(out, force, corpus or [], resume)
     if resume is not None:
         lab = _resumed(resume, language, given({"preset": preset}) | settings)
     elif example is not None:
         lab = Lab(example, language)
         lab.rebuild(preset=preset, **(settings if preset else EXAMPLES[example].settings | settings))
-    elif corpus is not None:
+    elif corpus:
         lab = Lab(language=language)
-        lab.rebuild(read_text(corpus, encoding), preset=preset, **settings)
-    steps = lab.state.controls.steps if steps is None else steps
+        lab.rebuild(read_corpus(corpus, encoding), preset=preset, **settings)
+    train_and_report(lab, steps, output, out)
 
+
+def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) -> None:
+    steps = lab.state.controls.steps if steps is None else steps
     with _stop_requests() as requests:  # until the file is written, so that a second Ctrl-C loses nothing
         result = _run_and_save(lab, steps, output, requests)
     if result.remaining:
         raise Refusal("stopped", step=result.step, left=result.remaining, file=terminal.readable(out))
-    terminal.result_as_json({name: getattr(result, name) for name in ("step", "loss", "held_out_loss", "accuracy")})
+    numbers = {name: getattr(result, name) for name in ("step", "loss", "held_out_loss", "accuracy")}
+    terminal.result_as_json(numbers | ({} if result.old_loss is None else {"old_loss": result.old_loss}))
 
 
 def _resumed(path: str, language: str, settings: dict[str, Any]) -> Lab:
@@ -97,6 +106,7 @@ def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[
             parameters = lab.config.parameter_count
             output.check_room(len(lab.save().encode()) + BYTES_PER_PARAMETER * parameters + BYTES_PER_STEP * total)
             terminal.tell(STARTING.say(lab.language, parameters=parameters, start=start, end=start + total))
+            _tell_of_the_floor(lab, total)
         if stop_requests:
             raise Stop
         save_when_due(done, total)
@@ -113,6 +123,12 @@ def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[
         raise Refusal("steps_kept", reason=as_refusal(error).words) from None
     save()
     return result
+
+
+def _tell_of_the_floor(lab: Lab, steps: int) -> None:
+    recipe, state = lab.state.experiment.recipe, lab.state.experiment.state
+    if recipe.schedule != "constant" and (horizon := state.step - state.start + steps) > recipe.horizon:
+        terminal.tell(AT_FLOOR.say(lab.language, end=state.start + recipe.horizon, horizon=str(horizon)))
 
 
 @contextmanager

@@ -9,16 +9,18 @@ from ..errors import Refusal
 from ..limits import HELD_OUT_FROM, MAX_CORPUS, MIN_CORPUS
 from ..model.config import Array
 from ..model.loss import Batch
+from ..rules import ListOf, anything
 from ..words import Words
 from .source import Pair, Source
 from .splitting import Span, held_out_spans, training_spans
-from .text import clean
+from .text import clean, refuse_file_name
 from .vocabulary import UNK_TOKEN, Vocabulary
 from .windows import Windows, pick, shares_of
 from .written import Written
 
 NAME = Words("The corpus", "语料")
 FEWEST_SCORED, MOST_SCORED, BATCHES_SCORED = 2048, 8192, 6  # tokens in the fixed windows
+MOST_TEXTS = 10_000
 FIRST_PROMPT, SAMPLE_PROMPT = 12, 6  # characters
 ABOUT = {
     "none": Words("{length} characters, none of them held out.", "{length} 个字符，没有留出。"),
@@ -30,7 +32,12 @@ ABOUT = {
 }
 
 
-def clean_corpus(text: str) -> str:
+def clean_corpus(text: str | list[str]) -> str:
+    """Several texts become one, each beginning on a new line."""
+    if isinstance(text, list | tuple):
+        for each in ListOf(anything, MOST_TEXTS, 1)(text, NAME):
+            refuse_file_name(each)
+        text = "\n".join(filter(None, (clean(each, MAX_CORPUS, NAME, trim=True) for each in text)))
     return clean(text, MAX_CORPUS, NAME, trim=True)
 
 

@@ -97,6 +97,11 @@ class Source(ABC):
         """What a user may put to it, if that needs saying."""
         return None
 
+    @property
+    def special(self) -> tuple[str, ...]:
+        """The special tokens that it needs."""
+        return ()
+
     # Other sources from it
 
     @abstractmethod

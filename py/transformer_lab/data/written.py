@@ -37,11 +37,6 @@ class Written(Source):
     def characters(self) -> str:
         return characters_in(self.content)
 
-    @property
-    def special(self) -> tuple[str, ...]:
-        """The special tokens that it needs."""
-        return ()
-
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """Merges come from the training part alone. Every character has a row, so held-out text has no UNK."""

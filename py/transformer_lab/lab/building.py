@@ -18,7 +18,9 @@ from ..words import Words
 REBUILD = RECIPE | DATA  # the settings that a rebuild takes
 
 
-def choose_source(present: Source, corpus: str | None, puzzle: str | None, settings: dict[str, Any]) -> Source:
+def choose_source(
+    present: Source, corpus: str | list[str] | None, puzzle: str | None, settings: dict[str, Any]
+) -> Source:
     """The present data keeps the settings that are not given. A corpus that is given starts from the defaults."""
     changes = among(DATA, checked(REBUILD, settings))
     if corpus is not None and puzzle is not None:

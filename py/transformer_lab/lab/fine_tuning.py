@@ -34,7 +34,9 @@ GENTLE = {"learning_rate": 0.003, "schedule": "cosine", "floor": 0.1, "pinned": 
 FEWEST_STEPS, MOST_STEPS = 50, 500
 
 
-def fine_tuned(present: Saved, corpus: str | None, pairs: Any, freeze: Any, settings: dict[str, Any]) -> Saved:
+def fine_tuned(
+    present: Saved, corpus: str | list[str] | None, pairs: Any, freeze: Any, settings: dict[str, Any]
+) -> Saved:
     settings, base = checked(limits.FINE_TUNING, settings), present.experiment
     new = _new_source(base.source, corpus, pairs, among(limits.DATA, settings))
     stages = _finished_stages(base)
@@ -61,7 +63,7 @@ def fine_tuned(present: Saved, corpus: str | None, pairs: Any, freeze: Any, sett
     return present._replace(experiment=experiment, controls=controls)
 
 
-def _new_source(present: Source, corpus: str | None, pairs: Any, changes: dict[str, Any]) -> Source:
+def _new_source(present: Source, corpus: str | list[str] | None, pairs: Any, changes: dict[str, Any]) -> Source:
     settings = DEFAULT_DATA._replace(tokenizer=present.settings.tokenizer, merges=present.settings.merges, **changes)
     if corpus is not None and pairs is not None:
         raise Refusal("corpus_and_pairs")

@@ -8,6 +8,10 @@ MESSAGES = {
         "This experiment has no questions and answers of its own. Give a corpus or pairs to fine-tune on.",
         "这个实验没有自带的问答。请提供用于微调的语料或问答。",
     ),
+    "no_model_to_tune": Words(
+        "Name the model to fine-tune: an experiment file, or --example NAME.",
+        "请指定要微调的模型：一个实验文件，或 --example 名称。",
+    ),
     "puzzle_not_tuned": Words(
         "A puzzle's model has never read a text, so there is nothing to build on. Use Rebuild, or open a text example.",
         "谜题模型从未读过文本，没有可以微调的基础。请改用“重建”，或打开一个文本示例。",
