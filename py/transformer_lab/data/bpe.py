@@ -17,7 +17,9 @@ Merge = tuple[str, str]
 # A merge stays inside one word: a run of letters, of digits or of punctuation. A word takes the space before it,
 # unless it starts with a capital, so that a name is the same token at the start of a line as anywhere else.
 # Two neighbours alone decide whether a word ends between them.
-PUNCTUATION = r"!-/:-@\[-`{-\xbf\u2010-\u2bff\u3001-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20"  # Latin, then Chinese
+PUNCTUATION = (
+    r"!-/:-@\[-`{-\xbf\u2010-\u2bff\u3001-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20"  # Latin, then Chinese
+)
 LETTER = rf"[^\s0-9{PUNCTUATION}]"
 WORD = re.compile(rf" *(?![A-Z]){LETTER}+|{LETTER}+|[0-9]+|[{PUNCTUATION}]+| +|\s")
 
