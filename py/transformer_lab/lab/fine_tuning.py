@@ -30,7 +30,7 @@ FREEZABLE = {
     "norms": r"(blocks\.\d+\.)?ln",
     "output": "unembed",
 }
-GENTLE = {"learning_rate": 0.003, "schedule": "cosine", "floor": 0.1, "pinned": False}
+GENTLE = {"optimizer": "adam", "learning_rate": 0.003, "schedule": "cosine", "floor": 0.1, "pinned": False}
 FEWEST_STEPS, MOST_STEPS = 50, 500
 
 
