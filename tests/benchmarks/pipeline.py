@@ -38,7 +38,6 @@ def results(harness):
         tuned = lab(page, "train")
         lab(page, "rebuild", {"preset": "quick"})
         scratch = min(lab(page, "train", 25)["heldOutLoss"] for _ in range(16))
-        yield (
-            f"fine-tuning on {len(prose):,} characters",
-            f"held-out {tuned['heldOutLoss']:.3f}, from scratch at best {scratch:.3f}; old text {old:.3f} → {tuned['oldLoss']:.3f}",
-        )
+        forgotten = f"old text {old:.3f} → {tuned['oldLoss']:.3f}"
+        figures = f"held-out {tuned['heldOutLoss']:.3f}, from scratch at best {scratch:.3f}; {forgotten}"
+        yield f"fine-tuning on {len(prose):,} characters", figures
