@@ -1,5 +1,6 @@
 """Everything that the lab says, it says in two languages."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -20,6 +21,11 @@ class Words(NamedTuple):
     def filled(self, **values: object) -> "Words":
         """As `say`, in both languages."""
         return Words(self.say("en", **values), self.say("zh", **values))
+
+    @staticmethod
+    def joined(parts: Iterable["Words"], between: str = "\n") -> "Words":
+        listed = list(parts)
+        return Words(between.join(part.en for part in listed), between.join(part.zh for part in listed))
 
 
 def _spelled(value: object, language: str) -> object:

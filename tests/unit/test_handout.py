@@ -22,7 +22,7 @@ def teacher():
 def test_a_handout_starts_on_the_experiment_with_nothing_to_undo_or_save(teacher):
     student = Lab()
     opened = handout.start(student, handout.write(teacher, " 第一课 ", "one\ntwo</script>", None), "en")
-    assert opened == ("第一课", "one\ntwo</script>", None)
+    assert opened.handout == ("第一课", "one\ntwo</script>", None)
     assert everything(student) == (contents(teacher.state.saved), (), (), False, None)
 
 
@@ -35,7 +35,7 @@ def test_the_teachers_own_work_stays_behind(teacher):
         teacher.weights["unembed"][0, 0] = 1
     teacher.evaluate("the mat sat on the dog")
     teacher.show(prompt="the")
-    embedded = zlib.decompress(handout.write(teacher, "", "", "sampling")).decode()
+    embedded = zlib.decompress(handout.write(teacher, "", "", "sampling", [EXAMPLE["id"]])).decode()
     for private in ("SECRET name", "SECRET answer", "SECRET prompt", "SECRET code", "the mat sat on the dog"):
         assert private in teacher.save()
         assert private not in embedded

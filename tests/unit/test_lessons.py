@@ -9,19 +9,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.unit.manual import examples_in, manual_page
+from tests.unit.manual import manual_page
 from tests.unit.support import SHORT_TEXT, everything, refused
 from tools.sources import PACKAGE, ROOT
 from transformer_lab import Lab, Refusal
 from transformer_lab.jobs import finish
 from transformer_lab.lab.classroom import Classroom
 from transformer_lab.lab.lesson_progress import rehearse
+from transformer_lab.lessons.lesson import Lesson
 from transformer_lab.lessons.measures import MEASURES, Subject, measure
-from transformer_lab.lessons.reading import BUILT_IN, FIGURES, built_in, read_lesson
+from transformer_lab.lessons.path import BUILT_IN, built_in
+from transformer_lab.lessons.reading import FIGURES, read_lesson
 from transformer_lab.page import lessons
 
 GUIDE = manual_page("lessons.md")
-EXAMPLE = json.loads(examples_in("lessons.md", "json"))
+EXAMPLE = json.loads(GUIDE.split("```json")[1].partition("```")[0])
+LESSONS = [name for name in BUILT_IN if isinstance(built_in(name), Lesson)]
 
 
 def encoded(lesson=EXAMPLE, **fields):
@@ -55,7 +58,7 @@ def measured(lab, kind):
     return finish(measure(Subject(lab.state.saved, lab.state.predictor()), kind))
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
+@pytest.mark.parametrize("name", LESSONS)
 def test_a_built_in_lesson_can_be_built_and_says_the_same_in_both_languages(name):
     lesson = built_in(name)
     rehearse(lesson)
@@ -177,7 +180,10 @@ def test_new_work_leaves_the_lesson_and_can_be_undone(start_own_work):
 def test_another_students_file_does_not_inherit_this_ones_progress():
     lab = begun()
     take_step(lab)
-    lab.load(begun("high").save())
+    other = begun("high")
+    for each, name in ((lab, "A"), (other, "B")):
+        lessons.write(each, "", name)
+    lab.load(other.save())
     lessons.enter(lab, EXAMPLE["id"], "en")
     shown = lessons.course(lab).open
     assert (shown.prediction, shown.outcome, lab.step) == ("high", None, 0)
@@ -221,7 +227,7 @@ def test_a_mistake_is_refused_by_name(fields, named):
     with pytest.raises(Refusal) as caught:
         lessons.add(lab, encoded(**fields))
     assert named in str(caught.value)
-    assert tuple(Classroom(lab.state).lessons) == BUILT_IN
+    assert tuple(Classroom(lab.state).path) == BUILT_IN
 
 
 def places(value):
@@ -233,12 +239,12 @@ def places(value):
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.sampled_from(BUILT_IN), st.data())
 def test_a_mutated_file_is_read_or_refused_and_never_crashes(name, data):
-    lesson = json.loads((PACKAGE / "lessons" / f"{name}.json").read_text("utf-8"))
+    lesson = json.loads((PACKAGE / "lessons" / "course" / f"{name}.json").read_text("utf-8"))
     spots = list(places(lesson))
     holder, key = spots[data.draw(st.integers(0, len(spots) - 1))]
     holder[key] = copy.copy(data.draw(st.sampled_from([None, True, -1, 1e300, "", "\ud800", "{x}", [], [[]], {}])))
     try:
-        assert read_lesson(encoded(lesson)).id == name
+        assert read_lesson(encoded(lesson)).lesson.id == name
     except Refusal as refusal:
         assert refusal.code in ("damaged_lesson", "not_a_lesson")  # noqa: PT017
 

@@ -7,6 +7,9 @@ export type Floats = Float32Array & { shape: number[] };
 
 export interface Commands {
   "architecture.describe": { kind: "view"; args: { settings: Record<string, any> }; result: Architecture };
+  "classwork.ordered": { kind: "view"; args: { paths: Array<string> }; result: Array<string> };
+  "classwork.row": { kind: "view"; args: { path: string; size: number; language: string; data?: Uint8Array<ArrayBuffer> | null }; result: Record<string, string | number | null> };
+  "classwork.table": { kind: "view"; args: { rows: Array<Record<string, string | number | null>> }; result: ClassTable };
   "code.edits": { kind: "view"; args: Record<string, never>; result: Array<Edit> };
   "code.run": { kind: "change"; args: { code: string; language: string }; result: Ran };
   "code.sources": { kind: "view"; args: Record<string, never>; result: Record<string, string> };
@@ -17,6 +20,10 @@ export interface Commands {
   "drafts.write_text": { kind: "control"; args: { workspace: string; name: string; text: string }; result: null };
   "engine.facts": { kind: "view"; args: Record<string, never>; result: EngineFacts };
   "engine.use_cores": { kind: "control"; args: { cores: number | null }; result: EngineFacts };
+  "exercises.check_code": { kind: "change"; args: { exercise: string; code: string; language: string }; result: Mark };
+  "exercises.hint": { kind: "control"; args: { exercise: string; count: number; language: string }; result: null };
+  "exercises.task": { kind: "view"; args: { exercise: string }; result: Task };
+  "exercises.write": { kind: "control"; args: { exercise: string; code: string; language: string }; result: null };
   "files.document": { kind: "view"; args: { lesson?: boolean }; result: ExperimentFile };
   "files.export": { kind: "view"; args: { name: string; language: string }; result: Uint8Array<ArrayBuffer> };
   "files.load": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> | string; worksheet?: string | null }; result: null };
@@ -24,8 +31,9 @@ export interface Commands {
   "files.save": { kind: "control"; args: { lesson: boolean }; result: ExperimentFile };
   "files.stash": { kind: "view"; args: { own_text_allowed: boolean; lesson: boolean }; result: Stashable };
   "files.too_large": { kind: "view"; args: { limit: number }; result: null };
-  "handout.start": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; language: string }; result: Handout };
-  "handout.write": { kind: "view"; args: { title: string; instructions: string; lesson: string | null }; result: Uint8Array<ArrayBuffer> };
+  "handout.contents": { kind: "view"; args: Record<string, never>; result: HandoutContents };
+  "handout.start": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; language: string; trust_code?: boolean }; result: Started };
+  "handout.write": { kind: "view"; args: { title: string; instructions: string; lesson: string | null; left_out?: Array<string> }; result: Uint8Array<ArrayBuffer> };
   "inside.embeddings": { kind: "view"; args: { kind: string }; result: EmbeddingMap };
   "inside.heads": { kind: "view"; args: Record<string, never>; result: AllHeads };
   "inside.importance": { kind: "view"; args: { brief?: boolean }; result: HeadImportance };
@@ -54,15 +62,16 @@ export interface Commands {
   "lab.train": { kind: "change"; args: { steps?: number | null }; result: TrainResult };
   "lab.tune": { kind: "change"; args: { learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; muon_rate?: any; cooldown?: any }; result: null };
   "lab.undo": { kind: "change"; args: Record<string, never>; result: null };
-  "lessons.add": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> }; result: string };
+  "lessons.add": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; file?: string; trust_code?: boolean }; result: string };
   "lessons.advance": { kind: "change"; args: { language: string }; result: null };
   "lessons.course": { kind: "view"; args: Record<string, never>; result: Course };
-  "lessons.enter": { kind: "change"; args: { lesson: string; language: string }; result: null };
+  "lessons.enter": { kind: "change"; args: { lesson: string; language: string; trust_code?: boolean }; result: null };
   "lessons.leave": { kind: "change"; args: Record<string, never>; result: null };
   "lessons.measure": { kind: "change"; args: Record<string, never>; result: null };
+  "lessons.orders": { kind: "view"; args: Record<string, never>; result: Orders };
   "lessons.predict": { kind: "change"; args: { choice: string; language: string }; result: null };
   "lessons.prepare": { kind: "change"; args: Record<string, never>; result: number };
-  "lessons.start_again": { kind: "change"; args: { language: string }; result: null };
+  "lessons.start_again": { kind: "change"; args: { language: string; trust_code?: boolean }; result: null };
   "lessons.write": { kind: "control"; args: { lesson: string; text: string }; result: null };
   "recovery.checkpoint": { kind: "control"; args: Record<string, never>; result: Checkpoint };
   "recovery.restore": { kind: "control"; args: { root: Array<string> }; result: null };
@@ -102,6 +111,7 @@ export interface Answer {
   explanation: string;
   verdict: string;
   confirmed: boolean | null;
+  explain: string;
 }
 
 export interface AppliedCorpus {
@@ -140,6 +150,13 @@ export interface Checkpoint {
   pickles: Record<string, Uint8Array<ArrayBuffer>>;
 }
 
+export interface ClassTable {
+  summary: Words;
+  columns: Array<string>;
+  rows: Array<Array<string>>;
+  csv: Uint8Array<ArrayBuffer>;
+}
+
 export interface Constants {
   recipe: Record<string, Field>;
   data: Record<string, Field>;
@@ -168,9 +185,11 @@ export interface Controls {
 }
 
 export interface Course {
-  lessons: Array<ListedLesson>;
+  chapters: Array<ListedChapter>;
+  files_stamp: string;
   name: string;
   answers: Record<string, Answer>;
+  attempts: Record<string, ShownAttempt>;
   longest: Record<string, number>;
   open: OpenLesson | null;
 }
@@ -273,6 +292,11 @@ export interface Handout {
   lesson: string | null;
 }
 
+export interface HandoutContents {
+  step: number;
+  characters: number | null;
+}
+
 export interface HeadImportance {
   characters: number;
   loss: number;
@@ -319,6 +343,22 @@ export interface LensFigure {
   conditions: Array<Words>;
 }
 
+export interface LessonRun {
+  name: Words;
+  identity: string;
+  step: number;
+  learning: Learning;
+  holds_out: boolean;
+  summary: Words | null;
+}
+
+export interface LessonText {
+  number: number;
+  prompt: string;
+  text: string;
+  sampling: Sampling;
+}
+
 export interface Line {
   name: string;
   formula: string;
@@ -326,12 +366,36 @@ export interface Line {
   result: string;
 }
 
-export interface ListedLesson {
+export interface Listed {
   id: string;
+  kind: "lesson" | "exercise";
+  number: number | null;
   title: Words;
   summary: Words;
   begun: boolean;
-  number: number | null;
+  done: boolean;
+}
+
+export interface ListedChapter {
+  title: Words;
+  items: Array<Listed>;
+}
+
+export interface Mark {
+  passed: boolean;
+  text: Words;
+  line: number | null;
+}
+
+export interface MeasuredBar {
+  label: Words;
+  shown: Words | null;
+  length: number | null;
+}
+
+export interface MeasuredChart {
+  title: Words;
+  bars: Array<MeasuredBar>;
 }
 
 export interface NetworkDiagram {
@@ -377,7 +441,6 @@ export interface OpenLesson {
   id: string;
   title: Words;
   intro: Words;
-  figures: Array<string>;
   question: Words;
   choices: Array<Option>;
   prediction: string | null;
@@ -387,6 +450,10 @@ export interface OpenLesson {
   changed: Words | null;
   outcome: Outcome | null;
   explain: Words;
+  figures: Array<string>;
+  charts: Array<MeasuredChart>;
+  runs: Array<LessonRun>;
+  texts: Array<LessonText>;
 }
 
 export interface OpenStation {
@@ -406,6 +473,17 @@ export interface OpenStation {
 export interface Option {
   id: string;
   text: Words;
+}
+
+export interface Order {
+  prompt: string;
+  bars: Array<Bar>;
+}
+
+export interface Orders {
+  orders: Array<Order>;
+  moved: number;
+  no_positions: boolean;
 }
 
 export interface Outcome {
@@ -448,12 +526,12 @@ export interface Ran {
 export interface ReachedStep {
   title: Words;
   text: Words;
-  figures: Array<string>;
   button: Words;
   train_to: number;
   result: Words | null;
   passed: boolean;
   departure: Words | null;
+  measured_with: Record<string, any>;
 }
 
 export interface Sample {
@@ -527,6 +605,21 @@ export interface Screen {
   no_reading: Words | null;
 }
 
+export interface Shape {
+  name: string;
+  shape: string;
+  text: Words;
+}
+
+export interface ShownAttempt {
+  exercise: string;
+  title: string;
+  code: string | null;
+  hints: number;
+  passed: boolean | null;
+  result: string;
+}
+
 export interface Solution {
   question: string;
   answer: string;
@@ -550,6 +643,11 @@ export interface SourceFacts {
   pairs: number;
 }
 
+export interface Started {
+  handout: Handout;
+  exercise: string | null;
+}
+
 export interface StashEntry {
   identity: string;
   step: number;
@@ -568,6 +666,15 @@ export interface Strip {
   meaning: string;
   values: Floats;
   axis: string;
+}
+
+export interface Task {
+  text: Words;
+  formula: string;
+  shapes: Array<Shape>;
+  given: string;
+  stub: string;
+  hints: Array<Words>;
 }
 
 export interface TestScore {

@@ -11,12 +11,12 @@ export async function readFile(file, kind) {
   return new Uint8Array(await file.arrayBuffer());
 }
 
-/** Downloads carry the student's name. The browser replaces what a file name cannot hold. @param {Blob} blob @param {string} name */
-export function download(blob, name) {
+/** Downloads carry the student's name, unless they are for a whole class. The browser replaces what a file name cannot hold. @param {Blob} blob @param {string} name */
+export function download(blob, name, { signed = true } = {}) {
   const student = screen.peek().student.trim().slice(0, 40);
   const link = document.createElement("a");
   link.href = URL.createObjectURL(blob);
-  link.download = student ? `${student}-${name}` : name;
+  link.download = student && signed ? `${student}-${name}` : name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), URL_LIFETIME);
 }

@@ -6,21 +6,29 @@ import { change } from "./changes.js";
 import { ask } from "./link.js";
 import { attempt } from "./refusals.js";
 import { tab } from "./store.js";
+import { withConsent } from "./trust.jsx";
 
 /** @typedef {import("./types").Handout} Handout */
 
 /** @type {import("@preact/signals").Signal<Handout>} */
 export const handout = signal({ title: "", instructions: "", lesson: null });
+export const isHandout = signal(false);
+/** The exercise that the Lessons tab shows. It needs no workspace, so Python does not follow it. */
+export const openExercise = signal(/** @type {string | null} */ (null));
 
 /** A damaged handout leaves the ordinary lab, with a refusal above it. */
 export async function openHandout() {
   const data = readHandout();
   if (!data) return;
   await attempt("bar", async () => {
-    handout.value = await change("handout.start", { language: language.peek() }, data);
-    if (handout.peek().lesson) tab.value = "lessons";
+    const start = (/** @type {boolean} */ trust_code) =>
+      change("handout.start", { language: language.peek(), trust_code }, data.slice());
+    const started = await withConsent(start);
+    if (!started) return;
+    [handout.value, isHandout.value, openExercise.value] = [started.handout, true, started.exercise];
+    if (started.handout.lesson) tab.value = "lessons";
   }).catch(() => {});
 }
 
-/** @param {Handout} contents @returns {Promise<Blob>} */
+/** @param {import("./types").Args<"handout.write">} contents @returns {Promise<Blob>} */
 export const pageToHandOut = async (contents) => pageWithHandout(await ask("handout.write", contents));

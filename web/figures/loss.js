@@ -27,7 +27,7 @@ export const stepAxis = (lastStep) => ({
 });
 
 /** The line joins the means of stretches of steps; the readout gives the step's own loss first. @param {Data["curve"]} curve @returns {import("./types").Series} */
-const trainingSeries = ({ steps, mean, low, high, last }) => ({
+export const trainingSeries = ({ steps, mean, low, high, last }) => ({
   ...{ name: t("batchLoss"), look: { colour: "red", thickness: 1.5 }, x: steps, y: mean, low, high },
   read(index) {
     const own = { [t("batchLoss")]: fixed(last[index], 4) };
@@ -37,7 +37,7 @@ const trainingSeries = ({ steps, mean, low, high, last }) => ({
 });
 
 /** @param {import("../app/types").Score[]} scores @returns {import("./types").Series} */
-const heldOutSeries = (scores) => ({
+export const heldOutSeries = (scores) => ({
   name: t("heldOut"),
   look: { colour: "green", thickness: 2.5 },
   x: scores.map(({ step }) => step),

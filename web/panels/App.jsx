@@ -11,6 +11,7 @@ import { InsideTab } from "./inside/InsideTab.jsx";
 import { importCorpus } from "./lab/Corpus.jsx";
 import { LabTab } from "./lab/LabTab.jsx";
 import { Banners } from "./lessons/Banners.jsx";
+import { collectDropped } from "./lessons/classwork.js";
 import { LessonsTab } from "./lessons/LessonsTab.jsx";
 
 /** @type {Record<string, import("preact").FunctionComponent>} */
@@ -26,7 +27,7 @@ function catchFile(event) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   const [file] = event.dataTransfer.files;
-  if (event.type !== "drop" || !file) return;
+  if (event.type !== "drop" || !file || collectDropped(event.dataTransfer)) return;
   if (isJson(file)) openWhenFree(file);
   else ignoreFailure(importCorpus(file));
 }

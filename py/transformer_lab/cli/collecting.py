@@ -11,16 +11,13 @@ import typer
 
 from ..errors import Refusal
 from ..experiment.reading import checked_file
-from ..exports.class_table import Row, class_csv, problem_row, work_row
+from ..exports.class_table import Row, class_csv, problem_row, summary, work_row
 from ..limits import MAX_EXPERIMENT_BYTES
-from ..words import Words
 from . import terminal
 from .failures import as_refusal
 from .files import read_bytes
 from .options import Force, Language
 from .output import file_or_standard_output, is_same_file
-
-SUMMARY = Words("Files: {files}. With a problem: {problems}.", "共 {files} 个文件，其中 {problems} 个有问题。")
 
 
 def collect(
@@ -41,7 +38,7 @@ def collect(
             rows.append(_row(path, language))
             show(len(rows), len(paths))
     output.write(class_csv(rows))
-    terminal.tell(SUMMARY.say(language, files=len(rows), problems=sum("problem" in row for row in rows)))
+    terminal.tell(summary(rows).in_language(language))
 
 
 def _matching(name: str) -> list[str]:

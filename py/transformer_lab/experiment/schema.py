@@ -127,8 +127,10 @@ FILE = Record(
         "sampling": Field(SAMPLING, "Every [sampling setting](#sampling), as last used"),
         "worksheet": Field(
             WORKSHEET,
-            "`name` and `answers`: one for each lesson, with the texts `lesson`, `title`, `question`, `choice`, "
-            "`prediction`, `explanation` and `verdict`, and `confirmed` (true, false or null)",
+            "`name`; `answers`, one for each lesson, with the texts `lesson`, `title`, `question`, `choice`, "
+            "`prediction`, `explain`, `explanation` and `verdict`, and `confirmed` (true, false or null); and "
+            "`attempts`, one for each exercise, with `exercise`, `title`, `code`, the count of `hints` shown, and of "
+            "the last check its code (`checked`), `was_right` and `result`",
         ),
         **EXPERIMENT.fields,
     }

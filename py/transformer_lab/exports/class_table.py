@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from ..experiment.agreement import Fields
+from ..words import Words
 from .spreadsheet import as_text, write_csv
 
-Row = dict[str, object]
+Row = dict[str, str | float | None]
+SUMMARY = Words("Files: {files}. With a problem: {problems}.", "共 {files} 个文件，其中 {problems} 个有问题。")
 COLUMNS = (
     "file",
     "name",
@@ -43,6 +45,13 @@ def work_row(file: str, fields: Fields) -> Row:
             f"{answer.lesson}: verdict": answer.verdict,
             f"{answer.lesson}: confirmed": None if answer.confirmed is None else int(answer.confirmed),
         }
+    for attempt in worksheet.attempts:
+        row |= {
+            f"{attempt.exercise}: code": attempt.code,
+            f"{attempt.exercise}: result": attempt.present_result,
+            f"{attempt.exercise}: passed": None if attempt.passed is None else int(attempt.passed),
+            f"{attempt.exercise}: hints": attempt.hints,
+        }
     return row
 
 
@@ -50,14 +59,23 @@ def problem_row(file: str, problem: str) -> Row:
     return {"file": file, "problem": problem}
 
 
+def summary(rows: Sequence[Row]) -> Words:
+    return SUMMARY.filled(files=len(rows), problems=sum("problem" in row for row in rows))
+
+
+def class_cells(rows: Sequence[Row]) -> tuple[list[str], list[list[str]]]:
+    """The columns, and each row's cells. Lessons come in the order in which the files first mention them."""
+    columns = list(dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)]))
+    return columns, [[_spelled(row.get(column)) for column in columns] for row in rows]
+
+
 def class_csv(rows: Sequence[Row]) -> bytes:
-    """Lessons come in the order in which the files first mention them."""
-    columns = dict.fromkeys([*COLUMNS, *(column for row in rows for column in row)])
-    cells = ([_cell(row.get(column)) for column in columns] for row in rows)
+    guarded = [
+        {column: as_text(cell) if isinstance(cell, str) else cell for column, cell in row.items()} for row in rows
+    ]
+    columns, cells = class_cells(guarded)
     return write_csv([as_text(column) for column in columns], cells)
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, float):
-        return f"{value:.6g}"
-    return as_text(value) if isinstance(value, str) else value
+def _spelled(value: str | float | None) -> str:
+    return f"{value:.6g}" if isinstance(value, float) else "" if value is None else str(value)

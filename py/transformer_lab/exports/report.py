@@ -71,12 +71,25 @@ class _Writer:
         for answer in worksheet.answers:
             yield "\n" + self.say(words.LESSON, title=_one_line(answer.title or answer.lesson))
             texts = {words.QUESTION: answer.question, words.PREDICTION: answer.prediction}
-            texts |= {words.VERDICT: answer.verdict, words.EXPLANATION: answer.explanation}
+            texts |= {
+                words.VERDICT: answer.verdict,
+                words.EXPLAIN: answer.explain,
+                words.EXPLANATION: answer.explanation,
+            }
             for heading, text in texts.items():
                 if text:
                     yield f"{self.say(heading)}\n{_quoted(text)}"
             if answer.confirmed is not None:
                 yield self.say(words.CONFIRMED if answer.confirmed else words.NOT_CONFIRMED)
+        for attempt in worksheet.attempts:
+            if attempt.code:
+                title = _one_line(attempt.title or attempt.exercise)
+                yield "\n" + self.say(
+                    words.EXERCISE, title=title, mark=words.MARKS[attempt.passed], hints=attempt.hints
+                )
+                yield f"{self.say(words.CODE)}\n{_quoted(attempt.code.rstrip())}"
+                if attempt.present_result:
+                    yield f"{self.say(words.CHECK)}\n{_quoted(attempt.present_result)}"
 
     def model(self) -> Iterator[str]:
         config = self.experiment.config

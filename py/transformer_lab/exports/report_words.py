@@ -35,7 +35,14 @@ VALUES = {
 NAME = Words("Name: {name}", "姓名：{name}")
 LESSON, QUESTION = Words("Lesson: {title}", "课程：{title}"), Words("Question:", "问题：")
 PREDICTION, VERDICT = Words("Prediction:", "预测："), Words("Verdict:", "结论：")
-EXPLANATION = Words("Explanation:", "解释：")
+EXPLAIN, EXPLANATION = Words("To explain:", "思考题："), Words("Explanation:", "解释：")
+EXERCISE = Words("Exercise: {title} ({mark}; hints shown: {hints})", "练习：{title}（{mark}；看过 {hints} 条提示）")
+MARKS = {
+    True: Words("passed", "已通过"),
+    False: Words("not right yet", "还不对"),
+    None: Words("not checked as it stands", "当前代码尚未检查"),
+}
+CODE, CHECK = Words("Code:", "代码："), Words("Its check:", "检查结果：")
 CONFIRMED = Words("The run bore the prediction out.", "实验结果与预测一致。")
 NOT_CONFIRMED = Words("The run came out otherwise.", "实验结果与预测不同。")
 

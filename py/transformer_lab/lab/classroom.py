@@ -1,30 +1,44 @@
 """Going through lessons. Each has a workspace of its own, so entering or leaving one loses nothing."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ..data.text import clean_prompt
 from ..errors import Refusal
 from ..experiment.worksheet import NAME, Answer
 from ..experiment.workspace import Workspace
 from ..jobs import Job
-from ..lessons.lesson import Lesson, LessonFile, Step
-from ..lessons.measures import Subject, measure
-from ..lessons.reading import BUILT_IN, SWITCHES, built_in, read_lesson
+from ..lessons.exercise import Exercise
+from ..lessons.lesson import Lesson, LessonFile, Step, filled
+from ..lessons.measures import SWITCHES, Subject, measure
+from ..lessons.path import BUILT_IN, built_in
+from ..lessons.reading import read_lesson
 from ..limits import CONTROLS, MAX_ANSWER_TEXT, MAX_EXPLANATION
 from ..rules import Choice, Text
+from ..trust import Code, require_trust
 from ..words import Words
 from .lesson_progress import LessonProgress, Result, is_built_like, rehearse, set_up
-from .state import LabState
+from .state import OWN, LabState
+
+BUILT_IN_AT_VERSION_1 = ("next-character", "attention", "positions", "sampling", "memorising", "induction")
 
 
 def checked_lesson(document: bytes) -> LessonFile:
-    """A teacher's lesson, sound enough to teach."""
-    lesson = read_lesson(document)
-    if lesson.id in BUILT_IN:
-        raise Refusal("lesson_id_taken", id=lesson.id)
-    rehearse(lesson)
-    return LessonFile(lesson, document)
+    """A teacher's lesson, sound enough to teach. None of its code runs."""
+    file = read_lesson(document)
+    if file.lesson.id in (BUILT_IN_AT_VERSION_1 if file.version == 1 else BUILT_IN):
+        raise Refusal("lesson_id_taken", id=file.lesson.id)
+    if isinstance(file.lesson, Lesson):
+        rehearse(file.lesson)
+    return file
+
+
+def require_trust_in(files: Sequence[LessonFile], trusted: bool) -> None:
+    """An exercise is only ever in the state once its code has been agreed to."""
+    exercises = [file.lesson for file in files if isinstance(file.lesson, Exercise)]
+    require_trust([Code(exercise.id, exercise.code) for exercise in exercises], trusted)
 
 
 class Classroom:
@@ -34,9 +48,21 @@ class Classroom:
         self.state = state
 
     @property
-    def lessons(self) -> dict[str, Lesson]:
-        added = {name: file.lesson for name, file in self.state.work.lesson_files.items()}
-        return added | {name: built_in(name) for name in BUILT_IN}
+    def path(self) -> dict[str, Lesson | Exercise]:
+        """The teacher's own come first."""
+        return {name: self._item(name) for name in (*self.state.work.lesson_files, *BUILT_IN)}
+
+    def lesson(self, name: str) -> Lesson:
+        lessons = {item.id: item for item in self.path.values() if isinstance(item, Lesson)}
+        return lessons[Choice(tuple(lessons))(name, "lesson")]
+
+    def exercise(self, name: str) -> Exercise:
+        exercises = {item.id: item for item in self.path.values() if isinstance(item, Exercise)}
+        return exercises[Choice(tuple(exercises))(name, "exercise")]
+
+    def _item(self, name: str) -> Lesson | Exercise:
+        file = self.state.work.lesson_files.get(name)
+        return file.lesson if file else built_in(name)
 
     @property
     def progress(self) -> LessonProgress | None:
@@ -47,12 +73,13 @@ class Classroom:
     # Choosing a lesson
 
     def add(self, file: LessonFile) -> None:
-        """A changed file replaces the lesson that has its id."""
+        """A changed file replaces the lesson that has its id. If that one is open, it closes."""
+        if (progress := self.progress) and progress.lesson.id == file.lesson.id and progress.lesson != file.lesson:
+            self.state.switch(OWN)
         self.state.amend_work(lesson_files={**self.state.work.lesson_files, file.lesson.id: file})
 
     def enter(self, name: str, language: str) -> None:
-        lessons = self.lessons
-        lesson, progress = lessons[Choice(tuple(lessons))(name, "lesson")], self.state.work.lesson_progress.get(name)
+        lesson, progress = self.lesson(name), self.state.work.lesson_progress.get(name)
         if progress is None:
             start = set_up(lesson.experiment, language, self.state.controls.engine)
             self.state.switch(name, Workspace.of(start))
@@ -64,7 +91,7 @@ class Classroom:
 
     def start_again(self, language: str) -> None:
         """The prediction stands, and so does an earlier verdict until there is a new one."""
-        lesson = self.lessons[self._present().lesson.id]
+        lesson = self.lesson(self._present().lesson.id)
         start = set_up(lesson.experiment, language, self.state.controls.engine)
         self.state.begin("rebuild", start, own=False)
         self._keep(LessonProgress(lesson, language, start.experiment, recorded=self._recorded(lesson.id)))
@@ -74,8 +101,12 @@ class Classroom:
     # Going through it
 
     def prediction(self, lesson: Lesson) -> str | None:
-        choice = self.state.worksheet.answer(lesson.id).choice
-        return choice if any(choice == option.id for option in lesson.choices) else None
+        """One that was made before a teacher changed the question does not count."""
+        answer = self.state.worksheet.answer(lesson.id)
+        chosen = dict(lesson.choices).get(answer.choice)
+        if chosen and lesson.id in self.state.work.lesson_files:
+            return answer.choice if answer.question in lesson.question and answer.prediction in chosen else None
+        return answer.choice if chosen else None
 
     def predict(self, choice: str, language: str) -> None:
         lesson = self._present().lesson
@@ -85,7 +116,7 @@ class Classroom:
         said = {"title": lesson.title, "question": lesson.question}
         said["prediction"] = texts[Choice(tuple(texts))(choice, "choice")]
         words = {field: both.in_language(language) for field, both in said.items()}
-        self._record(choice=choice, verdict="", confirmed=None, **words)
+        self._record(choice=choice, verdict="", confirmed=None, explain="", **words)
         self._arrive()
 
     def prepare_step(self) -> int:
@@ -108,7 +139,8 @@ class Classroom:
         subject, values = Subject(self.state.saved, self.state.predictor()), {}
         for name, kind in step.measure.items():
             values[name] = yield from measure(subject, kind)
-        result = Result(values, progress.departure(subject.experiment))
+        experiment = subject.experiment
+        result = Result(values, progress.departure(experiment), experiment, subject.controls, progress.model)
         self._keep(replace(progress, results=(*progress.results[: progress.at], result)))
 
     def advance(self, language: str) -> None:
@@ -120,7 +152,9 @@ class Classroom:
         if progress.step is None:
             text, supports = progress.outcome()
             confirmed = None if supports is None else supports == self.prediction(progress.lesson)
-            self._record(verdict=text.in_language(language)[:MAX_ANSWER_TEXT], confirmed=confirmed)
+            said = {"verdict": text, "explain": filled(progress.lesson.explain, progress.values)}
+            words = {field: both.in_language(language)[:MAX_ANSWER_TEXT] for field, both in said.items()}
+            self._record(confirmed=confirmed, **words)
 
     # The worksheet
 
@@ -146,13 +180,18 @@ class Classroom:
         self.state.amend_work(lesson_progress={**self.state.work.lesson_progress, progress.lesson.id: progress})
 
     def _arrive(self) -> None:
-        """Move the controls to where the step wants them, if the model still has such a layer and head."""
-        if step := self._present().step:
-            controls = self.state.controls
-            controls = (controls._replace(query=None) if "prompt" in step.show else controls)._replace(**step.show)
-            with suppress(Refusal):
-                controls.check(self.state.experiment.config)
-                self.state.amend(controls=controls)
+        """Move the controls to where the step wants them, or for the verdict to where they were last measured."""
+        progress, controls = self._present(), self.state.controls
+        if step := progress.step:
+            if "prompt" in step.show:
+                controls = controls._replace(query=None)
+            controls = controls._replace(**step.show)
+            controls = controls._replace(prompt=clean_prompt(controls.prompt))
+        else:
+            controls = progress.results[-1].controls._replace(engine=controls.engine)
+        with suppress(Refusal):  # the model may no longer have such a layer or head
+            controls.check(self.state.experiment.config)
+            self.state.amend(controls=controls)
 
     def _present(self) -> LessonProgress:
         if (progress := self.progress) is None:

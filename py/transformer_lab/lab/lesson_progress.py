@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from ..data.corpus import clean_corpus
 from ..data.kinds import resettled, text_source
-from ..data.text import clean
+from ..data.text import clean_prompt
 from ..errors import Refusal
-from ..experiment.experiment import DEFAULT_CONTROLS, Experiment
+from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Experiment
 from ..experiment.saved import Saved
 from ..experiment.worksheet import Answer
 from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
-from ..limits import CONTROLS, DATA, MAX_PROMPT, RECIPE, among
+from ..limits import DATA, RECIPE, among
 from ..words import Words
 from . import building
 
@@ -28,6 +28,9 @@ OFF_PLAN = Words(
 class Result(NamedTuple):
     values: dict[str, Value]
     departure: Words | None  # how the run differed from the lesson's plan
+    experiment: Experiment
+    controls: Controls
+    model: Words | None  # the lesson's name for that experiment
 
 
 class Outcome(NamedTuple):
@@ -53,6 +56,11 @@ class LessonProgress:
     def values(self) -> dict[str, Value]:
         return {name: value for result in self.results for name, value in result.values.items()}
 
+    @property
+    def model(self) -> Words | None:
+        """The lesson's name for the present model."""
+        return self.lesson.setup_after(self.at + (self.begun == self.at)).name
+
     def is_partway(self, experiment: Experiment) -> bool:
         """Whether the present step's training was begun and then stopped."""
         return self.begun == self.at and self.step is not None and experiment.state.step < self.step.train_to
@@ -65,7 +73,7 @@ class LessonProgress:
         for each in self.lesson.steps[: self.at + 1]:
             planned = max(0 if each.rebuild else planned, each.train_to)
         if step < planned or (step and not planned):
-            return Words(*(OFF_PLAN.say(language, step=step, planned=planned) for language in Words._fields))
+            return OFF_PLAN.filled(step=step, planned=planned)
         return None
 
     def outcome(self) -> Outcome:
@@ -73,7 +81,7 @@ class LessonProgress:
         lesson, values = self.lesson, self.values
         plain = filled(lesson.otherwise, values)
         if departure := next((result.departure for result in self.results if result.departure), None):
-            return Outcome(Words(*map("\n".join, zip(departure, plain, strict=True))), None)
+            return Outcome(Words.joined([departure, plain]), None)
         verdict = next((verdict for verdict in lesson.verdicts if all_hold(verdict.when, values)), None)
         return Outcome(filled(verdict.text, values), verdict.supports) if verdict else Outcome(plain, None)
 
@@ -100,7 +108,7 @@ def set_up(setup: Setup, language: str, engine: str) -> Saved:
         start = building.rebuilt(base, source, replace(base.experiment.recipe, **among(RECIPE, setup.settings)))
     if setup.prompt is None:
         return start
-    prompt = clean(setup.prompt.in_language(language), MAX_PROMPT, CONTROLS["prompt"].label)
+    prompt = clean_prompt(setup.prompt.in_language(language))
     return start._replace(controls=start.controls._replace(prompt=prompt))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ..words import Words
+from .exercise import Exercise
 
 PLACEHOLDER = re.compile(r"\{([a-z][a-z0-9_-]*)\}")
 COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt}
@@ -14,6 +15,7 @@ COMPARISONS = {"<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": oper
 class Value(NamedTuple):
     number: float | None  # None if it is no number, or this model has none
     shown: Words
+    is_share: bool = False
 
 
 Values = Mapping[str, Value]
@@ -39,11 +41,18 @@ class Setup(NamedTuple):
     trained: bool
     settings: dict[str, Any]
     prompt: Words | None
+    name: Words | None  # of the model, where several are shown together
 
 
 class Rebuild(NamedTuple):
     characters: int | None
     settings: dict[str, Any]
+    name: Words | None
+
+
+class Chart(NamedTuple):
+    title: Words
+    bars: dict[str, Words]  # the name of a value -> its label
 
 
 class Option(NamedTuple):
@@ -86,20 +95,33 @@ class Lesson(NamedTuple):
     verdicts: tuple[Verdict, ...]
     otherwise: Words
     explain: Words
+    charts: tuple[Chart, ...]
+    verdict_figures: tuple[str, ...] | None
 
     def setup_after(self, steps: int) -> Setup:
         """The experiment once this many steps have made their rebuilds."""
         setup = self.experiment
         for rebuild in filter(None, (step.rebuild for step in self.steps[:steps])):
             characters, settings = rebuild.characters or setup.characters, setup.settings | rebuild.settings
-            setup = setup._replace(characters=characters, trained=False, settings=settings)
+            setup = setup._replace(characters=characters, trained=False, settings=settings, name=rebuild.name)
         return setup
+
+    def figures_beside(self, step: Step | None) -> tuple[str, ...]:
+        """With no step, beside the verdict. That may speak of any step, so their runs and texts stay in view."""
+        if step:
+            return (*step.figures, "switches") if step.needs and "switches" not in step.figures else step.figures
+        if self.verdict_figures is not None:
+            return self.verdict_figures
+        kept = {"generate": "texts"} if any(each.generate is not None for each in self.steps) else {}
+        kept |= {"training": "runs"} if any(each.rebuild for each in self.steps) else {}
+        return tuple(kept.get(name, name) for name in self.figures_beside(self.steps[-1]))
 
 
 class LessonFile(NamedTuple):
-    """A teacher's lesson, with the bytes that a handout passes on."""
+    """A lesson or an exercise, with the bytes that a handout passes on."""
 
-    lesson: Lesson
+    lesson: Lesson | Exercise
+    version: int
     document: bytes
 
 
@@ -111,6 +133,7 @@ def filled(words: Words, values: Values) -> Words:
     """Put measured values in place of each {name}. This is a teacher's text, so `Words.say` must not see it."""
 
     def fill(language: str) -> str:
-        return PLACEHOLDER.sub(lambda name: values[name[1]].shown.in_language(language), words.in_language(language))
+        shown = {name: value.shown.in_language(language) for name, value in values.items()}
+        return PLACEHOLDER.sub(lambda found: shown.get(found[1], found[0]), words.in_language(language))
 
     return Words(fill("en"), fill("zh"))

@@ -15,6 +15,7 @@ from ..model.config import Array
 from ..words import Words
 from .lesson import Value
 
+SWITCHES = ("look_ahead", "no_positions", "zeroed_head")
 SAMPLES, STRETCH, INDUCTION_WINDOWS = 10, 3, 32
 
 
@@ -62,18 +63,23 @@ class Subject:
         loss = yield from self.loss()
         return None if (best := self.experiment.history.best) is None else loss - best.loss
 
-    def future_attention(self) -> float:
-        """The share of all attention in the prompt that goes to later characters."""
-        return float(np.triu(self.reading.patterns, 1).sum(axis=-1).mean())
+    def future_attention(self) -> float | None:
+        """The share of all attention in the prompt that goes to later characters, if it has any."""
+        reading = self.reading
+        return float(np.triu(reading.patterns, 1).sum(axis=-1).mean()) if len(reading.tokens) > 1 else None
 
-    def order_effect(self) -> float:
-        """How much probability moves when all the characters before the prompt's last are put in reverse order."""
+    def two_orders(self) -> list[tuple[Array, Array]]:
+        """The prompt, and the prompt with all before its last token reversed; each with what is predicted after it."""
         tokens = self.predictor.tokens(self.controls.prompt)
-        first, second = (
-            sampling.probabilities(self.predictor.activations(order, self.switches)["logits"][-1])
+        return [
+            (order, sampling.probabilities(self.predictor.activations(order, self.switches)["logits"][-1]))
             for order in (tokens, np.append(tokens[-2::-1], tokens[-1]))
-        )
-        return float(np.abs(first - second).sum() / 2)
+        ]
+
+    def order_effect(self) -> float | None:
+        """How much probability moves between the two orders, if they are two."""
+        (tokens, first), (reordered, second) = self.two_orders()
+        return None if np.array_equal(tokens, reordered) else float(np.abs(first - second).sum() / 2)
 
     def induction(self) -> Job[float | None]:
         """The zeroed head's mean attention to whatever followed the present character when it appeared before."""
@@ -112,7 +118,7 @@ class Subject:
 
 
 def _number(pattern: str) -> Callable[[Any], Value]:
-    return lambda number: Value(float(number), Words(*[format(number, pattern)] * 2))
+    return lambda number: Value(float(number), Words(*[format(number, pattern)] * 2), pattern.endswith("%"))
 
 
 def _character(label: str) -> Value:
@@ -144,6 +150,7 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "best_step": (_COUNT, lambda s: (best := s.experiment.history.best) and best.step),
     "top_character": (_character, lambda s: s.label(s.reading.probabilities.argmax())),
     "top_probability": (_SHARE, lambda s: s.reading.probabilities.max()),
+    "prompt_length": (_COUNT, lambda s: len(s.reading.tokens)),
     "query_character": (_character, lambda s: s.label(s.reading.tokens[s.reading.query])),
     "attended_character": (_character, lambda s: s.label(s.reading.tokens[s.attention_row.argmax()])),
     "attended_weight": (_SHARE, lambda s: s.attention_row.max()),
@@ -154,6 +161,17 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "candidates": (_COUNT, Subject.candidates),
     "variety": (_COUNT, Subject.variety),
     "familiar": (_SHARE, Subject.familiar),
+}
+# The controls that a measure reads. When one of them moves, the figures no longer show what was measured.
+_PROMPT = ("prompt", *SWITCHES)
+CONTROLS_READ: dict[str, tuple[str, ...]] = {
+    **dict.fromkeys(("switched_loss", "switched_accuracy", "switched_loss_ratio"), SWITCHES),
+    **dict.fromkeys(("top_character", "top_probability"), ("query", *_PROMPT)),
+    **dict.fromkeys(("attended_character", "attended_weight"), ("layer", "head", "query", *_PROMPT)),
+    **dict.fromkeys(("future_attention", "order_effect"), _PROMPT),
+    **dict.fromkeys(("zeroed_head", "induction"), ("zeroed_head",)),
+    **dict.fromkeys(("prompt_length", "candidates", "variety", "familiar"), ("prompt",)),
+    "query_character": ("prompt", "query"),
 }
 
 

@@ -1,51 +1,38 @@
 """Reads a lesson file, as strictly as an experiment. Nothing in it is ever run."""
 
-import re
 from collections.abc import Iterable
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
 from .. import limits
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment import strict_json
-from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, Text, anything, flag, quoted, whole
+from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, anything, flag, quoted, whole
 from ..words import Words
-from .lesson import COMPARISONS, PLACEHOLDER, Condition, Lesson, Option, Rebuild, Setup, Step, Verdict
-from .measures import MEASURES
+from .exercise import Exercise
+from .fields import LINE, PASSAGE, both, identifier, words
+from .lesson import (
+    COMPARISONS,
+    PLACEHOLDER,
+    Chart,
+    Condition,
+    Lesson,
+    LessonFile,
+    Option,
+    Rebuild,
+    Setup,
+    Step,
+    Verdict,
+)
+from .measures import MEASURES, SWITCHES
+from .reading_exercises import EXERCISE, check_exercise
 
 FORMAT, VERSION = "micro-transformer-lab-lesson", 2
-BUILT_IN = ("next-character", "attention", "positions", "sampling", "memorising", "induction")
-FIGURES = ("prompt", "switches", "attention", "next", "training", "heads", "importance", "sampling", "generate")
-SWITCHES = ("look_ahead", "no_positions", "zeroed_head")
+FIGURES = (
+    *("prompt", "switches", "attention", "next", "training", "heads", "importance", "sampling", "generate"),
+    *("measured", "runs", "texts", "orders"),
+)
 MOST_VALUES = 12
-
-
-def _name(value: Any, name: Name) -> str:
-    if not isinstance(value, str) or not re.fullmatch(r"[a-z][a-z0-9_-]{0,39}", value):
-        raise Refusal("lesson_name", field=name, value=quoted(value))
-    return value
-
-
-def _both(rule: Rule) -> Rule:
-    """One value for both languages, or {"en": …, "zh": …}."""
-
-    def check(value: Any, name: Name) -> Any:
-        if isinstance(value, dict):
-            return Record({"en": rule, "zh": rule}, Words)(value, name)
-        return Words(rule(value, name), value)
-
-    return check
-
-
-def _words(longest: int) -> Rule:
-    def check(value: Any, name: Name) -> Any:
-        if not Text(longest)(value, name).strip():
-            raise Refusal("missing_field", field=name)
-        return value
-
-    return _both(check)
 
 
 def _some_of(table: limits.Table, names: Iterable[str]) -> Rule:
@@ -56,33 +43,36 @@ def _some_of(table: limits.Table, names: Iterable[str]) -> Rule:
     return Record(fields, given, dict.fromkeys(fields, ...))
 
 
-def _measures(value: Any, name: Name) -> dict[str, str]:
-    if not isinstance(value, dict) or len(value) > MOST_VALUES:
-        raise Refusal("lesson_measures", field=name, limit=MOST_VALUES)
-    return {_name(key, name): Choice(tuple(MEASURES))(kind, f"{name}.{key}") for key, kind in value.items()}
+def _by_name(rule: Rule) -> Rule:
+    def check(value: Any, name: Name) -> dict[str, Any]:
+        if not isinstance(value, dict) or len(value) > MOST_VALUES:
+            raise Refusal("lesson_measures", field=name, limit=MOST_VALUES)
+        return {identifier(key, name): rule(each, f"{name}.{key}") for key, each in value.items()}
+
+    return check
 
 
 def _condition(value: Any, name: Name) -> Condition:
     left, comparison, bound = ListOf(anything, 3, 3)(value, name)
-    bound = (_name if isinstance(bound, str) else Number(-1e9, 1e9))(bound, f"{name}[2]")
-    return Condition(_name(left, f"{name}[0]"), Choice(tuple(COMPARISONS))(comparison, f"{name}[1]"), bound)
+    bound = (identifier if isinstance(bound, str) else Number(-1e9, 1e9))(bound, f"{name}[2]")
+    return Condition(identifier(left, f"{name}[0]"), Choice(tuple(COMPARISONS))(comparison, f"{name}[1]"), bound)
 
 
-LINE, PASSAGE = _words(200), _words(1000)
 FIGURE_LIST, CONDITIONS = ListOf(Choice(FIGURES), 5), ListOf(_condition, 12, 1)
 SETTINGS = _some_of(limits.RECIPE | limits.DATA, limits.RECIPE | limits.DATA)
 CHARACTERS = Maybe(whole(limits.MIN_CORPUS, limits.MAX_CORPUS))
 SETUP = Record(
     {
-        "example": _both(Choice(tuple(EXAMPLES))),
-        "corpus": _words(limits.MAX_CORPUS),
+        "example": both(Choice(tuple(EXAMPLES))),
+        "corpus": words(limits.MAX_CORPUS),
         "characters": CHARACTERS,
         "trained": flag,
         "settings": SETTINGS,
-        "prompt": _words(limits.MAX_PROMPT),
+        "prompt": words(limits.MAX_PROMPT),
+        "name": LINE,
     },
     Setup,
-    dict.fromkeys(("corpus", "characters", "prompt"))
+    dict.fromkeys(("corpus", "characters", "prompt", "name"))
     | {"example": Words("english", "default"), "trained": False, "settings": {}},
 )
 STEP = Record(
@@ -91,12 +81,14 @@ STEP = Record(
         "text": PASSAGE,
         "figures": FIGURE_LIST,
         "show": _some_of(limits.CONTROLS, ("prompt", "query", "layer", "head", *SWITCHES)),
-        "button": _words(60),
+        "button": words(60),
         "needs": Choice(SWITCHES),
-        "rebuild": Record({"characters": CHARACTERS, "settings": SETTINGS}, Rebuild, Rebuild(None, {})._asdict()),
+        "rebuild": Record(
+            {"characters": CHARACTERS, "settings": SETTINGS, "name": LINE}, Rebuild, Rebuild(None, {}, None)._asdict()
+        ),
         "train_to": limits.CONTROLS["steps"].rule,
         "generate": _some_of(limits.SAMPLING, limits.SAMPLING),
-        "measure": _measures,
+        "measure": _by_name(Choice(tuple(MEASURES))),
         "until": CONDITIONS,
         "retry": PASSAGE,
         "result": PASSAGE,
@@ -104,37 +96,49 @@ STEP = Record(
     Step,
     dict.fromkeys(("needs", "rebuild", "generate", "retry")) | {"show": {}, "train_to": 0, "measure": {}, "until": ()},
 )
+HEAD: dict[str, Rule] = {
+    "format": anything,
+    "version": whole(1, VERSION),
+    "id": identifier,
+    "title": LINE,
+    "summary": LINE,
+}
 LESSON = Record(
-    {
-        "format": anything,
-        "version": whole(VERSION, VERSION),
-        "id": _name,
-        "title": LINE,
-        "summary": LINE,
+    HEAD
+    | {
         "experiment": SETUP,
         "intro": PASSAGE,
         "figures": FIGURE_LIST,
         "question": PASSAGE,
-        "choices": ListOf(Record({"id": _name, "text": LINE}, Option), 6, 2),
+        "choices": ListOf(Record({"id": identifier, "text": LINE}, Option), 6, 2),
         "steps": ListOf(STEP, 10, 1),
-        "verdicts": ListOf(Record({"when": CONDITIONS, "supports": _name, "text": PASSAGE}, Verdict), 10, 1),
+        "verdicts": ListOf(Record({"when": CONDITIONS, "supports": identifier, "text": PASSAGE}, Verdict), 10, 1),
         "otherwise": PASSAGE,
         "explain": PASSAGE,
+        "charts": ListOf(Record({"title": LINE, "bars": _by_name(LINE)}, Chart), 4),
+        "verdict_figures": FIGURE_LIST,
     },
     lambda **fields: Lesson(*(fields[name] for name in Lesson._fields)),
+    {"charts": (), "verdict_figures": None},
+)
+EXERCISE_FILE = Record(
+    HEAD | {"version": whole(2, VERSION), "exercise": EXERCISE},
+    lambda **fields: Exercise(fields["id"], fields["title"], fields["summary"], **fields["exercise"]),
 )
 
 
-def read_lesson(document: str | bytes) -> Lesson:
+def read_lesson(document: bytes) -> LessonFile:
     fields = strict_json.parse(document, limits.MAX_LESSON_BYTES)
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise Refusal("not_a_lesson", format=FORMAT)
     try:
-        lesson: Lesson = LESSON(_upgraded(fields), "")
-        _check_agreement(lesson)
+        if "exercise" in fields:
+            check_exercise(lesson := EXERCISE_FILE(fields, ""))
+        else:
+            _check_agreement(lesson := LESSON(_upgraded(fields), ""), braces_are_text=fields["version"] == 1)
     except Refusal as refusal:
         raise Refusal("damaged_lesson", reason=refusal.words) from None
-    return lesson
+    return LessonFile(lesson, fields["version"], document)
 
 
 def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
@@ -147,13 +151,11 @@ def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
     return fields | {"version": 2}
 
 
-@cache
-def built_in(name: str) -> Lesson:
-    return read_lesson(files(__package__).joinpath(f"{name}.json").read_bytes())
+def _check_agreement(lesson: Lesson, braces_are_text: bool) -> None:
+    """Every value is measured once, before it is used, and every verdict supports a real choice.
 
-
-def _check_agreement(lesson: Lesson) -> None:
-    """Every value is measured once, before it is used, and every verdict supports a real choice."""
+    Version 1 put no values in titles, buttons and questions, so any {name} may stand in those.
+    """
     setup, choices = lesson.experiment, tuple(choice.id for choice in lesson.choices)
     if len(set(choices)) < len(choices):
         raise Refusal("repeated_field", field="choices.id")
@@ -164,11 +166,24 @@ def _check_agreement(lesson: Lesson) -> None:
     known: set[str] = set()
 
     def check_names(field: str, conditions: tuple[Condition, ...], *texts: Words | None) -> None:
-        used = [name for words in filter(None, texts) for name in PLACEHOLDER.findall("\n".join(words))]
+        used = [name for text in filter(None, texts) for name in PLACEHOLDER.findall("\n".join(text))]
         used += [name for each in conditions for name in (each.name, each.bound) if isinstance(name, str)]
         if unknown := [name for name in used if name not in known]:
             raise Refusal("lesson_value", field=field, name=quoted(unknown[0]))
 
+    def check_wording(**texts: Words) -> None:
+        for field, text in texts.items() if not braces_are_text else ():
+            check_names(field, (), text)
+
+    def check_figures(field: str, figures: tuple[str, ...] | None) -> None:
+        if "measured" in (figures or ()) and not lesson.charts:
+            raise Refusal("lesson_no_charts", field=field)
+
+    check_wording(title=lesson.title, summary=lesson.summary, intro=lesson.intro, question=lesson.question)
+    check_wording(**{f"choices[{index}].text": choice.text for index, choice in enumerate(lesson.choices)})
+    for index, chart in enumerate(lesson.charts):
+        check_wording(**{f"charts[{index}]": Words.joined([chart.title, *chart.bars.values()])})
+    check_figures("figures", lesson.figures)
     for index, step in enumerate(lesson.steps):
         field = f"steps[{index}]"
         if repeated := known & step.measure.keys():
@@ -178,9 +193,16 @@ def _check_agreement(lesson: Lesson) -> None:
         if step.needs and step.rebuild:  # a rebuild puts the switches back
             raise Refusal("inconsistent", field=f"{field}.needs", other=f"{field}.rebuild")
         check_names(f"{field}.text", (), step.text)
+        check_wording(**{f"{field}.title": step.title, f"{field}.button": step.button})
+        check_figures(f"{field}.figures", step.figures)
         known |= step.measure.keys()
         check_names(field, step.until, step.result, step.retry)
     for index, verdict in enumerate(lesson.verdicts):
         Choice(choices)(verdict.supports, f"verdicts[{index}].supports")
         check_names(f"verdicts[{index}]", verdict.when, verdict.text)
     check_names("otherwise", (), lesson.otherwise)
+    check_wording(explain=lesson.explain)
+    check_figures("verdict_figures", lesson.verdict_figures)
+    for index, chart in enumerate(lesson.charts):
+        if unknown := chart.bars.keys() - known:
+            raise Refusal("lesson_value", field=f"charts[{index}].bars", name=quoted(min(unknown)))

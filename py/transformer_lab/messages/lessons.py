@@ -13,7 +13,7 @@ MESSAGES = {
         "{field} 应为以字母开头的名字（最多 40 个小写字母、数字、- 或 _），而不是 {value}。",
     ),
     "lesson_measures": Words(
-        "{field} must be a set of at most {limit} named measures.", "{field} 应为一组有名字的测量，最多 {limit} 项。"
+        "{field} must be a set of at most {limit} named values.", "{field} 应为一组有名字的值，最多 {limit} 项。"
     ),
     "lesson_value": Words(
         "{field} uses the value {name}, which has not been measured by then.", "{field} 用到了此时还没测量的值 {name}。"
@@ -29,6 +29,31 @@ MESSAGES = {
         "The lesson is not at that step now. Open it in the Lessons tab.", "课程现在不在这一步。请到“课程”页打开它。"
     ),
     "prediction_locked": Words("The run has begun, so the prediction stands.", "实验已经开始，预测不能再改。"),
+    "in_lesson_file": Words("{file}: {reason}", "{file}：{reason}"),
+    "lesson_no_charts": Words(
+        "{field} shows the figure “measured”, but the lesson has no “charts”.",
+        "{field} 用到了 measured 图，但课程里没有 charts。",
+    ),
+    "exercise_replace": Words(
+        "{field} must give 1 to {limit} texts, each with the text that replaces it.",
+        "{field} 应列出 1 到 {limit} 段文字，以及各自要替换成的文字。",
+    ),
+    "exercise_mistake": Words(
+        "{field} replaces text that the solution does not have: {text}.",
+        "{field} 要替换的文字不在 solution 里：{text}。",
+    ),
+    "exercise_function": Words("{field} must define the function {name}.", "{field} 必须定义函数 {name}。"),
+    "exercise_syntax": Words(
+        "{field} is not valid Python, at line {line}.", "{field} 的第 {line} 行不是合法的 Python。"
+    ),
+    "broken_exercise": Words(
+        "The exercise's own code failed, so yours was not judged. Tell whoever wrote it: {error}",
+        "练习自带的代码出错了，所以没有评判你的代码。请告诉出题人：{error}",
+    ),
+    "too_many_lesson_files": Words(
+        "A page can carry {limit} lesson files. Untick some.", "一个网页最多带 {limit} 个课程文件，请去掉几个。"
+    ),
+    "unreadable_file": Words("The browser could not read this file.", "浏览器无法读取这个文件。"),
     "damaged_handout": Words(
         "The teacher's experiment in this page is damaged, so the ordinary lab has opened. Ask for another copy.",
         "这个网页里老师准备的实验已损坏，现在打开的是普通的实验室。请向老师再要一份。",

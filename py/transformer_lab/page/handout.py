@@ -2,8 +2,9 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..commands import change, view
 from ..errors import Refusal
@@ -12,24 +13,28 @@ from ..experiment.reading import read_experiment
 from ..experiment.worksheet import Worksheet
 from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
-from ..lab.classroom import Classroom, checked_lesson
+from ..lab.classroom import Classroom, checked_lesson, require_trust_in
 from ..lab.lab import Lab
 from ..lab.state import OWN
-from ..lessons.reading import BUILT_IN
+from ..lessons.exercise import Exercise
+from ..lessons.path import BUILT_IN
+from ..lessons.reading import read_lesson
 from ..limits import MAX_EXPERIMENT_BYTES, MAX_LESSON_BYTES
-from ..rules import Choice, Maybe, Record, Text
+from ..rules import Choice, ListOf, Maybe, Record, Text
 from ..words import Words
 
 TITLE, INSTRUCTIONS = Text(200), Text(4000)
+MOST_LESSON_FILES = 20
+LESSON, LESSON_FILE = Maybe(Text(100)), Text(MAX_LESSON_BYTES)
 HEADER = Record(
     {
         "title": TITLE,
         "instructions": INSTRUCTIONS,
-        "lesson": Maybe(Choice(BUILT_IN)),
-        "lesson_file": Maybe(Text(MAX_LESSON_BYTES)),
+        "lesson": LESSON,
+        "lesson_files": ListOf(LESSON_FILE, MOST_LESSON_FILES),
     }
 )
-MAX_HEADER_BYTES = 3 * MAX_LESSON_BYTES  # quoting the lesson's file at most doubles it
+MAX_HEADER_BYTES = (2 * MOST_LESSON_FILES + 1) * MAX_LESSON_BYTES  # quoting a lesson's file at most doubles it
 
 
 class Handout(NamedTuple):
@@ -38,45 +43,76 @@ class Handout(NamedTuple):
     lesson: str | None
 
 
+class Started(NamedTuple):
+    handout: Handout
+    exercise: str | None  # if what it starts on is one
+
+
+class HandoutContents(NamedTuple):
+    step: int
+    characters: int | None  # of the corpus; None for a puzzle
+
+
 @view
-def write(lab: Lab, title: str, instructions: str, lesson: str | None) -> bytes:
-    """The teacher's worksheet, generated texts, test text and console code stay behind."""
-    room, saved, files = Classroom(lab.state), lab.state.saved, lab.state.work.lesson_files
-    Maybe(Choice(tuple(room.lessons)))(lesson, "lesson")
+def contents(lab: Lab) -> HandoutContents:
+    experiment = lab.state.work.workspaces[OWN].experiment
+    corpus = experiment.source.corpus
+    return HandoutContents(experiment.state.step, None if corpus is None else len(corpus))
+
+
+@view
+def write(lab: Lab, title: str, instructions: str, lesson: str | None, left_out: Sequence[str] = ()) -> bytes:
+    """The teacher's own experiment, even during a lesson, and their lesson files.
+
+    Their worksheet, generated texts, test text and console code stay behind.
+    """
+    work = lab.state.work
+    saved = work.workspaces[OWN].saved(Worksheet())
+    Maybe(Choice(tuple(name for name in Classroom(lab.state).path if name not in left_out)))(lesson, "lesson")
+    files = [file.document.decode() for name, file in work.lesson_files.items() if name not in left_out]
+    if len(files) > MOST_LESSON_FILES:
+        raise Refusal("too_many_lesson_files", limit=MOST_LESSON_FILES)
     header = {
         "title": TITLE(title, Words("The title", "标题")).strip(),
         "instructions": INSTRUCTIONS(instructions, Words("The instructions", "说明")).strip(),
-        "lesson": lesson if lesson in BUILT_IN else None,
-        "lesson_file": files[lesson].document.decode() if lesson and lesson in files else None,
+        "lesson": lesson,
+        "lesson_files": files,
     }
     edits = tuple(edit._replace(code="") for edit in saved.experiment.edits)  # that weights were edited is still said
     experiment = replace(saved.experiment, generated=(), evaluation=None, edits=edits)
-    document = (
-        json.dumps(header, ensure_ascii=False)
-        + "\n"
-        + write_experiment(saved._replace(experiment=experiment, worksheet=Worksheet()))
-    )
+    document = json.dumps(header, ensure_ascii=False) + "\n" + write_experiment(saved._replace(experiment=experiment))
     return zlib.compress(document.encode(), 1)
 
 
 @change
-def start(lab: Lab, data: bytes, language: str) -> Handout:
+def start(lab: Lab, data: bytes, language: str, trust_code: bool = False) -> Started:
     """Begin on the handout, with nothing to undo and nothing unsaved. A damaged one changes nothing."""
     try:
         line, _, document = _inflated(data).partition(b"\n")
-        header = HEADER(strict_json.parse(line, MAX_HEADER_BYTES), "")
+        header = HEADER(_upgraded(strict_json.parse(line, MAX_HEADER_BYTES)), "")
         saved = read_experiment(document)
-        file = header["lesson_file"] and header["lesson_file"].encode()
-        own = checked_lesson(file) if file else None
+        files = [checked_lesson(text.encode()) for text in header["lesson_files"]]
+        lesson = Maybe(Choice((*BUILT_IN, *(file.lesson.id for file in files))))(header["lesson"], "lesson")
     except (Refusal, zlib.error):
         raise Refusal("damaged_handout") from None
+    require_trust_in(files, trust_code)
     room = Classroom(lab.state)
     lab.state.switch(OWN, Workspace.of(saved))
-    if own:
-        room.add(own)
-    if lesson := own.lesson.id if own else header["lesson"]:
+    for file in files:
+        room.add(file)
+    is_exercise = isinstance(room.path.get(lesson), Exercise)
+    if lesson and not is_exercise:
         room.enter(lesson, language)
-    return Handout(header["title"], header["instructions"], lesson)
+    return Started(Handout(header["title"], header["instructions"], lesson), lesson if is_exercise else None)
+
+
+def _upgraded(header: Any) -> Any:
+    """Version 1 carried at most one lesson file, and started on it."""
+    if not isinstance(header, dict) or "lesson_file" not in header:
+        return header
+    if not (text := Maybe(LESSON_FILE)(header.pop("lesson_file"), "lesson_file")):
+        return header | {"lesson_files": []}
+    return header | {"lesson": read_lesson(text.encode()).lesson.id, "lesson_files": [text]}
 
 
 def _inflated(data: bytes) -> bytes:

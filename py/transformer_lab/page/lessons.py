@@ -1,37 +1,63 @@
 """The Lessons tab: what it shows, and what its buttons do."""
 
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from ..analysis.sampling import likeliest_first
 from ..commands import change, control, view
+from ..errors import Refusal
 from ..experiment.worksheet import NAME, Answer
 from ..jobs import Job
-from ..lab.classroom import Classroom, checked_lesson
+from ..lab.classroom import Classroom, checked_lesson, require_trust_in
 from ..lab.lab import Lab
 from ..lab.lesson_progress import CHANGED, LessonProgress, Outcome, is_built_like
 from ..lab.state import OWN
-from ..lessons.lesson import Option, all_hold, filled
-from ..lessons.reading import BUILT_IN
+from ..lessons.exercise import Exercise
+from ..lessons.lesson import PLACEHOLDER, Lesson, Option, all_hold, filled
+from ..lessons.measures import CONTROLS_READ, Subject
+from ..lessons.path import CHAPTERS, built_in
 from ..limits import MAX_EXPLANATION
 from ..words import Words
+from . import lesson_figures
+from .lesson_figures import LessonRun, LessonText, MeasuredChart
+from .prompt_figures import Bar
+
+FROM_THE_TEACHER = Words("From your teacher", "老师布置的内容")
+ORDER_BARS = 5
 
 
-class ListedLesson(NamedTuple):
+class Listed(NamedTuple):
     id: str
+    kind: Literal["lesson", "exercise"]
+    number: int | None  # among the built-in ones of its kind; None for a teacher's own
     title: Words
     summary: Words
     begun: bool
-    number: int | None  # None for a teacher's own lesson
+    done: bool
+
+
+class ListedChapter(NamedTuple):
+    title: Words
+    items: list[Listed]
+
+
+class ShownAttempt(NamedTuple):
+    exercise: str
+    title: str
+    code: str | None
+    hints: int
+    passed: bool | None
+    result: str
 
 
 class ReachedStep(NamedTuple):
     title: Words
     text: Words
-    figures: tuple[str, ...]
     button: Words
     train_to: int
     result: Words | None
     passed: bool
     departure: Words | None
+    measured_with: dict[str, Any]  # the controls that the result depends on
 
 
 class OpenLesson(NamedTuple):
@@ -40,7 +66,6 @@ class OpenLesson(NamedTuple):
     id: str
     title: Words
     intro: Words
-    figures: tuple[str, ...]
     question: Words
     choices: tuple[Option, ...]
     prediction: str | None
@@ -50,64 +75,143 @@ class OpenLesson(NamedTuple):
     changed: Words | None
     outcome: Outcome | None
     explain: Words
+    figures: tuple[str, ...]  # to show now; the next three are their data
+    charts: list[MeasuredChart]
+    runs: list[LessonRun]
+    texts: list[LessonText]
 
 
 class Course(NamedTuple):
-    lessons: list[ListedLesson]
+    chapters: list[ListedChapter]
+    files_stamp: str  # changes when a teacher's file is added or replaced
     name: str
     answers: dict[str, Answer]
+    attempts: dict[str, ShownAttempt]
     longest: dict[str, int]
     open: OpenLesson | None
+
+
+class Order(NamedTuple):
+    prompt: str
+    bars: list[Bar]
+
+
+class Orders(NamedTuple):
+    orders: list[Order]
+    moved: float
+    no_positions: bool
 
 
 @view
 def course(lab: Lab) -> Course:
     room, worksheet = Classroom(lab.state), lab.state.worksheet
-    numbers = {name: number for number, name in enumerate(BUILT_IN, 1)}
     return Course(
-        lessons=[
-            ListedLesson(name, lesson.title, lesson.summary, bool(room.prediction(lesson)), numbers.get(name))
-            for name, lesson in room.lessons.items()
-        ],
+        chapters=_chapters(room),
+        files_stamp=str(hash(tuple(file.document for file in lab.state.work.lesson_files.values()))),
         name=worksheet.name,
-        answers={answer.lesson: answer for answer in worksheet.answers},
+        answers={answer.lesson: _asked(answer, room) for answer in worksheet.answers},
+        attempts={
+            each.exercise: ShownAttempt(
+                each.exercise, each.title, each.code, each.hints, each.passed, each.present_result
+            )
+            for each in worksheet.attempts
+        },
         longest={"name": NAME.longest, "explanation": MAX_EXPLANATION},
         open=_open(room, room.progress) if room.progress else None,
     )
+
+
+def _chapters(room: Classroom) -> list[ListedChapter]:
+    path, own, counts = room.path, room.state.work.lesson_files, {Lesson: 0, Exercise: 0}
+    chapters = [ListedChapter(FROM_THE_TEACHER, [_listed(room, path[name], None) for name in own])]
+    for title, names in CHAPTERS:
+        chapters.append(ListedChapter(title, []))
+        for item in map(built_in, names):
+            counts[type(item)] += 1
+            if item.id not in own:
+                chapters[-1].items.append(_listed(room, item, counts[type(item)]))
+    return [chapter for chapter in chapters if chapter.items]
+
+
+def _listed(room: Classroom, item: Lesson | Exercise, number: int | None) -> Listed:
+    worksheet = room.state.worksheet
+    if isinstance(item, Exercise):
+        attempt = worksheet.attempt(item.id)
+        return Listed(item.id, "exercise", number, item.title, item.summary, bool(attempt.code), bool(attempt.passed))
+    begun = bool(room.prediction(item))
+    done = begun and bool(worksheet.answer(item.id).verdict)
+    return Listed(item.id, "lesson", number, item.title, item.summary, begun, done)
+
+
+def _asked(answer: Answer, room: Classroom) -> Answer:
+    """A worksheet of version 1 did not keep the question to explain. The lesson has it, in the answer's language."""
+    lesson = room.path.get(answer.lesson) if answer.verdict and not answer.explain else None
+    if not isinstance(lesson, Lesson) or answer.question not in lesson.question:
+        return answer
+    return answer._replace(explain=PLACEHOLDER.sub("…", lesson.explain[lesson.question.index(answer.question)]))
 
 
 def _open(room: Classroom, progress: LessonProgress) -> OpenLesson:
     lesson, experiment, prediction = progress.lesson, room.state.experiment, room.prediction(progress.lesson)
     reached = min(progress.at + 1, len(lesson.steps)) if prediction else 0
     will_rebuild = progress.step is None or progress.step.rebuild is not None
+    figures = lesson.figures_beside(progress.step) if prediction else lesson.figures
     return OpenLesson(
-        **{name: getattr(lesson, name) for name in OpenLesson._fields if name in lesson._fields and name != "steps"},
+        **{name: getattr(lesson, name) for name in ("id", "title", "intro", "question", "choices")},
         prediction=prediction,
         steps=[_reached(progress, index) for index in range(reached)],
         step_count=len(lesson.steps),
         partway=progress.is_partway(experiment),
         changed=None if will_rebuild or is_built_like(experiment, progress.plan) else CHANGED,
         outcome=None if progress.step or not prediction else progress.outcome(),
+        explain=filled(lesson.explain, progress.values),
+        figures=figures,
+        charts=lesson_figures.charts(progress),
+        runs=lesson_figures.runs(progress, experiment) if "runs" in figures else [],
+        texts=lesson_figures.texts(progress),
     )
 
 
 def _reached(progress: LessonProgress, index: int) -> ReachedStep:
     step, values = progress.lesson.steps[index], progress.values
-    result = progress.results[index] if index < len(progress.results) else None
-    passed = result is not None and all_hold(step.until, values)
-    said = filled(step.retry if step.retry and not passed else step.result, values) if result else None
-    text, departure = filled(step.text, values), result.departure if result else None
-    return ReachedStep(step.title, text, step.figures, step.button, step.train_to, said, passed, departure)
+    title, text, button = (filled(words, values) for words in (step.title, step.text, step.button))
+    if index >= len(progress.results):
+        return ReachedStep(title, text, button, step.train_to, None, False, None, {})
+    result, passed = progress.results[index], all_hold(step.until, values)
+    said = filled(step.retry if step.retry and not passed else step.result, values)
+    read = {
+        name: getattr(result.controls, name) for kind in step.measure.values() for name in CONTROLS_READ.get(kind, ())
+    }
+    return ReachedStep(title, text, button, step.train_to, said, passed, result.departure, read)
+
+
+@view
+def orders(lab: Lab) -> Orders:
+    """Both sets of bars are for the same tokens, so that they can be compared."""
+    subject = Subject(lab.state.saved, lab.state.predictor())
+    both = subject.two_orders()
+    (_, first), (_, second) = both
+    tokens = likeliest_first(first + second)[:ORDER_BARS]
+    shown = [
+        Order("".join(map(subject.label, order)), [Bar(subject.label(token), shares[token], None) for token in tokens])
+        for order, shares in both
+    ]
+    return Orders(shown, subject.order_effect() or 0.0, subject.controls.no_positions)
 
 
 @change
-def add(lab: Lab, data: bytes) -> str:
-    Classroom(lab.state).add(file := checked_lesson(data))
-    return file.lesson.id
+def add(lab: Lab, data: bytes, file: str = "", trust_code: bool = False) -> str:
+    try:
+        added = checked_lesson(data)
+    except Refusal as refusal:
+        raise Refusal("in_lesson_file", file=file, reason=refusal.words) if file else refusal from None
+    require_trust_in([added], trust_code)
+    Classroom(lab.state).add(added)
+    return added.lesson.id
 
 
 @change
-def enter(lab: Lab, lesson: str, language: str) -> None:
+def enter(lab: Lab, lesson: str, language: str, trust_code: bool = False) -> None:
     Classroom(lab.state).enter(lesson, language)
 
 
@@ -117,7 +221,7 @@ def leave(lab: Lab) -> None:
 
 
 @change
-def start_again(lab: Lab, language: str) -> None:
+def start_again(lab: Lab, language: str, trust_code: bool = False) -> None:
     Classroom(lab.state).start_again(language)
 
 

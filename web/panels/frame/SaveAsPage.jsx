@@ -1,18 +1,22 @@
 import { signal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect } from "preact/hooks";
 import { download } from "../../app/files.js";
 import { handout, pageToHandOut } from "../../app/handout.js";
 import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
+import { useView } from "../../app/views.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Dialog } from "../../controls/Dialog.jsx";
 import { Select } from "../../controls/Fields.jsx";
-import { FilePicker } from "../../controls/TextBox.jsx";
 import { say, t } from "../../text/language.js";
-import { addLesson, course, fetchCourse } from "../lessons/course.js";
+import { addLessons, course, fetchCourse, pathOf } from "../lessons/course.js";
+import { PickFiles } from "../lessons/Pieces.jsx";
 
 /** What was typed outlasts the dialog. @type {import("@preact/signals").Signal<Partial<import("../../app/handout.js").Handout>>} */
 const edited = signal({});
+
+/** The loaded lessons that are not to go with it. */
+const left = signal(/** @type {string[]} */ ([]));
 
 /** @param {typeof edited.value} fields */
 function edit(fields) {
@@ -21,23 +25,41 @@ function edit(fields) {
 
 /** @param {{onClose: () => void}} props */
 export function SaveAsPage({ onClose }) {
-  const picker = useRef(/** @type {any} */ (null));
   useEffect(() => ignoreFailure(fetchCourse()), []);
   const contents = { ...handout.value, ...edited.value };
-  const { source, step, in_lesson: inLesson } = screen.value;
+  const own = useView("handout.contents").data;
+  const path = pathOf(course.value);
+  const loaded = path.filter(({ number }) => !number);
+  const leftOut = left.value;
   /** @type {[string | null, string][]} */
   const lessons = [[null, t("handoutNoLesson")]];
-  for (const { id, number, title } of course.value?.lessons ?? [])
+  for (const { id, number, title } of path.filter(({ id }) => !leftOut.includes(id)))
     lessons.push([id, number ? `${number}. ${say(title)}` : say(title)]);
 
   async function save() {
-    download(await pageToHandOut(contents), "transformer-lab-handout.html");
+    const name = contents.title.trim().slice(0, 60) || "transformer-lab-handout";
+    download(await pageToHandOut({ ...contents, left_out: leftOut }), `${name}.html`, { signed: false });
     onClose();
+  }
+
+  /** @param {File[]} files */
+  async function load(files) {
+    const ids = await addLessons(files, "handout");
+    left.value = left.peek().filter((id) => !ids.includes(id));
+    if (ids.length && !contents.lesson) edit({ lesson: ids[0] });
+  }
+
+  /** @param {string} id @param {boolean} goes */
+  function choose(id, goes) {
+    left.value = goes ? leftOut.filter((other) => other !== id) : [...leftOut, id];
+    if (contents.lesson === id) edit({ lesson: null });
   }
 
   return (
     <Dialog title={t("handoutDialog")} onClose={onClose}>
-      <p>{t(inLesson ? "handoutAboutInLesson" : "handoutAbout", { step })}</p>
+      <p>
+        {own && t("handoutAbout", { step: own.step })} {screen.value.in_lesson && t("handoutInLesson")}
+      </p>
       <label class="field">
         <span>{t("handoutTitleField")}</span>
         <input value={contents.title} onInput={(event) => edit({ title: event.currentTarget.value })} />
@@ -57,15 +79,30 @@ export function SaveAsPage({ onClose }) {
           value={contents.lesson}
           onChange={(lesson) => edit({ lesson })}
         />
-        <Action run={() => picker.current.click()}>{t("lessonLoad")}</Action>
-        <FilePicker
-          id="handout-lesson-file"
-          picker={picker}
-          accept=".json,application/json"
-          onFile={(file) => ignoreFailure(addLesson(file, "handout").then((lesson) => edit({ lesson })))}
-        />
+        <PickFiles id="handout-lesson-file" onFiles={(files) => ignoreFailure(load(files))}>
+          {t("lessonLoad")}
+        </PickFiles>
       </div>
-      <p class="notice">{source.puzzle ? t("handoutPuzzleGoes") : t("handoutCorpusGoes", { length: source.length })}</p>
+      {loaded.length > 0 && (
+        <fieldset class="choices">
+          <legend>{t("handoutLoaded")}</legend>
+          {loaded.map(({ id, title }) => (
+            <label key={id}>
+              <input
+                type="checkbox"
+                checked={!leftOut.includes(id)}
+                onChange={(event) => choose(id, event.currentTarget.checked)}
+              />
+              {say(title)}
+            </label>
+          ))}
+        </fieldset>
+      )}
+      {own && (
+        <p class="notice">
+          {own.characters === null ? t("handoutPuzzleGoes") : t("handoutCorpusGoes", { length: own.characters })}
+        </p>
+      )}
       <p class="note">{t("handoutStaysBehind")}</p>
       <RefusalAt place="handout" />
       <div class="row">

@@ -1,23 +1,19 @@
-import { handout } from "../../app/handout.js";
+import { useEffect } from "preact/hooks";
+import { handout, isHandout } from "../../app/handout.js";
+import { ignoreFailure } from "../../app/refusals.js";
 import { screen, tab } from "../../app/store.js";
 import { Action } from "../../controls/Action.jsx";
 import { say, t } from "../../text/language.js";
-import { course, leave } from "./course.js";
+import { ClassTable } from "./ClassTable.jsx";
+import { course, fetchCourse, leave } from "./course.js";
+import { StudentName } from "./Worksheet.jsx";
 
 /** Above every tab: a teacher's title and instructions, and whose experiment this is during a lesson. */
 export function Banners() {
-  const { title, instructions } = handout.value;
   const lesson = course.value?.open;
   return (
     <>
-      {instructions ? (
-        <details class="handout" open>
-          <summary>{title || t("handoutInstructions")}</summary>
-          <p>{instructions}</p>
-        </details>
-      ) : (
-        title && <h2 class="handout">{title}</h2>
-      )}
+      {isHandout.value && <TeachersWords />}
       {screen.value.in_lesson && tab.value !== "lessons" && (
         <p class="notice in-lesson">
           <span>{t("lessonBorrowed", { title: lesson ? say(lesson.title) : "…" })}</span>
@@ -29,7 +25,26 @@ export function Banners() {
           </Action>
         </p>
       )}
+      <ClassTable />
     </>
+  );
+}
+
+function TeachersWords() {
+  const { title, instructions } = handout.value;
+  useEffect(() => ignoreFailure(fetchCourse()), []);
+  return (
+    <div class="handout">
+      {instructions ? (
+        <details open>
+          <summary>{title || t("handoutInstructions")}</summary>
+          <p>{instructions}</p>
+        </details>
+      ) : (
+        title && <h2>{title}</h2>
+      )}
+      {course.value && <StudentName course={course.value} />}
+    </div>
   );
 }
 

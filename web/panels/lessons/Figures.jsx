@@ -7,8 +7,11 @@ import { Interventions } from "../lab/Interventions.jsx";
 import { NextCharacter } from "../lab/NextCharacter.jsx";
 import { Prompt } from "../lab/Prompt.jsx";
 import { Training } from "../lab/Training.jsx";
+import { Measured, Orders, Runs, Texts } from "./Evidence.jsx";
 
-/** By the names in lessons/reading.py. @type {Record<string, import("preact").FunctionComponent>} */
+/** @typedef {import("./Evidence.jsx").Props} Props */
+
+/** By the names in lessons/reading.py. @type {Record<string, import("preact").FunctionComponent<Props>>} */
 const FIGURES = {
   prompt: Prompt,
   switches: Interventions,
@@ -19,17 +22,21 @@ const FIGURES = {
   importance: HeadImportance,
   sampling: SamplingStages,
   generate: Generate,
+  measured: Measured,
+  runs: Runs,
+  texts: Texts,
+  orders: Orders,
 };
 
-/** The lab's own live figures, beside the lesson's text. @param {{names: string[]}} props */
-export function Figures({ names }) {
+/** The lab's own live figures, beside the lesson's text. @param {Props} props */
+export function Figures({ lesson }) {
   return (
     <div class="lesson-figures">
-      {[...new Set(names)].map((name) => {
+      {[...new Set(lesson.figures)].map((name) => {
         const Shown = FIGURES[name];
         return (
           <div key={name} data-shows={name}>
-            <Shown />
+            <Shown lesson={lesson} />
           </div>
         );
       })}

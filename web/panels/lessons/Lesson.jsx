@@ -1,43 +1,46 @@
+import { signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { isHandout } from "../../app/handout.js";
 import { activity, screen } from "../../app/store.js";
 import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { say, t } from "../../text/language.js";
-import { advance, enter, leave, measure, predict, runStep, startAgain, stepRunning } from "./course.js";
+import { advance, measure, predict, runStep, startAgain, stepRunning } from "./course.js";
 import { Figures } from "./Figures.jsx";
+import { Heading, Onward, Prose } from "./Pieces.jsx";
 import { Borne, Explanation, StudentName } from "./Worksheet.jsx";
 
 /** @typedef {import("../../app/types").OpenLesson} OpenLesson @typedef {import("../../app/types").Course} Course */
+
+const ONE_COLUMN = matchMedia("(width <= 900px)");
+/** The figures then go straight under the words that speak of them. */
+const narrow = signal(ONE_COLUMN.matches);
+ONE_COLUMN.addEventListener("change", ({ matches }) => {
+  narrow.value = matches;
+});
 
 /** @param {{course: Course, lesson: OpenLesson}} props */
 export function Lesson({ course, lesson }) {
   const { steps, outcome, prediction } = lesson;
   const step = steps.at(-1);
-  const number = course.lessons.find(({ id }) => id === lesson.id)?.number;
+  const figures = <Figures lesson={lesson} />;
   const stage = steps.length + (outcome ? 1 : 0);
   const present = useRef(/** @type {any} */ (null));
   // The button that was pressed is gone, so the keyboard goes on from the new text. A tab keeps its focus.
   useLayoutEffect(() => {
     if (document.activeElement?.matches("[role=tab]")) return;
     present.current.focus({ preventScroll: true });
-    present.current.scrollIntoView({ block: "nearest" });
+    present.current.scrollIntoView({ block: narrow.peek() && stage ? "start" : "nearest" });
   }, [stage]);
   return (
     <div class="lesson">
       <article class="card lesson-text">
-        <header>
-          <span class="row spread">
-            <small>{number ? t("lessonNumber", { number }) : t("lessonAdded")}</small>
-            <Action kind="link" run={leave}>
-              {t("lessonAll")}
-            </Action>
-          </span>
-          <h2>{say(lesson.title)}</h2>
-          <progress aria-label={t("lessonProgress")} max={lesson.step_count + 1} value={stage} />
-        </header>
+        <Heading id={lesson.id}>
+          <progress class="line" aria-label={t("lessonProgress")} max={lesson.step_count + 1} value={stage} />
+        </Heading>
         {prediction && <Earlier lesson={lesson} />}
         <section class="stack tight present" key={stage} ref={present} tabIndex={-1}>
           {outcome ? (
-            <Conclusion course={course} lesson={lesson} number={number} outcome={outcome} />
+            <Verdict lesson={lesson} outcome={outcome} />
           ) : step ? (
             <Step lesson={lesson} step={step} />
           ) : (
@@ -45,6 +48,8 @@ export function Lesson({ course, lesson }) {
           )}
           <RefusalAt place="lesson" />
         </section>
+        {narrow.value && figures}
+        {outcome && <Conclusion course={course} lesson={lesson} />}
         {(prediction || lesson.changed) && (
           <p class="row note lesson-foot">
             <Action kind="link" run={startAgain}>
@@ -54,21 +59,10 @@ export function Lesson({ course, lesson }) {
           </p>
         )}
       </article>
-      <Figures names={step?.figures ?? lesson.figures} />
+      {!narrow.value && figures}
     </div>
   );
 }
-
-/** Plain text, with a paragraph for each line. @param {{words: import("../../app/types").Words}} props */
-const Prose = ({ words }) => (
-  <div class="prose">
-    {say(words)
-      .split(/\n+/)
-      .map((line) => (
-        <p>{line}</p>
-      ))}
-  </div>
-);
 
 /** @param {{lesson: OpenLesson}} props */
 function Prediction({ lesson }) {
@@ -124,6 +118,8 @@ function Step({ lesson, step }) {
   const onward = t(lesson.steps.length < lesson.step_count ? "lessonNext" : "lessonToVerdict");
   const doubt = step.departure ?? (done ? null : lesson.changed);
   const finding = doubt ?? step.result;
+  const controls = /** @type {Record<string, unknown>} */ ({ ...screen.value.controls });
+  const moved = Object.entries(step.measured_with).some(([name, value]) => controls[name] !== value);
   return (
     <>
       <h3>{`${lesson.steps.length}. ${say(step.title)}`}</h3>
@@ -132,7 +128,7 @@ function Step({ lesson, step }) {
         {finding && !running && (
           <div class={`finding${done ? "" : " doubtful"}`}>
             <Prose words={finding} />
-            {doubt && <p class="note">{t("lessonOffPlan")}</p>}
+            {(doubt || moved) && <p class="note">{t(doubt ? "lessonOffPlan" : "lessonMoved")}</p>}
           </div>
         )}
         {partway && !step.result && (
@@ -155,9 +151,8 @@ function Step({ lesson, step }) {
   );
 }
 
-/** @param {{course: Course, lesson: OpenLesson, number?: number | null, outcome: NonNullable<OpenLesson["outcome"]>}} props */
-function Conclusion({ course, lesson, number, outcome: { text, supports } }) {
-  const following = course.lessons.find((each) => number && each.number === number + 1);
+/** @param {{lesson: OpenLesson, outcome: NonNullable<OpenLesson["outcome"]>}} props */
+function Verdict({ lesson, outcome: { text, supports } }) {
   return (
     <>
       <div class="row">
@@ -167,13 +162,19 @@ function Conclusion({ course, lesson, number, outcome: { text, supports } }) {
       <div class="finding verdict">
         <Prose words={text} />
       </div>
+    </>
+  );
+}
+
+/** @param {{course: Course, lesson: OpenLesson}} props */
+function Conclusion({ course, lesson }) {
+  return (
+    <div class="stack tight conclusion">
       <Explanation course={course} lesson={lesson.id} label={say(lesson.explain)} />
       <div class="row spread">
-        <StudentName course={course} />
-        <Action kind="primary" run={() => (following ? enter(following.id) : leave())}>
-          {t(following ? "lessonFollowing" : "lessonFinish")}
-        </Action>
+        {!isHandout.value && <StudentName course={course} />}
+        <Onward from={lesson.id} />
       </div>
-    </>
+    </div>
   );
 }

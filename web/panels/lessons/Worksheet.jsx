@@ -1,37 +1,24 @@
-// Each keystroke goes to Python at once, past the queue of changes, so that Save finds it even in mid-run.
-import { signal } from "@preact/signals";
 import { keep } from "../../app/link.js";
-import { attempt, ignoreFailure } from "../../app/refusals.js";
-import { show } from "../../app/store.js";
 import { RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { Python } from "../../controls/Python.jsx";
 import { t } from "../../text/language.js";
-import { fetchCourse } from "./course.js";
+import { worksheetBox } from "./typing.js";
+
+/** @typedef {import("../../app/types").Course} Course */
 
 const NAME = "";
 
-/** Text that the course does not show yet, by lesson. @type {import("@preact/signals").Signal<Map<string, {text: string}>>} */
-const typed = signal(new Map());
-
-/** @param {string} lesson @param {string} text */
-async function write(lesson, text) {
-  const entry = { text };
-  typed.value = new Map(typed.peek()).set(lesson, entry);
-  await attempt(`worksheet.${lesson}`, () =>
-    Promise.all([keep("lessons.write", { lesson, text }), show(), fetchCourse()]),
-  );
-  typed.value = new Map([...typed.peek()].filter(([, other]) => other !== entry));
+/** @param {string} lesson @param {string} kept */
+function bound(lesson, kept) {
+  const { value, write } = worksheetBox(`worksheet.${lesson}`, kept, (text) => keep("lessons.write", { lesson, text }));
+  return { value, onInput: (/** @type {any} */ event) => write(event.currentTarget.value) };
 }
 
-/** A box is only ever given the text that it already holds, so an input method is left alone. @param {string} lesson @param {string} kept */
-const bound = (lesson, kept) => ({
-  value: typed.value.get(lesson)?.text ?? kept,
-  onInput: (/** @type {any} */ event) => ignoreFailure(write(lesson, event.currentTarget.value)),
-});
-
-/** @param {{course: import("../../app/types").Course}} props */
+/** @param {{course: Course}} props */
 export function StudentName({ course }) {
   return (
-    <div class="inline">
+    <div class="inline student">
       <label class="field">
         <span>{t("lessonName")}</span>
         <input id="student" autocomplete="off" maxLength={course.longest.name} {...bound(NAME, course.name)} />
@@ -41,7 +28,7 @@ export function StudentName({ course }) {
   );
 }
 
-/** @param {{course: import("../../app/types").Course, lesson: string, label: string}} props */
+/** @param {{course: Course, lesson: string, label: string}} props */
 export function Explanation({ course, lesson, label }) {
   return (
     <>
@@ -63,4 +50,47 @@ export function Explanation({ course, lesson, label }) {
 export function Borne({ confirmed }) {
   const kind = confirmed === null ? "undecided" : confirmed ? "confirmed" : "surprised";
   return <span class={`badge ${confirmed ? "good" : "warm"}`}>{t(`lesson.${kind}`)}</span>;
+}
+
+/** @param {{passed: boolean | null}} props */
+export function Passed({ passed }) {
+  const kind = passed === null ? "unchecked" : passed ? "passed" : "failed";
+  return <span class={`badge ${passed ? "good" : "warm"}`}>{t(`exercise.${kind}`)}</span>;
+}
+
+/** @param {{course: Course}} props */
+export function Worksheet({ course }) {
+  const answers = Object.values(course.answers);
+  const attempts = Object.values(course.attempts).filter(({ code }) => code);
+  if (!answers.length && !attempts.length) return null;
+  return (
+    <Card title={t("lessonWorksheet")} id="worksheet" tools={<span class="note">{t("lessonHandIn")}</span>}>
+      {answers.map(({ lesson, title, question, prediction, verdict, explain }) => (
+        <div class="halves answer" key={lesson}>
+          <div class="stack tight">
+            <h3>{title}</h3>
+            <p>{question}</p>
+            <p>{t("lessonPredicted", { prediction })}</p>
+            <p class="note">{verdict || t("lessonNoVerdict")}</p>
+          </div>
+          <div>
+            <Explanation course={course} lesson={lesson} label={explain || t("lessonExplanation")} />
+          </div>
+        </div>
+      ))}
+      {attempts.map(({ exercise, title, code, passed, result, hints }) => (
+        <div class="halves answer" key={exercise}>
+          <div class="stack tight">
+            <div class="row">
+              <h3>{title}</h3>
+              <Passed passed={passed} />
+            </div>
+            <p class="note">{result}</p>
+            {hints > 0 && <p class="note">{t("exerciseHintsUsed", { hints })}</p>}
+          </div>
+          <Python code={code ?? ""} label={title} />
+        </div>
+      ))}
+    </Card>
+  );
 }

@@ -1,14 +1,18 @@
-// The lessons as Python last described them, and the commands on them.
+// The course as Python last described it, and the commands on it.
 import { signal } from "@preact/signals";
 import { train } from "../../app/actions.js";
 import { change, changesMade } from "../../app/changes.js";
 import { readFile } from "../../app/files.js";
+import { openExercise } from "../../app/handout.js";
 import { ask, restarted } from "../../app/link.js";
-import { attempt, ignoreFailure } from "../../app/refusals.js";
+import { attempt, ignoreFailure, report } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
+import { withConsent } from "../../app/trust.jsx";
 import { language } from "../../text/language.js";
 
-/** @type {import("@preact/signals").Signal<import("../../app/types").Course | null>} */
+/** @typedef {import("../../app/types").Course} Course @typedef {import("../../app/types").Listed} Listed */
+
+/** @type {import("@preact/signals").Signal<Course | null>} */
 export const course = signal(null);
 /** A step is several changes in a row; this spans the gaps between them. */
 export const stepRunning = signal(false);
@@ -20,29 +24,51 @@ export async function fetchCourse() {
 // Nothing is read until the lessons are first shown. From then on, any change may have touched them.
 for (const event of [changesMade, restarted]) event.subscribe(() => course.peek() && ignoreFailure(fetchCourse()));
 
+/** Lessons and exercises, in the order of the path. @param {Course | null} of */
+export const pathOf = (of) => of?.chapters.flatMap(({ items }) => items) ?? [];
+
 /** @type {typeof change} */
-const command = async (name, args, data) => {
+export const command = async (name, args, data) => {
   const result = await change(name, args, data);
   await fetchCourse();
   return result;
 };
 
 /** For what builds on a language's example, or writes on the worksheet. */
-const spoken = () => ({ language: language.peek() });
+export const spoken = () => ({ language: language.peek() });
 
-/** @param {string} lesson */
-export const enter = (lesson) =>
-  attempt("lesson", () => command("lessons.enter", { lesson, ...spoken() })).then(() => scrollTo(0, 0));
+/** Open a lesson or an exercise. With no id, go back to the path. @param {string} [id] */
+export const go = (id) =>
+  attempt("lesson", async () => {
+    const item = pathOf(course.peek()).find((each) => each.id === id);
+    if (item?.kind === "lesson")
+      await withConsent((trust_code) => command("lessons.enter", { lesson: item.id, trust_code, ...spoken() }));
+    else if (screen.peek().in_lesson) await command("lessons.leave");
+    openExercise.value = item?.kind === "exercise" ? item.id : null;
+    report("exercise");
+    scrollTo(0, 0);
+  });
+
 export const leave = () => attempt("bar", () => command("lessons.leave"));
-export const startAgain = () => attempt("lesson", () => command("lessons.start_again", spoken()));
+export const startAgain = () =>
+  attempt("lesson", () => withConsent((trust_code) => command("lessons.start_again", { trust_code, ...spoken() })));
 /** @param {string} choice */
 export const predict = (choice) => attempt("lesson", () => command("lessons.predict", { choice, ...spoken() }));
 export const advance = () => attempt("lesson", () => command("lessons.advance", spoken()));
 export const measure = () => attempt("lesson", () => command("lessons.measure"));
 
-/** A teacher's lesson file. @param {Blob} file @param {string} place of a refusal @returns {Promise<string>} its id */
-export const addLesson = (file, place) =>
-  attempt(place, async () => command("lessons.add", {}, await readFile(file, "lesson")));
+/** Teachers' lesson files. @param {File[]} files @param {string} place of a refusal @returns the ids of those that were added */
+export const addLessons = (files, place) =>
+  attempt(place, async () => {
+    const ids = [];
+    for (const file of files) {
+      const data = await readFile(file, "lesson");
+      const add = (/** @type {boolean} */ trust_code) =>
+        command("lessons.add", { file: file.name, trust_code }, data.slice());
+      ids.push(await withConsent(add));
+    }
+    return ids.filter((id) => id !== undefined);
+  });
 
 /** A run that is stopped is not measured: the learner chooses whether to go on with it. */
 export async function runStep() {

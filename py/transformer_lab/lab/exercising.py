@@ -1,0 +1,34 @@
+"""Doing exercises. The learner's code, hints and last mark are all on the worksheet."""
+
+from typing import Any
+
+from ..experiment.worksheet import CODE
+from ..lessons.exercise import Exercise
+from ..lessons.fresh import Fresh
+from ..lessons.marking import Mark, mark
+from ..limits import MAX_ANSWER_TEXT
+from ..words import Words
+from .state import LabState
+
+
+def write_code(state: LabState, exercise: Exercise, code: str, language: str) -> None:
+    _record(state, exercise, language, code=CODE(code, Words("The code", "代码")))
+
+
+def show_hints(state: LabState, exercise: Exercise, count: int, language: str) -> None:
+    shown = max(state.worksheet.attempt(exercise.id).hints, min(count, len(exercise.hints)))
+    _record(state, exercise, language, hints=shown)
+
+
+def check(state: LabState, exercise: Exercise, code: str, language: str) -> Mark:
+    """The one place where an exercise's code runs."""
+    write_code(state, exercise, code, language)
+    found = mark(exercise, code, Fresh())
+    result = found.text.in_language(language)[:MAX_ANSWER_TEXT]
+    _record(state, exercise, language, checked=code, was_right=found.passed, result=result)
+    return found
+
+
+def _record(state: LabState, exercise: Exercise, language: str, **fields: Any) -> None:
+    attempt = state.worksheet.attempt(exercise.id)._replace(title=exercise.title.in_language(language), **fields)
+    state.amend_work(worksheet=state.worksheet.with_attempt(attempt))

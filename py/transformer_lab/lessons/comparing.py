@@ -1,0 +1,39 @@
+"""How one function's result differs from another's."""
+
+from typing import Any
+
+import numpy as np
+
+from ..words import Words
+from . import marking_words as words
+
+# Wide enough for float32 and any order of summing. A real mistake is out by far more.
+RELATIVE, OF_THE_LARGEST = 1e-3, 2e-4
+
+
+def difference(yours: Any, right: Any) -> Words | None:
+    """None if they agree. A tuple is several results."""
+    if not isinstance(right, tuple):
+        return _difference(words.RESULT, yours, right)
+    if not isinstance(yours, tuple | list) or len(yours) != len(right):
+        return words.COUNT.filled(count=len(right))
+    pairs = enumerate(zip(yours, right, strict=True), 1)
+    return next(filter(None, (_difference(words.NTH_RESULT.filled(number=n), *pair) for n, pair in pairs)), None)
+
+
+def _difference(what: Words, given: Any, expected: Any) -> Words | None:
+    right = np.asarray(expected, np.float64)
+    try:
+        yours = np.asarray(given, np.float64)
+    except (TypeError, ValueError, OverflowError):
+        return words.NOT_NUMBERS.filled(what=what, kind=type(given).__name__)
+    if yours.shape != right.shape:
+        return words.SHAPE.filled(what=what, yours=yours.shape, right=right.shape)
+    finite = np.isfinite(right)
+    margin = OF_THE_LARGEST * np.abs(right[finite]).max(initial=1e-6)
+    agrees = np.isclose(yours, right, RELATIVE, margin) | (np.isnan(right) & ~np.isfinite(yours))
+    if agrees.all():
+        return None
+    place = np.unravel_index(agrees.argmin(), agrees.shape)
+    both = {"yours": f"{yours[place]:.5g}", "right": f"{right[place]:.5g}"}
+    return (words.VALUE if place else words.NUMBER).filled(what=what, place=list(map(int, place)), **both)

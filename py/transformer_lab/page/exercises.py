@@ -1,0 +1,41 @@
+"""An exercise in the Lessons tab: what it asks, and what its buttons do."""
+
+from typing import NamedTuple
+
+from ..commands import change, control, view
+from ..lab import exercising
+from ..lab.classroom import Classroom
+from ..lab.lab import Lab
+from ..lessons.exercise import Shape
+from ..lessons.marking import Mark
+from ..words import Words
+
+
+class Task(NamedTuple):
+    text: Words
+    formula: str
+    shapes: tuple[Shape, ...]
+    given: str
+    stub: str
+    hints: tuple[Words, ...]
+
+
+@view
+def task(lab: Lab, exercise: str) -> Task:
+    whole = Classroom(lab.state).exercise(exercise)
+    return Task(whole.text, whole.formula, whole.shapes, whole.given, whole.stub + "\n", whole.hints)
+
+
+@control
+def write(lab: Lab, exercise: str, code: str, language: str) -> None:
+    exercising.write_code(lab.state, Classroom(lab.state).exercise(exercise), code, language)
+
+
+@control
+def hint(lab: Lab, exercise: str, count: int, language: str) -> None:
+    exercising.show_hints(lab.state, Classroom(lab.state).exercise(exercise), count, language)
+
+
+@change
+def check_code(lab: Lab, exercise: str, code: str, language: str) -> Mark:
+    return exercising.check(lab.state, Classroom(lab.state).exercise(exercise), code, language)

@@ -1,0 +1,182 @@
+"""Exercises: their checks, their place on the worksheet, and a teacher's own."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from tests.unit.manual import manual_page
+from tests.unit.solutions import RIGHT, WRONG
+from tests.unit.support import refused
+from transformer_lab import Lab, Refusal
+from transformer_lab.lessons.exercise import Exercise
+from transformer_lab.lessons.fresh import Fresh
+from transformer_lab.lessons.marking import mark
+from transformer_lab.lessons.path import BUILT_IN, built_in
+from transformer_lab.page import classwork, exercises, files, handout, lessons
+
+EXERCISES = [name for name in BUILT_IN if isinstance(built_in(name), Exercise)]
+EXAMPLE = json.loads(manual_page("lessons.md").split("```json")[2].partition("```")[0])
+RELU = "def relu(x):\n    return x * (x > 0)"
+
+
+def marks(name, code, seeds=range(5)):
+    return [mark(built_in(name), code, Fresh(seed)) for seed in seeds]
+
+
+def teachers(**fields):
+    exercise = {name: value for name, value in (EXAMPLE["exercise"] | fields).items() if value is not None}
+    return json.dumps(EXAMPLE | {"exercise": exercise}).encode()
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_any_right_answer_passes_and_the_stub_does_not(name):
+    assert len(RIGHT[name]) >= 2
+    assert sum(each[0] == name for each in WRONG) >= 4
+    for code in (*RIGHT[name], built_in(name).solution):
+        assert [each.text.en for each in marks(name, code, range(20)) if not each.passed] == []
+    assert "returns nothing yet" in marks(name, built_in(name).stub)[0].text.en
+
+
+@pytest.mark.parametrize(("name", "edits", "said"), WRONG)
+def test_a_usual_mistake_is_named(name, edits, said):
+    code = RIGHT[name][0]
+    for old, new in edits.items():
+        assert old in code
+        code = code.replace(old, new)
+    for found in marks(name, code):
+        assert not found.passed
+        assert said in found.text.en
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_each_listed_mistake_fails_and_is_told_from_the_others(name):
+    exercise = built_in(name)
+    for mistake in exercise.mistakes:
+        for found in marks(name, mistake.made_in(exercise.solution), range(3)):
+            assert found.text.zh.splitlines()[0] == mistake.text.zh
+
+
+@pytest.mark.parametrize(
+    ("code", "said", "line"),
+    [
+        ("def softmax(x)\n    return x", "SyntaxError", 1),
+        ("def softmax(x):\n\n    return y", "Line 3 stopped with NameError", 3),
+        ("def softmax(x):\n    return softmax(x)", "RecursionError", 2),
+        ("raise SystemExit", "SystemExit", 1),
+        ("def soft_max(x): ...", "no function called softmax", None),
+        ("def softmax(x):\n    print(x)", "returns nothing", None),
+        ("def softmax(x):\n    return 'p'", "it is a str", None),
+        ("def softmax(x):\n    return x[0]", "has shape", None),
+        ("def softmax(x):\n    return x * 0 + 2", "has 2 at [0, 0]", None),
+        ("def softmax(x):\n    return x * np.nan", "has nan at [0, 0]", None),
+    ],
+)
+def test_any_other_failure_is_described_and_blamed_on_no_usual_mistake(code, said, line):
+    for found in marks("softmax", code):
+        assert (found.passed, found.line) == (False, line)
+        assert said in found.text.en.splitlines()[0]
+
+
+def test_each_check_has_new_inputs():
+    lab, code = Lab(), "def softmax(x):\n    raise ValueError(x.sum())"
+    assert len({exercises.check_code(lab, "softmax", code, "en").text for _ in range(3)}) == 3
+
+
+def test_code_and_result_reach_the_file_the_report_and_the_class_table():
+    lab, wrong = Lab(), RIGHT["one-head"][0].replace(" / D**0.5", "")
+    exercises.check_code(lab, "softmax", RIGHT["softmax"][0], "en")
+    exercises.check_code(lab, "one-head", wrong, "en")
+    exercises.hint(lab, "one-head", 1, "en")
+    exercises.check_code(lab, "adam", RIGHT["adam"][0], "en")
+    exercises.write(lab, "adam", "raise SystemExit  # changed since", "en")
+    assert lab.state.work.unsaved
+    other = Lab()
+    other.load(document := lab.save())
+    assert other.state.worksheet == lab.state.worksheet
+    assert [item.id for chapter in lessons.course(other).chapters for item in chapter.items if item.done] == ["softmax"]
+    report = files.export(other, "report.txt", "en").decode()
+    for said in ("Softmax (passed;", "not right yet; hints shown: 1", "not divided by √D", "# changed since"):
+        assert said in report
+    table = classwork.table(other, [classwork.row(other, "a.json", 1, "en", document.encode())])
+    [row] = csv.DictReader(io.StringIO(table.csv.decode("utf-8-sig"), newline=""))
+    assert [row[f"{name}: passed"] for name in ("softmax", "one-head", "adam")] == ["1", "0", ""]
+    assert (row["one-head: code"], row["one-head: hints"], row["adam: result"]) == (wrong, "1", "")
+
+
+def test_opening_a_file_fills_gaps_and_replaces_no_typed_code():
+    earlier, lab = Lab(), Lab()
+    for name in ("softmax", "adam"):
+        exercises.check_code(earlier, name, RIGHT[name][0], "en")
+    exercises.write(lab, "softmax", "typed since", "en")
+    exercises.hint(lab, "adam", 2, "en")
+    lab.load(earlier.save())
+    softmax, adam = map(lab.state.worksheet.attempt, ("softmax", "adam"))
+    assert (softmax.code, adam.passed, adam.hints) == ("typed since", True, 2)
+
+
+def test_undo_brings_back_code_that_another_persons_file_displaced():
+    theirs, lab = Lab(), Lab()
+    for each, name in ((theirs, "B"), (lab, "A")):
+        lessons.write(each, "", name)
+        exercises.write(each, "softmax", f"by {name}", "en")
+    lab.load(theirs.save())
+    exercises.write(lab, "adam", "since", "en")
+    lab.undo()
+    assert [attempt.code for attempt in lab.state.worksheet.attempts] == ["by A", "since"]
+
+
+def test_a_teachers_code_runs_only_after_a_yes_and_then_only_on_check(tmp_path):
+    trace = tmp_path / "ran"
+    file, lab, student = teachers(given=f"open({str(trace)!r}, 'w').close()"), Lab(), Lab()
+    with refused("untrusted_code"):
+        lessons.add(lab, file)
+    assert not lab.state.work.lesson_files
+    name = lessons.add(lab, file, trust_code=True)
+    page, before = handout.write(lab, "", "", name), student.state.work
+    with refused("untrusted_code"):
+        handout.start(student, page, "en")
+    assert student.state.work is before
+    assert handout.start(student, page, "en", trust_code=True).exercise == name
+    exercises.task(student, name)
+    assert not trace.exists()
+    assert exercises.check_code(student, name, RELU, "en").passed
+    assert trace.exists()
+    assert "absolute value" in exercises.check_code(student, name, "relu = abs", "en").text.en
+
+
+def test_a_teacher_can_check_a_property_and_give_no_solution_away():
+    checks = [*EXAMPLE["exercise"]["checks"], "def check(y, x):", "    assert (y >= 0).all(), 'None may be negative.'"]
+    lab = Lab()
+    name = lessons.add(lab, teachers(solution=None, mistakes=None, checks=checks), trust_code=True)
+    assert exercises.check_code(lab, name, RELU, "en").passed
+    assert exercises.check_code(lab, name, "relu = lambda x: x - 9", "en").text.en.startswith("None may be negative.")
+    assert not exercises.check_code(lab, name, "relu = lambda x: 'y'", "en").passed
+
+
+def test_a_fault_in_the_teachers_code_is_not_the_learners():
+    lab = Lab()
+    name = lessons.add(lab, teachers(checks="def cases(fresh):\n    yield 'relu', fresh.nothing"), trust_code=True)
+    with refused("broken_exercise"):
+        exercises.check_code(lab, name, RELU, "en")
+    assert (lab.state.worksheet.attempt(name).code, lab.state.worksheet.attempt(name).passed) == (RELU, None)
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"checks": "def cases(:"}, "exercise.checks is not valid Python"),
+        ({"checks": ""}, "function cases"),
+        ({"solution": "def other(x): ..."}, "function relu"),
+        ({"solution": None, "mistakes": None}, "function check"),
+        ({"mistakes": [{"replace": {"absent": ""}, "text": "a"}]}, "mistakes[0].replace"),
+        ({"mistakes": [{"replace": {"(x, 0)": "("}, "text": "a"}]}, "mistakes[0].replace is not valid"),
+        ({"stub": [1]}, "exercise.stub[0]"),
+        ({"stub": None}, "exercise.stub"),
+    ],
+)
+def test_a_mistake_in_an_exercise_is_refused_by_name(fields, named):
+    with pytest.raises(Refusal) as caught:
+        lessons.add(Lab(), teachers(**fields), trust_code=True)
+    assert named in str(caught.value)

@@ -1,0 +1,66 @@
+import { download } from "../../app/files.js";
+import { refusals } from "../../app/refusals.js";
+import { RefusalAt } from "../../controls/Action.jsx";
+import { Dialog } from "../../controls/Dialog.jsx";
+import { Scrollable } from "../../controls/Table.jsx";
+import { say, t } from "../../text/language.js";
+import { classwork } from "./classwork.js";
+
+function close() {
+  classwork.value = null;
+}
+
+export function ClassTable() {
+  if (!classwork.value) return null;
+  const { done, total, table } = classwork.value;
+  return (
+    <Dialog title={t("classTable")} onClose={close}>
+      <RefusalAt place="class" />
+      {table ? (
+        <Cells table={table} />
+      ) : (
+        !refusals.value.class && <progress class="line" aria-label={t("progress")} max={total || 1} value={done} />
+      )}
+    </Dialog>
+  );
+}
+
+/** @param {{table: import("../../app/types").ClassTable}} props */
+function Cells({ table: { summary, columns, rows, csv } }) {
+  return (
+    <>
+      <div class="row spread">
+        <p role="status">{say(summary)}</p>
+        <button
+          type="button"
+          class="primary"
+          onClick={() => download(new Blob([csv], { type: "text/csv" }), "class.csv", { signed: false })}
+        >
+          {t("classDownload")}
+        </button>
+      </div>
+      <Scrollable label={t("classTable")} class="table class-table">
+        <table>
+          <thead>
+            <tr>
+              {columns.map((column) => (
+                <th scope="col">{column}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row) => (
+              <tr>
+                {row.map((cell, index) => (
+                  <td class={columns[index].endsWith(": code") ? "code" : undefined}>
+                    <div style={{ minWidth: `${Math.min(cell.length, 36)}ch` }}>{cell}</div>
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scrollable>
+    </>
+  );
+}

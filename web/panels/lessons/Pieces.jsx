@@ -1,0 +1,64 @@
+// What lessons and exercises both show.
+import { Action } from "../../controls/Action.jsx";
+import { say, t } from "../../text/language.js";
+import { course, go, pathOf } from "./course.js";
+
+/** Plain text, with a paragraph for each line. @param {{words: import("../../app/types").Words}} props */
+export const Prose = ({ words }) => (
+  <div class="prose">
+    {say(words)
+      .split(/\n+/)
+      .map((line) => (
+        <p>{line}</p>
+      ))}
+  </div>
+);
+
+/** @param {{id: string, children?: import("preact").ComponentChildren}} props */
+export function Heading({ id, children }) {
+  const item = pathOf(course.value).find((each) => each.id === id);
+  if (!item) return null;
+  const { kind, number, title } = item;
+  return (
+    <header>
+      <span class="row spread">
+        <small>{number ? t(`${kind}Number`, { number }) : t(`${kind}Added`)}</small>
+        <Action kind="link" run={() => go()}>
+          {t(`${kind}All`)}
+        </Action>
+      </span>
+      <h2>{say(title)}</h2>
+      {children}
+    </header>
+  );
+}
+
+/** On to what follows in this part of the path: the teacher's own, or the built-in one. @param {{from: string}} props */
+export function Onward({ from }) {
+  const path = pathOf(course.value);
+  const at = path.findIndex(({ id }) => id === from);
+  const next = !path[at + 1]?.number === !path[at]?.number ? path[at + 1] : undefined;
+  return (
+    <Action kind="primary" run={() => go(next?.id)}>
+      {t(next ? `${next.kind}Following` : "lessonFinish")}
+    </Action>
+  );
+}
+
+/** A link that chooses several files, or a folder. @param {{id: string, folder?: boolean, kind?: string, onFiles: (files: File[]) => void, children: string}} props */
+export function PickFiles({ id, folder, kind, onFiles, children }) {
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  function onChange({ currentTarget: input }) {
+    if (input.files?.length) onFiles([...input.files]);
+    input.value = ""; // so that the same files can be picked again
+  }
+  const choosing = folder ? { webkitdirectory: true } : { accept: ".json,application/json" };
+  return (
+    <>
+      <Action kind={kind} run={() => document.getElementById(id)?.click()}>
+        {children}
+      </Action>
+      <input id={id} type="file" multiple hidden {...choosing} onChange={onChange} />
+    </>
+  );
+}
