@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import csv_rows, lab
+from tests.browser.driving import csv_rows, lab, refusal, words
 
 
 def in_pythons_worker(script):
@@ -29,3 +29,48 @@ def test_a_faulty_browser_trains_on_numpy_and_says_so(open_lab):
     assert lab(page, "train", 3)["loss"] < 1
     rows = csv_rows(page.evaluate("lab.export('training.csv').then((file) => file.text())").encode("utf-8-sig"))
     assert [row["engine"] for row in rows[-4:]] == ["simd", "numpy", "numpy", "numpy"]
+
+
+# Counts the errands that helpers finish, and lets a test decide their fate.
+WATCHED_HELPERS = """Object.assign(globalThis, { fate: "lives", finished: 0, hired: 0, Worker: class extends Worker {
+  constructor(url) {
+    if (fate === "forbidden") throw new Error("No more workers.");
+    super(url);
+    hired += url.includes("WebAssembly");
+    this.addEventListener("message", ({ data }) => { finished += data instanceof ArrayBuffer; });
+  }
+  postMessage(message, transfer) {
+    if (fate === "dies") this.terminate();
+    super.postMessage(fate === "throws" ? {} : message, transfer);
+  }
+} })"""
+SPLIT = {"corpus": words(30_000), "preset": "small", "layers": 1, "batch": 13, "dropout": 0.1}
+
+
+def in_the_worker(page, expression):
+    return lab(page, "run", f"import js; print(js.eval({expression!r}))")["output"].strip()
+
+
+def test_cores_change_no_bit_and_a_lost_helper_costs_only_time(open_lab):
+    page = open_lab(init_script=in_pythons_worker(WATCHED_HELPERS))
+
+    def trained(cores, fate="lives"):
+        in_the_worker(page, f"fate = '{fate}', finished = 0")
+        lab(page, "useCores", cores)
+        lab(page, "rebuild", SPLIT)
+        results = lab(page, "train", 12), lab(page, "evaluate", SPLIT["corpus"][:9000])
+        return (results, lab(page, "probabilities", "abc")), int(in_the_worker(page, "finished"))
+
+    alone, errands = trained(1)
+    assert (errands, in_the_worker(page, "hired")) == (0, "0")
+    assert trained(2, "forbidden") == (alone, 0)
+    page.wait_for_timeout(2000)  # before another is tried
+    for cores, helpers in [(2, "1"), (4, "3")]:
+        outcome, errands = trained(cores)
+        assert (outcome, errands > 0, in_the_worker(page, "hired")) == (alone, True, helpers)
+    assert trained(2, "throws") == trained(16, "dies") == (alone, 0)
+
+    expect(page.get_by_label("Cores (")).to_have_value("16")
+    page.get_by_label("Cores (").select_option("At most 1")
+    assert lab(page, "run", "print(lab.state.engine.cores)")["output"] == "1\n"
+    assert "number of cores" in refusal(page, "lab.useCores(0)")

@@ -14,20 +14,23 @@ PAGE = 65536
 ENGINE = wasmtime.Engine()
 
 
-def start(module, sizes):
-    """As `simd.host.start`. The last block ends where the memory ends, so that a stray access traps."""
-    store = wasmtime.Store(ENGINE)
-    size = sum(sizes)
-    pages = size // PAGE + 1
+def instantiate(module, size):
+    """A compiled module's `run`, and all the bytes of a memory that has at least this many."""
+    store, pages = wasmtime.Store(ENGINE), size // PAGE + 1
     memory = wasmtime.Memory(store, wasmtime.MemoryType(wasmtime.Limits(pages, pages)))
-    instance = wasmtime.Instance(store, wasmtime.Module(ENGINE, module), [memory])
+    instance = wasmtime.Instance(store, module, [memory])
     raw = (ctypes.c_uint8 * (pages * PAGE)).from_address(ctypes.addressof(memory.data_ptr(store).contents))
     raw.owner = store
     everything = np.frombuffer(raw, np.uint8)
     everything[:] = 0xFF  # NaN, so that reading what was never written shows
-    address = pages * PAGE - size - 4  # not on a cache line, as with malloc
-    blocks = [(everything[start:end], start) for start, end in pairwise(accumulate(sizes, initial=address))]
-    return partial(instance.exports(store)["run"], store), blocks
+    return partial(instance.exports(store)["run"], store), everything
+
+
+def start(module, sizes):
+    """As `simd.host.start`. The last block ends where the memory ends, so that a stray access traps."""
+    run, everything = instantiate(wasmtime.Module(ENGINE, module), sum(sizes) + 4)
+    address = len(everything) - sum(sizes) - 4  # not on a cache line, as with malloc
+    return run, [(everything[start:end], start) for start, end in pairwise(accumulate(sizes, initial=address))]
 
 
 def jit(function, keep=1, *, trusted=True):

@@ -1,5 +1,7 @@
 """One set of weights, ready to be asked things, with or without interventions."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..errors import Refusal
@@ -40,10 +42,10 @@ def _logits_at(config: ModelConfig, weights: Array, tokens: Array, index: Array)
 
 
 def _losses(
-    config: ModelConfig, weights: Array, inputs: Array, targets: Array, positions: Array, what_if: WhatIf
-) -> tuple[Array, Array]:
-    logits = Network(config, weights, what_if.hook()).forward(inputs, positions)
-    return cross_entropy(logits, targets)[0], logits
+    config: ModelConfig, weights: Array, batch: Batch, what_if: WhatIf, barred: Array | None
+) -> tuple[Array, Array | None]:
+    logits = Network(config, weights, what_if.hook()).forward(batch.inputs, batch.positions)
+    return cross_entropy(logits, batch.targets)[0], None if barred is None else (logits + barred).argmax(axis=-1)
 
 
 class Predictor:
@@ -83,10 +85,14 @@ class Predictor:
         padded, last = self._padded(tokens, self.engine), np.array([len(tokens) - 1], np.int32)
         return finite(self.engine.prepare(_logits_at, self.config)(self.weights, padded, last)[0])
 
-    def losses(self, batch: Batch, what_if: WhatIf) -> tuple[Array, Array]:
-        """The loss (B, T) and the logits (B, T, V) at every position."""
-        run = self.engine.prepare(_losses, self.config)
-        return run(self.weights, batch.inputs, batch.targets, batch.positions, what_if)
+    def losses(self, batches: list[Batch], what_if: WhatIf) -> Iterator[tuple[int, tuple[Array, Array | None]] | None]:
+        """Each batch's loss at every position and, if answers are counted, its top guess. See `Engine.spread`."""
+        barred = None
+        if self.source.accuracy_unit:  # as in sampling, some tokens are never written
+            barred = np.zeros(len(self.vocabulary), np.float32)
+            barred[list(self.vocabulary.unwritten)] = -np.inf
+        calls = [(self.weights, batch, what_if, barred) for batch in batches]
+        return self.engine.spread(self.engine.prepare(_losses, self.config), calls)
 
     def _padded(self, tokens: Array, engine: Engine) -> Array:
         """A recording has one shape, so it gets a full context. The mask hides the padding."""

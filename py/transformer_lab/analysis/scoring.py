@@ -33,17 +33,17 @@ def position_losses(
     at_once = min(at_once, 1 << (count - 1).bit_length())  # few windows need no large recording
     tampering = interventions.arrays(predictor.config, length, length)
     losses, right = np.zeros((count, length), np.float32), np.zeros((count, length), bool)
-    writable = np.delete(np.arange(len(predictor.vocabulary)), predictor.vocabulary.unwritten)
-    for start in range(0, count, at_once):
-        rows = np.arange(start, start + at_once)
-        if predictor.engine.name == "numpy":
-            rows = rows[rows < count]
-        rows %= count  # a recording has one shape, so its last group wraps round
-        group = Batch(*(array[rows] for array in batch))
-        losses[rows], logits = predictor.losses(group, tampering)
-        if predictor.source.accuracy_unit:
-            right[rows] = writable[logits[..., writable].argmax(axis=-1)] == group.targets  # as in sampling
-        yield min(start + at_once, count), count
+    # A recording has one shape, so its last group wraps round.
+    end = count if predictor.engine.name == "numpy" else count + -count % at_once
+    groups, done = np.split(np.arange(end) % count, range(at_once, end, at_once)), 0
+    for result in predictor.losses([Batch(*(array[rows] for array in batch)) for rows in groups], tampering):
+        if result:
+            number, (losses_there, guesses) = result
+            rows, done = groups[number], min(done + at_once, count)
+            losses[rows] = losses_there
+            if guesses is not None:
+                right[rows] = guesses == batch.targets[rows]
+        yield done, count
     return finite(losses), right
 
 

@@ -65,6 +65,9 @@ class TrainingRun:
         yield 0, total
         yield from self._score_if_due((0, total))
         for step in trainer.steps():
+            if step is None:
+                yield trainer.state.step - start, total
+                continue
             if step == start or step % self.timeline.stride == 0:
                 self.timeline = self.timeline.with_snapshot(step, trainer.state.weights)
             yield step - start, total

@@ -37,6 +37,7 @@ def handle(request: str, payload: bytes | None) -> list[str | Bytes]:
         reply = {"refusal": {"code": refusal.code, "words": refusal.words, "details": refusal.values.get("details")}}
     except NotSuppliedError as missing:
         reply = {"missing": missing.keys}
+    WAITING.asked &= "progress" in reply
     buffers: list[Bytes] = []
     reply = plain(reply, buffers) | {"spent": (time.perf_counter() - start) * 1000}
     return [json.dumps(reply, ensure_ascii=False, allow_nan=False), *buffers]

@@ -48,8 +48,7 @@ class Engine:
         if config != self._config:
             self._config, self._recordings = config, {}
         if function not in self._recordings:
-            trusted = not getattr(config, "own_parts", ())
-            self._recordings[function] = simd.jit(partial(function, config), keep, trusted=trusted)
+            self._recordings[function] = simd.jit(partial(function, config), keep, trusted=not config.own_parts)
         return self._recordings[function]
 
     def spread(

@@ -1,6 +1,6 @@
 """The training loop: batch, forward, loss, backward, clip, update. This is the code that runs when you press Train."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 
 import numpy as np
 
@@ -11,14 +11,18 @@ from ..model.network import Network
 from .optimising import Learned, clip, optimise
 
 Ingredients = tuple[Batch, Array, Array]  # of one step: a batch, its keys for dropout, and the rates of the schedule
+Step = Callable[..., Generator[None, None, tuple[Learned, Array]]]
 
 
 def train(
-    step: Callable[..., tuple[Learned, Array]], learned: Learned, upcoming: Iterable[Ingredients]
-) -> Iterator[tuple[Learned, Array, Batch, Array]]:
-    """`step` is `train_step`, below. The fast engine records it once, and then replays the recording."""
+    step: Step, learned: Learned, upcoming: Iterable[Ingredients]
+) -> Iterator[tuple[Learned, Array, Batch, Array] | None]:
+    """`step` does `train_step`, below. The fast engine records it once, and then replays the recording.
+
+    A large batch is cut into shards, whose gradients other cores work out. `yield from` lets the page wait for them.
+    """
     for batch, keys, rates in upcoming:  # 1. a batch
-        learned, report = step(learned, batch, keys, rates)
+        learned, report = yield from step(learned, batch, keys, rates)
         yield learned, report, batch, keys
 
 

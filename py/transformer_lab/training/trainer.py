@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Iterator
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +16,13 @@ from ..limits import MIB
 from ..model.config import Array
 from ..model.loss import Batch, batch_loss
 from ..model.noise import scramble
+from ..simd.trees import rows
 from . import loop
 from .engine import Engine
 from .optimising import Learned, rates_of_steps
 from .recipe import Recipe
 from .state import History, TrainState
+from .stepping import Stepper
 
 CHARACTERS_DRAWN_AT_ONCE = 16_384
 HARMFUL_UPDATE = 1.0  # nats added to the loss of one and the same batch
@@ -28,6 +30,11 @@ HARMFUL_UPDATE = 1.0  # nats added to the loss of one and the same batch
 
 def upcoming(source: Source, recipe: Recipe, state: TrainState, count: int) -> Iterator[loop.Ingredients]:
     """The batches, keys and rates of the next `count` steps. They depend on the state, not on `count`."""
+    return chain.from_iterable(map(rows, _stacked(source, recipe, state, count)))
+
+
+def _stacked(source: Source, recipe: Recipe, state: TrainState, count: int) -> Iterator[loop.Ingredients]:
+    """Many steps' at a time, along a new first axis."""
     config, windows = recipe.model(source), recipe.windows
     draws, at_once = (
         source.draws_per_step(windows),
@@ -38,7 +45,7 @@ def upcoming(source: Source, recipe: Recipe, state: TrainState, count: int) -> I
         batches = source.batches(windows, uniform(recipe.seed, state.draws + done * draws, (len(steps), draws)))
         t = (steps - state.start).astype(np.float64)
         rates = rates_of_steps(config, t, recipe.rate_at(t), recipe.muon_rate * recipe.share_at(t))
-        yield from zip(map(Batch, *batches), _keys(recipe, steps), rates, strict=True)
+        yield Batch(*batches), _keys(recipe, steps), rates
 
 
 def _keys(recipe: Recipe, steps: Array) -> Array:
@@ -85,28 +92,34 @@ class Trainer:
         self.gradient_norm = np.concatenate([history.gradient_norm, np.zeros(steps, np.float32)])
         self._source, self._recipe = source, recipe
         config = recipe.model(source, state.frozen_tensors)
-        # Three results are alive at once: the committed one, the one on trial, and the one being made.
-        self._step = engine.prepare(loop.train_step, config, keep=3)
+        self._stepper = Stepper(engine, recipe, config)
         self._loss = engine.prepare(batch_loss, config)
         self._ceiling = 3 * math.log(len(source.vocabulary)) + 5  # far worse than guessing
 
-    def steps(self) -> Iterator[int]:
-        """Yield the committed step's number after each step's worth of work. The first commits nothing yet."""
-        attempts = self._attempts()
-        first = next(attempts)
-        yield self.state.step
-        for attempt, following in pairwise(chain([first], attempts)):
-            step = self.state.step
-            if self._diverges(attempt, following):
-                raise Refusal("diverged", step=step)
-            self.loss[step], self.gradient_norm[step] = attempt.loss, attempt.gradient_norm
-            self.state = attempt.after
-            yield step + 1
+    def steps(self) -> Iterator[int | None]:
+        """Yield the committed step's number after each step's worth of work, and None while waiting for other cores.
 
-    def _attempts(self) -> Iterator[Attempt]:
-        state, draws = self.state, self._source.draws_per_step(self._recipe.windows)
-        ingredients = upcoming(self._source, self._recipe, state, self.end + 1 - state.step)
-        for learned, report, batch, keys in loop.train(self._step, Learned(*state[:3]), ingredients):
+        The first number commits nothing yet.
+        """
+        attempt = None
+        for following in self._attempts():
+            if attempt and following:
+                step = self.state.step
+                if self._diverges(attempt, following):
+                    raise Refusal("diverged", step=step)
+                self.loss[step], self.gradient_norm[step] = attempt.loss, attempt.gradient_norm
+                self.state = attempt.after
+            attempt = following or attempt
+            yield self.state.step if following else None
+
+    def _attempts(self) -> Iterator[Attempt | None]:
+        state, draws, stepper = self.state, self._source.draws_per_step(self._recipe.windows), self._stepper
+        ingredients = stepper.ingredients(_stacked(self._source, self._recipe, state, self.end + 1 - state.step))
+        for outcome in loop.train(stepper.step, Learned(*state[:3]), ingredients):
+            if outcome is None:
+                yield None
+                continue
+            learned, report, batch, keys = outcome
             loss, norm, weight_sum = report.tolist()
             state = TrainState(*learned, state.step + 1, state.draws + draws, *state[5:])
             yield Attempt(state, batch, keys, loss, norm, math.isfinite(loss + norm + weight_sum))

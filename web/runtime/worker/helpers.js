@@ -2,7 +2,7 @@
 import { helper } from "./helper.js";
 
 const IDLE_MS = 60_000; // then their memory is given back
-const RETRY_MS = 5000;
+const RETRY_MS = 2000;
 // No event tells of a worker's death, so one that is this late with an errand is taken for dead.
 const patience = (/** @type {number} */ seconds) => 2000 + 20 * 1000 * seconds;
 

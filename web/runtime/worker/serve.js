@@ -3,7 +3,7 @@ import { hearNews } from "./helpers.js";
 
 const LONGEST_HOLD_MS = 40;
 
-/** @typedef {(request: string, payload?: Uint8Array) => import("../python.js").Reply} Answer */
+/** @typedef {(request: string, payload: Uint8Array | undefined) => import("../python.js").Reply} Answer */
 
 /** @param {MessagePort} port @param {Answer} answer @param {() => boolean} waits whether the job just left waits for a helper */
 export function serve(port, answer, waits) {
@@ -23,7 +23,7 @@ export function serve(port, answer, waits) {
         wake = () => resume(clearTimeout(timer));
       });
       if (calls.length > 1) break;
-      reply = answer(JSON.stringify({ ticket: JSON.parse(request).ticket, name: "continue" }));
+      reply = answer(JSON.stringify({ ticket: JSON.parse(request).ticket, name: "continue" }), undefined);
     }
     return reply;
   }

@@ -1,0 +1,181 @@
+"""Other cores change the time that work takes, and never a bit of it. These helpers are slow, and some die."""
+
+import random
+from contextlib import suppress
+from functools import partial
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import wasmtime
+
+from tests.unit import wasm_host
+from tests.unit.support import LONG_TEXT, contents, refused, tiny_lab
+from transformer_lab import Lab
+from transformer_lab.errors import Refusal
+from transformer_lab.jobs import WAITING, Stop
+from transformer_lab.lab.run import TrainingRun
+from transformer_lab.simd import host, soundness
+from transformer_lab.training import cores, engine, stepping
+
+
+class Helpers:
+    """As web/runtime/worker/helpers.js. An errand ends only while the job that sent it is paused."""
+
+    def __init__(self):
+        self.errands, self.outcomes, self.death_rate = [], [], 0
+        self.random, self.modules = random.Random(0), {}
+
+    def free(self, most, busy_with):
+        return min(most, max(0, most * (busy_with + 1) - len(self.errands)))
+
+    def send(self, number, module, memory, calls, wanted, _seconds):
+        errand = SimpleNamespace(state="sent", work=partial(self.work, number, module, memory, calls, wanted))
+        self.errands.append(errand)
+        return errand
+
+    def work(self, number, module, given, calls, wanted):
+        if number not in self.modules:
+            self.modules[number] = wasmtime.Module(wasm_host.ENGINE, module)
+        run, memory = wasm_host.instantiate(self.modules[number], wanted.stop + 64)
+        memory[: len(given)] = np.frombuffer(given, np.uint8)
+        assert not any(run(*addresses) for addresses in calls.tolist())
+        return SimpleNamespace(assign_to=partial(np.copyto, src=memory[wanted.start : wanted.stop]))
+
+    def drive(self, job):
+        """As the page does. Each pause ends one errand, or none."""
+        while True:
+            try:
+                next(job)
+            except StopIteration as end:
+                return end.value
+            WAITING.asked = False
+            if self.errands and self.random.random() < 0.5:
+                errand = self.errands.pop(self.random.randrange(len(self.errands)))
+                errand.state, errand.take = "lost" if self.random.random() < self.death_rate else "done", errand.work
+                self.outcomes.append(errand.state)
+
+
+@pytest.fixture
+def helpers(monkeypatch):
+    """In a browser where even the smallest work is worth sharing."""
+    crew = Helpers()
+    monkeypatch.setattr(engine, "sys", SimpleNamespace(platform="emscripten"))
+    monkeypatch.setattr(host, "free_helpers", crew.free)
+    monkeypatch.setattr(host, "send", crew.send)
+    monkeypatch.setattr(cores, "WORTH_SENDING", 1e-12)
+    yield crew
+    WAITING.asked = False
+
+
+@pytest.fixture
+def split(monkeypatch):
+    monkeypatch.setattr(stepping, "SMALLEST_SHARD_WORK", 1)
+    monkeypatch.setattr(stepping, "FEWEST_SHARD_TOKENS", 1)
+
+
+def lab_on(count, **settings):
+    lab = tiny_lab(LONG_TEXT, **{"batch": 7, "dropout": 0.2} | settings)
+    lab.state.use_cores(count)
+    return lab
+
+
+def outcome(experiment):
+    return contents((experiment.state, experiment.history.loss, experiment.history.scores, experiment.score))
+
+
+@pytest.mark.usefixtures("split")
+@pytest.mark.parametrize(("count", "death_rate"), [(2, 0), (3, 0), (16, 0), (4, 0.5)])
+def test_any_number_of_cores_gives_the_same_bits(helpers, count, death_rate):
+    alone, shared, helpers.death_rate = lab_on(1), lab_on(count), death_rate
+    for lab in (alone, shared):
+        assert not helpers.outcomes
+        helpers.drive(lab.train_job(6))
+    assert outcome(shared.state.experiment) == outcome(alone.state.experiment)
+    assert set(helpers.outcomes) == ({"done", "lost"} if death_rate else {"done"})
+    helpers.outcomes.clear()
+    assert helpers.drive(shared.evaluate_job(LONG_TEXT[:3000])) == alone.evaluate(LONG_TEXT[:3000])
+    assert helpers.outcomes
+
+
+def test_shards_add_up_to_the_whole_batch(helpers, request):
+    whole = lab_on(1)
+    whole.train(1)
+    request.getfixturevalue("split")
+    shared = lab_on(2)
+    helpers.drive(shared.train_job(1))
+    for ours, theirs in zip(shared.state.experiment.state[1:3], whole.state.experiment.state[1:3], strict=True):
+        assert ours.tobytes() != theirs.tobytes()
+        np.testing.assert_allclose(ours, theirs, atol=1e-5 * abs(theirs).max())
+
+
+@pytest.mark.usefixtures("split")
+def test_a_run_that_cannot_wait_or_is_stopped_while_waiting_loses_nothing(helpers):
+    alone, shared = lab_on(1), lab_on(4)
+    alone.train(5)
+    shared.train(2)  # as in the console, where no message is heard
+    helpers.errands.clear()
+    job = shared.train_job(3)
+    while not WAITING.asked:
+        next(job)
+    with pytest.raises(StopIteration):
+        job.throw(Stop())
+    helpers.drive(shared.train_job(5 - shared.step))
+    assert contents(shared.state.experiment.state) == contents(alone.state.experiment.state)
+
+
+@pytest.mark.usefixtures("split")
+def test_divergence_is_found_at_the_same_step(helpers):
+    labs = [lab_on(count, learning_rate=100, warmup=400) for count in (1, 3)]
+    for lab in labs:
+        with refused("diverged"):
+            helpers.drive(lab.train_job(500))
+    assert outcome(labs[0].state.experiment) == outcome(labs[1].state.experiment)
+
+
+def test_only_large_steps_are_split():
+    lab, counts = Lab(), {}
+    for preset in ("micro", "small", "large"):
+        lab.rebuild(LONG_TEXT, preset=preset)
+        counts[preset] = len(stepping.shards(lab.state.experiment.recipe, lab.config))
+    assert counts == {"micro": 1, "small": 4, "large": 4}
+
+
+@pytest.mark.parametrize("driver", ["page", "dying", "console"])
+def test_runs_side_by_side_equal_the_same_runs_made_by_hand(helpers, monkeypatch, driver):
+    monkeypatch.setattr(stepping, "MOST_BYTES_AHEAD", 100_000)
+    helpers.death_rate = 0.5 * (driver == "dying")
+    labs = [lab_on(2, seed=seed) for seed in range(5)] + [lab_on(2, learning_rate=100, warmup=400)]
+    finished = {}
+
+    def work(lab, lane):
+        experiment = lab.state.experiment
+        run = TrainingRun(experiment, lab.state.workspace.timeline, lane, 60)
+        with suppress(Refusal):
+            yield from run.work()
+        finished[lab] = run.trained(experiment)
+
+    tasks = [stepping.Task(lab.state.experiment.recipe, lab.config, partial(work, lab)) for lab in labs]
+    job = stepping.side_by_side(labs[0].state.engine, tasks)
+    if driver == "console":
+        list(job)
+    else:
+        helpers.drive(job)
+        assert helpers.outcomes.count("done") > 3
+    for lab in labs:
+        with suppress(Refusal):
+            lab.train(60)
+        assert outcome(finished[lab]) == outcome(lab.state.experiment)
+
+
+@pytest.mark.parametrize(
+    "corrupt", [lambda module: module.replace(b"\xfd\xe6\x01", b"\xfd\xe4\x01"), lambda module: module[:-1]]
+)
+def test_a_faulty_host_is_noticed_and_numpy_takes_over(helpers, monkeypatch, request, corrupt):
+    assert engine.Engine("simd").name == "simd"
+    soundness.agrees_with_numpy.cache_clear()
+    request.addfinalizer(soundness.agrees_with_numpy.cache_clear)
+    monkeypatch.setattr(host, "start", lambda module, sizes: wasm_host.start(corrupt(module), sizes))
+    lab = tiny_lab()
+    lab.train(2)
+    assert [run.engine for run in lab.state.experiment.history.runs] == ["numpy"]
