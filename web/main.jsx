@@ -1,10 +1,12 @@
 import { render } from "preact";
-import { draft, fetchDrafts } from "./app/drafts.js";
+import { ignoreSecondClicks } from "./app/clicks.js";
+import { fetchDrafts } from "./app/drafts.js";
 import { openHandout } from "./app/handout.js";
+import { warnBeforeLeaving } from "./app/leaving.js";
 import { ask, connect } from "./app/link.js";
 import { offerScripting } from "./app/scripting.js";
 import { startStashing } from "./app/stash.js";
-import { constants, screen, show, training } from "./app/store.js";
+import { constants, show } from "./app/store.js";
 import { App } from "./panels/App.jsx";
 import { bootFailed, bootFinished, showProgress } from "./runtime/boot.js";
 import "./styles/base.css";
@@ -23,12 +25,8 @@ async function start() {
   bootFinished();
   render(<App />, /** @type {HTMLElement} */ (document.getElementById("app")));
   startStashing();
-  addEventListener("beforeunload", (event) => {
-    const { unsaved, drafts_elsewhere: elsewhere } = screen.peek();
-    if (!unsaved && !elsewhere && !training.peek() && draft.peek() === null) return;
-    event.preventDefault();
-    event.returnValue = true; // Chrome before 119 ignores preventDefault here
-  });
+  warnBeforeLeaving();
+  ignoreSecondClicks();
 }
 
 const ready = start();

@@ -5,7 +5,7 @@ import { ask, keep } from "./link.js";
 /** @typedef {import("./types").Boxes} Boxes */
 
 /** @type {import("@preact/signals").Signal<Boxes>} */
-const boxes = signal({ stamp: "", workspace: "", corpus: null, set_aside: 0, settings: {}, texts: {} });
+export const boxes = signal({ stamp: "", workspace: "", corpus: null, set_aside: 0, settings: {}, texts: {} });
 /** For each fetch under way, the edits that its answer will lack. @type {Set<((boxes: Boxes) => Partial<Boxes>)[]>} */
 const overtaking = new Set();
 

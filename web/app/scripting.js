@@ -2,7 +2,7 @@
 import * as actions from "./actions.js";
 import { earlierChanges, stop } from "./changes.js";
 import { limitCores } from "./engine.js";
-import { ask } from "./link.js";
+import { ask, keep } from "./link.js";
 import { show } from "./store.js";
 
 /** Python's names for the options: topK is top_k. @param {any} options */
@@ -19,6 +19,14 @@ async function question(name, args) {
   const answer = await ask(name, args);
   await show();
   return answer;
+}
+
+/** As `question`, for one that moves the page's prompt. @template {import("./types").ControlName} N @param {N} name @param {import("./types").Args<N>} args */
+async function prompted(name, args) {
+  await earlierChanges();
+  const { result } = await keep(name, args);
+  await show();
+  return result;
 }
 
 /** @param {Float32Array} flat @param {number[]} shape @returns {unknown[]} */
@@ -42,8 +50,8 @@ const COMMANDS = {
   stop: async () => stop(),
   keepBaseline: actions.keepBaseline,
   returnToBest: actions.returnToBest,
-  probabilities: (prompt) => question("lab.probabilities", { prompt }),
-  attention: (prompt) => question("lab.attention", { prompt }).then((weights) => nested(weights, weights.shape)),
+  probabilities: (prompt) => prompted("lab.probabilities", { prompt }),
+  attention: (prompt) => prompted("lab.attention", { prompt }).then((weights) => nested(weights, weights.shape)),
   generate: (options) => actions.generate(inSnakeCase(options)),
   examples: (options) => question("lab.examples", inSnakeCase(options)),
   ask: (asked, options) => actions.askModel(asked, options?.base),

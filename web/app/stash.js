@@ -1,119 +1,84 @@
-// Keeps each experiment of each tab in browser storage, to be restored only on request.
-import { signal } from "@preact/signals";
-import { createStore, delMany, get, getMany, keys, set, setMany } from "idb-keyval";
+// When the stash is written, and how an entry is restored. stash/visit.js says what is kept.
+import { computed, effect } from "@preact/signals";
 import { openAsking } from "./actions.js";
 import { beforeChange, change, changesMade } from "./changes.js";
-import { Refusal, timed } from "./link.js";
-import { duringTraining, screen, training } from "./store.js";
+import { ask, connection, Refusal, restarted, timed, typings } from "./link.js";
+import { browserStorage } from "./stash/storage.js";
+import { StashStore } from "./stash/store.js";
+import { Visit } from "./stash/visit.js";
+import { activity, duringTraining, screen, training } from "./store.js";
 
-/** @typedef {{id: string, time: number, step: number, preview: string, hasDraft: boolean}} Entry */
+/** @typedef {import("./stash/store.js").Entry} Entry */
 
-const QUIET_MILLISECONDS = 500;
+/** The pause before a write, and the share of the worker's time that writes may take: between changes, and in a run. */
+const QUIET = { share: 0.1, rest: 500 };
 const LIVE = { share: 0.005, rest: 3000 };
 const KEEP_THE_EXPERIMENT = new Set(["train", "generate", "evaluate", "keep_baseline", "tune"]);
-const TAB = crypto.getRandomValues(new Uint32Array(2)).join("-");
+const TRAVELS = new Set(["undo", "redo"]);
+const BREAK_THE_LINE = new Set([...TRAVELS, "return_to_best", "load", "restore"]);
 
-/** Whether the user's own text may be stored; undefined until they have said. @type {import("@preact/signals").Signal<boolean | undefined>} */
-export const consent = signal(undefined);
-/** Whether work was left out of the stash for want of that consent. */
-export const withheld = signal(false);
-export const storageFailed = signal(false);
-export const writes = signal(0);
+export const visit = new Visit(crypto.getRandomValues(new Uint32Array(2)).join("."), new StashStore(browserStorage), {
+  present: (allowed, known) => timed("stash.present", { allowed, known }),
+  dropped: ({ moment: { workspace, claim }, pickles }, allowed) =>
+    ask("stash.dropped", { workspace, claim, allowed }, { pickles }),
+});
 
-/** @type {import("idb-keyval").UseStore | undefined} */
-let opened;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pending;
+let isStale = false;
+let lastCost = 0;
 
-/** @template T @param {(store: import("idb-keyval").UseStore) => Promise<T>} task @returns {Promise<T | undefined>} */
-async function withStorage(task) {
-  try {
-    opened ??= createStore("micro-transformer-lab", "stash");
-    return await task(opened);
-  } catch {
-    opened = undefined;
-    storageFailed.value = true;
-  }
-}
+/** A restart is announced already, and the write that follows it makes up for this one. @param {Promise<unknown>} task */
+export const reported = (task) =>
+  task.catch((error) => {
+    visit.failed.value ||= !(error instanceof Refusal);
+  });
 
-/** @param {boolean} [own] the user's own experiment, even during a lesson @returns {Promise<number>} the milliseconds that Python spent */
-async function write(own = false) {
+async function write() {
   clearTimeout(pending);
-  pending = undefined;
-  const allowed = consent.peek() === true;
-  const { result, spent } = await timed("files.stash", { own_text_allowed: allowed, lesson: !own });
-  withheld.value = result.withheld;
-  if (!result.entry) return spent;
-  const { identity, step, preview, document, draft } = result.entry;
-  const id = `${TAB}-${identity}`;
-  withStorage(async (store) => {
-    if (allowed && (await get("consent", store)) === false) {
-      consent.value = false; // withdrawn in another tab
-      return writeNow();
-    }
-    const entry = { id, time: Date.now(), step, preview, hasDraft: draft !== null };
-    await setMany(
-      [
-        [`entry:${id}`, entry],
-        [`work:${id}`, { document, draft }],
-      ],
-      store,
-    );
-    storageFailed.value = false;
-    writes.value++;
-  });
-  return spent;
+  isStale = false;
+  lastCost = await visit.write();
+  return lastCost;
 }
 
-function writeNow(own = false) {
-  write(own).catch((error) => {
-    storageFailed.value ||= !(error instanceof Refusal);
-  });
-}
+const catchUp = () => isStale && reported(write());
 
 function writeSoon() {
   clearTimeout(pending);
-  pending = setTimeout(() => (training.peek() ? writeSoon() : writeNow()), QUIET_MILLISECONDS);
+  isStale = true;
+  pending = setTimeout(() => training.peek() || catchUp(), Math.max(QUIET.rest, lastCost / QUIET.share));
 }
 
-/** @param {boolean} allowed */
-export async function allowOwnText(allowed) {
-  consent.value = allowed;
-  await withStorage((store) => set("consent", allowed, store));
-  if (!allowed) return;
-  writeNow(true);
-  if (screen.peek().in_lesson) writeNow();
+/** @param {Entry} entry */
+export async function restoreEntry(entry) {
+  const work = await visit.read(entry);
+  if (!work) return;
+  const { document, corpusDraft, ...notes } = work;
+  await openAsking((whose) => change("stash.restore", { whose, corpus_draft: corpusDraft, ...notes }, document));
 }
 
-/** Newest first. @returns {Promise<Entry[]>} */
-export async function listEntries() {
-  const entries = await withStorage(async (store) =>
-    getMany(
-      (await keys(store)).filter((key) => String(key).startsWith("entry:")),
-      store,
-    ),
-  );
-  return (entries ?? []).filter(Boolean).sort((a, b) => b.time - a.time);
+/** Version 1 did not note an entry's model, so its file is opened to see. @param {Entry} entry */
+export async function labelEntry(entry) {
+  const work = await visit.read(entry);
+  const unreadable = { parameters: 0 };
+  await visit.amend(entry.id, await ask("stash.label", {}, { data: work?.document }).catch(() => unreadable));
 }
 
-/** @param {string} id */
-export async function restoreEntry(id) {
-  const work = await withStorage((store) => get(`work:${id}`, store));
-  const data = work?.document ?? new Uint8Array();
-  await openAsking((worksheet) => change("files.restore", { worksheet, draft: work?.draft ?? null }, data));
-}
-
-/** @param {string} id */
-export async function deleteEntry(id) {
-  await withStorage((store) => delMany([`entry:${id}`, `work:${id}`], store));
-  writes.value++;
-}
-
-export async function startStashing() {
-  changesMade.subscribe((count) => count && writeSoon());
+export function startStashing() {
+  const breaking = computed(() => BREAK_THE_LINE.has(activity.value?.name ?? ""));
+  for (const event of [breaking, restarted]) event.subscribe(() => visit.newEra());
+  for (const event of [changesMade, restarted]) event.subscribe((happened) => happened && writeSoon());
+  computed(() => screen.value.unsaved).subscribe(() => changesMade.peek() && writeSoon());
+  typings.subscribe((count) => {
+    isStale ||= count > 0;
+  });
   // The worker answers in order, so this write still sees the experiment that is about to be replaced.
-  beforeChange.add((name) => pending && !KEEP_THE_EXPERIMENT.has(name) && writeNow());
-  document.addEventListener("visibilitychange", () => pending && document.hidden && writeNow());
+  beforeChange.add((name) => KEEP_THE_EXPERIMENT.has(name) || catchUp());
+  document.addEventListener("visibilitychange", () => document.hidden && catchUp());
   duringTraining(write, LIVE.share, LIVE.rest);
-  consent.value ??= await withStorage((store) => get("consent", store));
+  // What Undo or Redo takes from the history becomes the present.
+  connection.onDropped.add((dropped) => TRAVELS.has(activity.peek()?.name ?? "") || reported(visit.rescue(dropped)));
+  // Otherwise a browser may clear the stash when the disk runs low. Firefox asks the user, so this waits for a yes.
+  effect(() => void (visit.consent.value && navigator.storage?.persist?.().catch(() => {})));
+  visit.recall();
 }

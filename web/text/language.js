@@ -10,11 +10,23 @@ import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
 import { LESSONS } from "./lessons.js";
 import { SAFETY } from "./safety.js";
+import { STASH } from "./stash.js";
 
 /** @typedef {import("../app/types").Words} Words */
 
 /** @type {Record<string, string[]>} */
-const STRINGS = { ...FRAME, ...ENGINE, ...SAFETY, ...FIGURES, ...IMPORTING, ...LAB, ...INSIDE, ...LESSONS, ...CODE };
+const STRINGS = {
+  ...FRAME,
+  ...ENGINE,
+  ...SAFETY,
+  ...STASH,
+  ...FIGURES,
+  ...IMPORTING,
+  ...LAB,
+  ...INSIDE,
+  ...LESSONS,
+  ...CODE,
+};
 
 const CHOICE = "micro-transformer-lab.language";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;

@@ -25,11 +25,22 @@ class Drafts(NamedTuple):
         *others, latest = self.set_aside
         return self._replace(corpus=latest, set_aside=tuple(filter(None, (self.corpus, *others))))
 
+    def overlaid(self, other: "Drafts") -> "Drafts":
+        """With whatever the other has typed. A box that it left alone stays as it is here."""
+        drafts = self if other.corpus is None else self.with_corpus(other.corpus)
+        return drafts._replace(settings=other.settings or self.settings, texts=self.texts | other.texts)
+
     def reverted(self, before: "Drafts", after: "Drafts") -> "Drafts":
         """Take back what one change did to the drafts, but nothing that has been typed since."""
         drafts = self
         if before.settings != after.settings == self.settings:
             drafts = drafts._replace(settings=before.settings)
+        texts = dict(self.texts)
+        for name in {*before.texts, *after.texts}:
+            if before.texts.get(name) != after.texts.get(name) == texts.get(name):
+                texts.pop(name, None)
+                texts |= {name: before.texts[name]} if name in before.texts else {}
+        drafts = drafts._replace(texts=texts)
         if before.corpus != after.corpus:
             if self.corpus == after.corpus:
                 drafts = drafts._replace(corpus=before.corpus)

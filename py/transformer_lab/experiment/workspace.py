@@ -105,7 +105,7 @@ class Workspace:
         return workspace, restored, self._entry(entry.name, workspace, moment.worksheets and (worksheet, restored))
 
     def _entry(self, name: str, after: "Workspace", worksheets: tuple[Worksheet, Worksheet] | None) -> Entry:
-        same = (self.drafts.corpus, self.drafts.settings) == (after.drafts.corpus, after.drafts.settings)
+        same = self.drafts._replace(set_aside=()) == after.drafts._replace(set_aside=())
         drafts = (Drafts(), Drafts()) if same else (self.drafts, after.drafts)
         return Entry(
             name,

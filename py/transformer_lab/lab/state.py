@@ -176,10 +176,8 @@ class LabState:
             work = replace(work, current=OWN)
         before = work.workspace
         after = before.moved_to(new.experiment, controls=new.controls, sampling=new.sampling, **fields)
-        if after.drafts.corpus in (
-            None,
-            applied,
-        ):  # settings wait only with the text that they are for
+        # Settings wait only with the text that they are for, or with the experiment that brought them.
+        if "drafts" not in fields and after.drafts.corpus in (None, applied):
             after = replace(after, drafts=after.drafts._replace(corpus=None, settings={}))
         worksheets = (work.worksheet, worksheet) if worksheet else None
         work = replace(work, worksheet=worksheet or work.worksheet)

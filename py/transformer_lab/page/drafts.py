@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from ..commands import control, view
 from ..experiment.drafts import Drafts
+from ..experiment.workspace import Workspace
 from ..lab.lab import Lab
+from .privacy import leaves
 from .stamps import stamp
 
 
@@ -28,6 +30,20 @@ def boxes(lab: Lab, known: str) -> Boxes | None:
         if token == known
         else Boxes(token, name, drafts.corpus, len(drafts.set_aside), drafts.settings, drafts.texts)
     )
+
+
+@view
+def unsaved(lab: Lab) -> bool:
+    """Whether a box of any workspace holds something that a saved file would not."""
+
+    def holds_more(workspace: Workspace) -> bool:
+        drafts = workspace.drafts
+        texts = {text for text in drafts.texts.values() if text.strip()}
+        if texts:  # a test text that was scored, or code that was applied, is in the file
+            texts -= {leaf for leaf in leaves(workspace.saved(lab.state.worksheet)) if isinstance(leaf, str)}
+        return bool(drafts.corpus or drafts.settings or texts)
+
+    return any(map(holds_more, lab.state.work.workspaces.values()))
 
 
 def _kept(lab: Lab, workspace: str, drafts: Drafts) -> None:

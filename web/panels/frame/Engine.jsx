@@ -2,16 +2,13 @@ import { useEffect } from "preact/hooks";
 import { engineFacts, fetchEngineFacts, limitCores } from "../../app/engine.js";
 import { ignoreFailure } from "../../app/refusals.js";
 import { Select } from "../../controls/Fields.jsx";
+import { Closable } from "../../controls/Notice.jsx";
 import { t } from "../../text/language.js";
 
 /** Asking runs the check, once the first screen has been drawn. */
 export function EngineNotice() {
   useEffect(() => void ignoreFailure(fetchEngineFacts()), []);
-  return engineFacts.value?.faulty ? (
-    <p class="notice" role="status">
-      {t("engineFaulty")}
-    </p>
-  ) : null;
+  return <div aria-live="polite">{engineFacts.value?.faulty && <Closable text={t("engineFaulty")} />}</div>;
 }
 
 export function Cores() {

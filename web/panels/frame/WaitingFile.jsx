@@ -1,5 +1,6 @@
 import { stop } from "../../app/changes.js";
 import { waitingFile } from "../../app/importing.js";
+import { Notice } from "../../controls/Notice.jsx";
 import { t } from "../../text/language.js";
 
 function giveUp() {
@@ -9,14 +10,12 @@ function giveUp() {
 export function WaitingFile() {
   if (!waitingFile.value) return null;
   return (
-    <p class="notice">
-      <span>{t("fileWaits", { name: waitingFile.value.name })}</span>
-      <button type="button" onClick={stop}>
-        {t("stopAndOpen")}
-      </button>
-      <button type="button" onClick={giveUp}>
-        {t("doNotOpen")}
-      </button>
-    </p>
+    <Notice
+      text={t("fileWaits", { name: waitingFile.value.name })}
+      choices={[
+        [t("stopAndOpen"), stop],
+        [t("doNotOpen"), giveUp],
+      ]}
+    />
   );
 }

@@ -1,0 +1,87 @@
+"""What may be stashed without asking: only what is known to be the lab's own. Whatever is not known is the user's."""
+
+from collections.abc import Container, Iterator, Mapping
+from dataclasses import fields, is_dataclass, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..data.source import Source
+from ..examples.catalogue import EXAMPLES
+from ..experiment.saved import Saved
+
+NUMBERS = int | float | np.number | np.bool_ | np.ndarray | None
+
+
+def public_part(saved: Saved) -> Saved | None:
+    """Without anything that the user wrote. None if the model itself comes from their text or their code."""
+    experiment, controls = saved.experiment, saved.controls
+    words = {experiment.identity, *_settings_words()}
+    bare = replace(experiment, generated=(), evaluation=None, edits=())
+    if not is_public(bare, words | set(experiment.config.unflatten(experiment.state.weights))):
+        return None
+
+    def is_offered(prompt: str) -> bool:
+        return any(prompt == example.prompt for example in EXAMPLES.values()) or prompt in experiment.source.content
+
+    words |= set(filter(is_offered, (controls.prompt, *(each.prompt for each in experiment.generated))))
+    generated = tuple(each for each in experiment.generated if is_public(each._replace(text=""), words))
+    blank = Saved(replace(bare, generated=generated))
+    controls = blank.controls._replace(**_public_fields(controls._asdict(), words))
+    others = _public_fields(saved._asdict(), words, "experiment", "controls", "worksheet")
+    return blank._replace(controls=controls, **others)
+
+
+def holds_more(saved: Saved, public: Saved) -> bool:
+    """Whether work was left out. A prompt is not worth a question."""
+    whole, part = saved.experiment, public.experiment
+    others = (name for name in Saved._fields if name not in ("experiment", "controls"))
+    return bool(whole.evaluation or whole.edits or len(whole.generated) > len(part.generated)) or any(
+        (value := getattr(saved, name)) is not getattr(public, name) and value != getattr(public, name)
+        for name in others
+    )
+
+
+def is_public(value: object, words: Container[str]) -> bool:
+    """Numbers are, and these words, and the examples' data, and what is made of nothing else."""
+
+    def is_known(leaf: object) -> bool:
+        if isinstance(leaf, Source):
+            return _is_built_in(leaf)
+        return leaf in words if isinstance(leaf, str) else isinstance(leaf, NUMBERS)
+
+    return all(map(is_known, leaves(value)))
+
+
+def leaves(value: object) -> Iterator[object]:
+    """All that a record holds, however deep."""
+    if isinstance(value, Mapping):
+        value = tuple(value.items())
+    elif is_dataclass(value) and not isinstance(value, Source):
+        value = tuple(getattr(value, each.name) for each in fields(value))
+    if isinstance(value, tuple | list):
+        for each in value:
+            yield from leaves(each)
+    else:
+        yield value
+
+
+def _public_fields(values: Mapping[str, object], words: Container[str], *never: str) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name not in never and is_public(value, words)}
+
+
+@cache
+def _settings_words() -> frozenset[str]:
+    """The name of every setting, and every choice that one offers."""
+    tables = [table for table in vars(limits).values() if isinstance(table, dict)]
+    settings = [(name, each) for table in tables for name, each in table.items() if isinstance(each, limits.Setting)]
+    return frozenset(word for name, each in settings for word in ("", name, *getattr(each.rule, "choices", ())))
+
+
+def _is_built_in(source: Source) -> bool:
+    if source.name:
+        return True
+    likely = (example.source() for example in EXAMPLES.values() if source.generated or example.trained)
+    return any(source.pairs == own.pairs and source.corpus in (own.corpus, None) for own in likely)
