@@ -1,0 +1,133 @@
+"""What Python gives the page to stash, and what it makes of an entry."""
+
+import json
+from dataclasses import dataclass
+
+import pytest
+
+from tests.unit.fake_page import FakePage
+from tests.unit.support import SHORT_TEXT, TINY
+from transformer_lab import Lab
+from transformer_lab.examples.catalogue import EXAMPLES
+from transformer_lab.experiment.drafts import Drafts
+from transformer_lab.experiment.worksheet import Worksheet
+from transformer_lab.lab.state import OWN
+from transformer_lab.page.privacy import holds_more, is_public, public_part
+
+
+@pytest.fixture
+def page():
+    return FakePage()
+
+
+def present(page, allowed, **known):
+    return page.ask("stash.present", allowed=allowed, known=known)
+
+
+def type_everywhere(page, word):
+    page.ask("drafts.write_corpus", workspace=OWN, text=f"{word} corpus", as_a_whole=True)
+    page.ask("drafts.write_text", workspace=OWN, name="console", text=f"{word} code")
+    page.ask("drafts.write_settings", workspace=OWN, settings={"width": len(word)})
+
+
+def restore(page, item, **notes):
+    notes = {"worksheet": None, "drafts": item["drafts"], "corpus_draft": None} | notes
+    return page.ask("stash.restore", item["copy"]["document"], whose="ask", **notes)
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_work_on_an_example_needs_no_question(example):
+    lab = Lab(example)
+    lab.train(1)
+    lab.keep_baseline()
+    lab.generate(length=2)
+    saved = lab.state.saved
+    public = public_part(saved)
+    assert not holds_more(saved, public)
+    assert (public.controls, public.experiment.generated) == (saved.controls, saved.experiment.generated)
+
+
+def test_whatever_is_not_known_to_be_the_labs_counts_as_the_users():
+    @dataclass
+    class Added:
+        value: object
+
+    assert is_public(Added([1, 2.5, None, {"known": ("known",)}]), {"known"})
+    for value in ("mine", b"mine", {"mine": 1}, [(Added("mine"),)], {"mine"}, object()):
+        assert not is_public(Added(value), {"known"})
+
+
+def test_without_a_yes_no_word_of_the_users_leaves_python(page):
+    assert present(page, allowed=False) == {"items": [], "worksheet": None, "student": "", "withheld": False}
+    type_everywhere(page, "secret")
+    page.state.amend_work(worksheet=Worksheet("secret"))
+    page.ask("lab.generate", prompt="secret", length=2)
+    page.ask("lab.evaluate", text="海面海面")
+    page.ask("code.run", code="lab.weights['unembed'] *= 2  # secret", language="en")
+    public = present(page, allowed=False)
+    assert public["withheld"]
+    assert "secret" not in str(public)
+    assert "海面海面" not in public["items"][0]["copy"]["document"].decode()
+    assert not present(page, allowed=True)["withheld"]
+
+
+def test_a_model_that_has_met_the_users_text_is_withheld_whatever_it_was_tuned_on_since(page):
+    example = page.state.experiment.source.content
+    page.ask("lab.rebuild", corpus=SHORT_TEXT, **TINY)
+    page.ask("lab.fine_tune", corpus=example)
+    assert page.state.experiment.source.content == example
+    assert present(page, allowed=False) == {"items": [], "worksheet": None, "student": "", "withheld": True}
+
+
+def test_the_weights_are_not_written_again_for_a_draft_and_a_discarded_one_is_left_out(page):
+    page.ask("drafts.write_corpus", workspace=OWN, text="secret", as_a_whole=True)
+    [first] = present(page, allowed=True)["items"]
+    page.ask("drafts.write_corpus", workspace=OWN, text=None, as_a_whole=True)
+    [second] = present(page, allowed=True, **{OWN: first["stamp"]})["items"]
+    assert (first["spare"], second["spare"], second["copy"], second["drafts"]) == (False, True, None, None)
+
+
+@pytest.mark.parametrize("corpus", [None, "stashed corpus"])
+def test_restore_brings_every_draft_and_undo_brings_back_those_it_displaced(page, corpus):
+    type_everywhere(page, "stashed")
+    page.ask("drafts.write_corpus", workspace=OWN, text=corpus, as_a_whole=False)
+    [item] = present(page, allowed=True)["items"]
+    type_everywhere(page, "mine")
+    page.ask("drafts.write_corpus", workspace=OWN, text=corpus and "mine corpus", as_a_whole=False)
+
+    def typed():
+        return page.state.workspace.drafts._replace(set_aside=())
+
+    mine, stashed = typed(), Drafts(corpus, (), {"width": 7}, {"console": "stashed code"})
+    restore(page, item)
+    assert (typed(), page.state.work.unsaved) == (stashed, True)
+    page.ask("lab.undo")
+    assert typed() == mine
+    page.ask("lab.redo")
+    assert typed() == stashed
+
+
+@pytest.mark.parametrize("drafts", ["{", "[1]", '{"corpus": 5}', '{"texts": {"console": 1}}', '{"settings": [1]}'])
+def test_damaged_drafts_are_refused(page, drafts):
+    page.ask("lab.train", steps=1)
+    [item] = present(page, allowed=False)["items"]
+    assert restore(page, item, drafts=drafts) == "damaged_stash"
+
+
+def test_an_undo_entry_that_is_let_go_carries_the_worksheet_that_it_alone_held(page):
+    page.state.amend_work(worksheet=Worksheet("Ann"))
+    other = json.loads(Lab().save()) | {"worksheet": {"name": "Bo", "answers": []}}
+    page.ask("files.load", data=json.dumps(other))
+    claim = page.state.workspace.past[0].moment.keys
+    whole, public = (page.ask("stash.dropped", workspace=OWN, claim=claim, allowed=each) for each in (True, False))
+    assert json.loads(whole["document"])["worksheet"]["name"] == whole["label"]["student"] == "Ann"
+    assert json.loads(public["document"])["worksheet"]["name"] == public["label"]["student"] == ""
+
+
+def test_a_box_is_unsaved_unless_its_text_is_in_the_file(page):
+    page.ask("drafts.write_text", workspace=OWN, name="test", text="海面有风")
+    assert page.ask("drafts.unsaved")
+    page.ask("lab.evaluate", text="海面有风")
+    assert not page.ask("drafts.unsaved")
+    page.ask("drafts.write_settings", workspace=OWN, settings={"width": 16})
+    assert page.ask("drafts.unsaved")
