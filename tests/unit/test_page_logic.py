@@ -1,4 +1,4 @@
-"""The page's queue, recovery and stash, with a fake worker and a fake storage: tests/page, in Node's own test runner."""
+"""Runs tests/page in Node: the page's queue, recovery and stash, with a fake worker and a fake storage."""
 
 import subprocess
 

@@ -15,7 +15,7 @@ from transformer_lab.jobs import finish
 from transformer_lab.lab.state import OWN
 from transformer_lab.model import layers
 from transformer_lab.page import code as console
-from transformer_lab.page import files, lessons
+from transformer_lab.page import files, lessons, stash
 
 SHEET = Worksheet("小明", (Answer("loss", "Loss", "Will it fall?", "yes", "It will", "Because.", "It fell.", True),))
 
@@ -360,7 +360,7 @@ def test_save_during_a_lesson_is_of_the_users_own_experiment():
 
 def test_a_restored_entry_is_not_saved():
     lab = Lab()
-    files.restore(lab, tiny_lab().save().encode(), "ask", "a draft")
+    stash.restore(lab, tiny_lab().save().encode(), "ask", None, None, "a draft")
     assert (lab.state.work.unsaved, lab.state.workspace.drafts.corpus) == (True, "a draft")
 
 

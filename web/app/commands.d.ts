@@ -15,6 +15,7 @@ export interface Commands {
   "code.sources": { kind: "view"; args: Record<string, never>; result: Record<string, string> };
   "drafts.boxes": { kind: "view"; args: { known: string }; result: Boxes | null };
   "drafts.bring_back_corpus": { kind: "control"; args: { workspace: string }; result: null };
+  "drafts.unsaved": { kind: "view"; args: Record<string, never>; result: boolean };
   "drafts.write_corpus": { kind: "control"; args: { workspace: string; text: string | null; as_a_whole: boolean }; result: number };
   "drafts.write_settings": { kind: "control"; args: { workspace: string; settings: Record<string, any> }; result: null };
   "drafts.write_text": { kind: "control"; args: { workspace: string; name: string; text: string }; result: null };
@@ -27,9 +28,7 @@ export interface Commands {
   "files.document": { kind: "view"; args: { lesson?: boolean }; result: ExperimentFile };
   "files.export": { kind: "view"; args: { name: string; language: string }; result: Uint8Array<ArrayBuffer> };
   "files.load": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> | string; worksheet?: string | null }; result: null };
-  "files.restore": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; worksheet: string; draft: string | null }; result: null };
   "files.save": { kind: "control"; args: { lesson: boolean }; result: ExperimentFile };
-  "files.stash": { kind: "view"; args: { own_text_allowed: boolean; lesson: boolean }; result: Stashable };
   "files.too_large": { kind: "view"; args: { limit: number }; result: null };
   "handout.contents": { kind: "view"; args: Record<string, never>; result: HandoutContents };
   "handout.start": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; language: string; trust_code?: boolean }; result: Started };
@@ -79,6 +78,10 @@ export interface Commands {
   "screen.set_sampling": { kind: "control"; args: { length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: null };
   "screen.show": { kind: "control"; args: { prompt?: any; query?: any; layer?: any; head?: any; look_ahead?: any; no_positions?: any; zeroed_head?: any; steps?: any; next_seed?: any; engine?: any }; result: Screen };
   "screen.whole": { kind: "view"; args: Record<string, never>; result: Screen };
+  "stash.dropped": { kind: "view"; args: { workspace: string; claim: Array<string>; allowed: boolean }; result: StashCopy | null };
+  "stash.label": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer> }; result: StashLabel };
+  "stash.present": { kind: "view"; args: { allowed: boolean; known: Record<string, string> }; result: Stashable };
+  "stash.restore": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; whose: string; worksheet: string | null; drafts: string | null; corpus_draft: string | null; trust_code?: boolean }; result: null };
   "texts.corpus": { kind: "view"; args: Record<string, never>; result: AppliedCorpus };
   "texts.draft": { kind: "view"; args: Record<string, never>; result: DraftFacts | null };
   "texts.generated": { kind: "view"; args: Record<string, never>; result: Array<GeneratedText> };
@@ -593,7 +596,6 @@ export interface Screen {
   redo: string | null;
   unfinished: number;
   unsaved: boolean;
-  drafts_elsewhere: boolean;
   in_lesson: boolean;
   student: string;
   timeline: Array<number>;
@@ -648,16 +650,35 @@ export interface Started {
   exercise: string | null;
 }
 
-export interface StashEntry {
-  identity: string;
-  step: number;
-  preview: string;
+export interface StashCopy {
+  name: string;
+  label: StashLabel;
   document: Uint8Array<ArrayBuffer>;
-  draft: string | null;
+}
+
+export interface StashItem {
+  workspace: string;
+  identity: string;
+  stamp: string;
+  copy: StashCopy | null;
+  drafts: string | null;
+  spare: boolean;
+}
+
+export interface StashLabel {
+  preview: string;
+  step: number;
+  layers: number;
+  width: number;
+  parameters: number;
+  student: string;
+  in_lesson: boolean;
 }
 
 export interface Stashable {
-  entry: StashEntry | null;
+  items: Array<StashItem>;
+  worksheet: string | null;
+  student: string;
   withheld: boolean;
 }
 

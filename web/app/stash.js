@@ -7,6 +7,7 @@ import { browserStorage } from "./stash/storage.js";
 import { StashStore } from "./stash/store.js";
 import { Visit } from "./stash/visit.js";
 import { activity, duringTraining, screen, training } from "./store.js";
+import { withConsent } from "./trust.jsx";
 
 /** @typedef {import("./stash/store.js").Entry} Entry */
 
@@ -54,7 +55,11 @@ export async function restoreEntry(entry) {
   const work = await visit.read(entry);
   if (!work) return;
   const { document, corpusDraft, ...notes } = work;
-  await openAsking((whose) => change("stash.restore", { whose, corpus_draft: corpusDraft, ...notes }, document));
+  await openAsking((whose) =>
+    withConsent((trust_code) =>
+      change("stash.restore", { whose, trust_code, corpus_draft: corpusDraft, ...notes }, document),
+    ),
+  );
 }
 
 /** Version 1 did not note an entry's model, so its file is opened to see. @param {Entry} entry */

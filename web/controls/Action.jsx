@@ -10,11 +10,11 @@ const PATIENCE = 3000;
 /** @typedef {import("preact").ComponentChildren} Children */
 
 /**
- * A button that changes the experiment. It rests while another change runs, but keeps the keyboard's focus.
- * @param {{run: () => unknown, kind?: string, disabled?: boolean, title?: string, children: Children}} props
+ * A button that changes the experiment. It rests while another change runs, unless it `queues`, but keeps the keyboard's focus.
+ * @param {{run: () => unknown, kind?: string, disabled?: boolean, queues?: boolean, title?: string, children: Children}} props
  */
-export function Action({ run, kind, disabled, title, children }) {
-  const resting = disabled || busy.value;
+export function Action({ run, kind, disabled, queues, title, children }) {
+  const resting = disabled || (busy.value && !queues);
   return (
     <button
       type="button"

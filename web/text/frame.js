@@ -77,31 +77,6 @@ export const FRAME = {
   ],
   toPresent: ["Back to the present", "回到当前"],
 
-  stash: ["Stash", "暂存"],
-  stashAbout: [
-    "The lab keeps each experiment in this browser as you work, and restores one only when you ask. A saved file is safer.",
-    "实验室会把每个实验自动暂存在这个浏览器里，只在你要求时才恢复。保存成文件更可靠。",
-  ],
-  stashAsk: [
-    "Keep your own text in this browser's stash? Other local files, and other people who use this computer, could read it.",
-    "要把你自己的文字暂存在这个浏览器里吗？其他本地网页和使用这台电脑的其他人可能读到它。",
-  ],
-  stashYes: ["Yes, stash it", "同意暂存"],
-  stashNo: ["No, I will save files", "不，我自己保存文件"],
-  stashAllow: [
-    "Stash my own text too (others on this computer could read it)",
-    "也暂存我自己的文字（这台电脑上的其他人可能读到）",
-  ],
-  stashEmpty: ["Nothing is stashed yet.", "还没有暂存的实验。"],
-  stashFailed: [
-    "This browser's storage is denied or full, so the stash is not being written. Save still works.",
-    "浏览器存储被禁用或已满，无法暂存。“保存”仍然可用。",
-  ],
-  stashEntry: ["{time} · step {step}", "{time} · 第 {step} 步"],
-  withDraft: ["with a draft", "含草稿"],
-  restore: ["Restore", "恢复"],
-  delete: ["Delete", "删除"],
-
   help: ["Help", "帮助"],
   helpAbout: [
     "A real Transformer trains in this page, in Python and NumPy, with the backward pass spelled out layer by layer. Nothing leaves your computer.",

@@ -88,7 +88,6 @@ class Screen(NamedTuple):
     redo: str | None
     unfinished: int
     unsaved: bool
-    drafts_elsewhere: bool  # a workspace that is not open has a corpus draft
     in_lesson: bool
     student: str
     timeline: list[int]
@@ -169,7 +168,6 @@ def whole(lab: Lab) -> Screen:
         redo=workspace.future[-1].name if workspace.future else None,
         unfinished=workspace.unfinished,
         unsaved=work.unsaved,
-        drafts_elsewhere=any(each.drafts.corpus for each in work.workspaces.values() if each is not workspace),
         in_lesson=work.current != OWN,
         student=work.worksheet.name,
         timeline=[snapshot.step for snapshot in workspace.timeline.snapshots],

@@ -101,7 +101,13 @@ def label(_lab: Lab, data: bytes) -> StashLabel:
 
 @change
 def restore(
-    lab: Lab, data: bytes, whose: str, worksheet: str | None, drafts: str | None, corpus_draft: str | None
+    lab: Lab,
+    data: bytes,
+    whose: str,
+    worksheet: str | None,
+    drafts: str | None,
+    corpus_draft: str | None,
+    trust_code: bool = False,
 ) -> None:
     """Only a file counts as saved, so this does not. `corpus_draft` is the only draft that version 1 kept."""
     saved = read_experiment(data)

@@ -1,8 +1,9 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { exported, openExample, openFile, redo, save, undo } from "../../app/actions.js";
+import { exported, openExample, openFile, save } from "../../app/actions.js";
 import { download } from "../../app/files.js";
 import { ignoreFailure } from "../../app/refusals.js";
-import { busy, constants, screen, tab } from "../../app/store.js";
+import { constants, screen, tab } from "../../app/store.js";
+import { travel, travelling } from "../../app/travel.js";
 import { Action } from "../../controls/Action.jsx";
 import { Menu } from "../../controls/Menu.jsx";
 import { ProjectorSwitch } from "../../controls/Projector.jsx";
@@ -32,8 +33,7 @@ function onUndoKeys(event) {
   const target = /** @type {Element} */ (event.target);
   if (target.matches(":read-write") || document.querySelector("dialog[open]")) return;
   event.preventDefault();
-  const [possible, go] = key === "y" || event.shiftKey ? [screen.peek().redo, redo] : [screen.peek().undo, undo];
-  if (possible && !busy.peek()) ignoreFailure(go());
+  travel(key === "y" || event.shiftKey ? "redo" : "undo");
 }
 
 /** @param {{tabs: string[]}} props */
@@ -70,10 +70,22 @@ export function TopBar({ tabs }) {
         >
           {t("save")}
         </button>
-        <Action kind="quiet" run={undo} disabled={!undoable} title={undoable ? t(`undo.${undoable}`) : undefined}>
+        <Action
+          kind="quiet"
+          run={() => travel("undo")}
+          queues={travelling.value}
+          disabled={!undoable}
+          title={undoable ? t(`undo.${undoable}`) : undefined}
+        >
           {t("undo")}
         </Action>
-        <Action kind="quiet" run={redo} disabled={!redoable} title={redoable ? t("redoAbout") : undefined}>
+        <Action
+          kind="quiet"
+          run={() => travel("redo")}
+          queues={travelling.value}
+          disabled={!redoable}
+          title={redoable ? t("redoAbout") : undefined}
+        >
           {t("redo")}
         </Action>
         <Menu label={t("export")}>
