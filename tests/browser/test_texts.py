@@ -21,6 +21,7 @@ from tests.browser.driving import (
     words,
 )
 from transformer_lab import Lab
+from transformer_lab.limits import MAX_EXPERIMENT_BYTES, MAX_TEXT_BYTES, MIB
 
 CHINESE = "學而時習之，不亦說乎？有朋自遠方來，不亦樂乎？人不知而不慍，不亦君子乎？"
 
@@ -109,9 +110,9 @@ def test_a_file_past_the_limit_is_refused_unread(open_lab, tmp_path):
     page.evaluate("() => { File.prototype.arrayBuffer = () => { throw new Error('the file was read'); }; }")
     with (tmp_path / "huge").open("wb") as huge:
         huge.truncate(200 * 2**20)
-    for picker in ("#corpus-file", "#experiment-file"):
+    for picker, limit in {"#corpus-file": MAX_TEXT_BYTES, "#experiment-file": MAX_EXPERIMENT_BYTES}.items():
         page.locator(picker).set_input_files(tmp_path / "huge")
-    expect(page.get_by_role("alert").filter(has_text="larger than the limit")).to_have_count(2)
+        expect(page.get_by_role("alert").filter(has_text=f"the limit of {limit // MIB} MiB")).to_be_visible()
 
 
 def test_a_long_file_shows_a_preview_and_suggests_a_preset(page):

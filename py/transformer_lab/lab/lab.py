@@ -11,7 +11,7 @@ from ..analysis import sampling, scoring, solving, verification
 from ..analysis.interventions import Hooks
 from ..analysis.prompt import Reading, read_prompt
 from ..commands import change, control, view
-from ..data.text import clean, refuse_file_name
+from ..data.text import clean_prompt, refuse_file_name
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Evaluation, Experiment, Generated, Sampling
 from ..experiment.reading import read_experiment
@@ -341,7 +341,7 @@ class Lab:
 
     def _controls_with(self, settings: dict[str, Any]) -> Controls:
         if "prompt" in settings:
-            prompt = clean(settings["prompt"], limits.MAX_PROMPT, limits.CONTROLS["prompt"].label)
+            prompt = clean_prompt(settings["prompt"])
             settings = {"query": None} | settings | {"prompt": prompt}
         controls = self.state.controls._replace(**checked(limits.CONTROLS, settings))
         controls.check(self.config)
