@@ -66,6 +66,31 @@ def test_stages_open_with_the_models_own_numbers(page):
     assert len(table(page, "lens")) == 3
 
 
+def test_next_goes_through_every_layer_and_the_diagram_follows_the_switches(page):
+    llama = {"norm": "rms", "positions": "rotary", "activation": "swiglu", "optimizer": "muon", "dropout": 0.1}
+    page.evaluate("(settings) => lab.rebuild(settings).then(() => lab.train(3))", llama | {"layers": 2, "ff": 0})
+    buttons, stage = page.locator(".stage-button"), page.locator(".stage")
+    figure(page, "network")
+    layer = ["ln1", "qkv", "position_q", "scores", "mask", "softmax", "mix", "add_attention"]
+    expect(buttons).to_have_count(len(layer) + 3)
+    for name in [*layer, *layer, "ln_final", "logits"]:
+        page.get_by_role("button", name="Next →").click()
+        expect(stage).to_have_attribute("data-stage", name)
+    expect(page.locator("#network").get_by_role("radiogroup", name="Layer").get_by_label("2")).to_be_checked()
+    expect(page.get_by_role("button", name="Next →")).to_have_attribute("aria-disabled", "true")
+    highest = number(table(page, "network")[-1][1].split()[1])
+    assert number(stage.locator(".result").first.inner_text()) == pytest.approx(highest, abs=0.006)  # a logit
+
+    page.evaluate("lab.rebuild({layers: 0, tied: true}).then(() => lab.train(3))")
+    expect(buttons).to_have_count(3)
+    expect(page.locator(".chip small, #all-heads, #head-importance")).to_have_count(0)
+    assert page.evaluate("lab.attention()") == []
+    assert len(table(page, "lens")) == 1
+    assert [row[0] for row in table(page, "gradients")] == ["embed.token", "ln_final.gain", "ln_final.bias"]
+    page.get_by_role("tab", name="Lab").click()
+    expect(page.locator(".card.attention")).to_contain_text("bigram model")
+
+
 def test_heads_and_sampling_answer_to_their_controls(page):
     def click_second_tile(name):
         canvas = figure(page, name).locator("canvas")
@@ -106,6 +131,8 @@ def test_the_update_predicts_the_next_real_step(page):
     row, column = (int(page.get_by_label(name, exact=True).input_value()) - 1 for name in ("Row", "Column"))
 
     page.evaluate("lab.train(1)")
+    expect(page.locator("#update h3").first).to_contain_text("1,202")
+    assert [int(page.get_by_label(name, exact=True).input_value()) - 1 for name in ("Row", "Column")] == [row, column]
     page.get_by_role("tab", name="Code").click()
     page.fill("#console-code", f"float(lab.weights['unembed'][{row}, {column}])")
     page.press("#console-code", "Control+Enter")

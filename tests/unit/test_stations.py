@@ -150,9 +150,9 @@ def test_every_excerpt_is_code_that_runs(settings):
     for code in [*codes, finish(inside.update.update(lab, "blocks.0.ff.up", None)).code]:
         for cut in code.split("\n\n"):
             heading, *lines = cut.splitlines()
-            path, start = heading.removeprefix("# ").split(":")
+            path, start = re.fullmatch(r"# (.*):(\d+), \w+", heading).groups()
             source = (PACKAGE / path).read_text("utf-8").splitlines()
-            assert 1 <= len(lines) <= 8
+            assert 1 <= len(lines) <= 6
             for number, line in enumerate(map(str.strip, lines), int(start)):
                 assert source[number - 1].strip() == line
                 assert line.startswith(("#", '"""')) or (str(PACKAGE / path), number) in ran, line

@@ -20,7 +20,13 @@ from transformer_lab.training import loop
 from transformer_lab.training.gradient_check import TOLERANCE, compare_gradients
 from transformer_lab.training.optimising import Learned, rates_of_steps
 
-EVERY = [*EACH_SWITCH, *FAMILIES, *combinations(12)]
+EVERY = [
+    *EACH_SWITCH,
+    *FAMILIES,
+    {"positions": "rotary", "heads": 4},
+    {"positions": "rotary", "heads": 12},
+    *combinations(12),
+]
 
 
 def first_step(config, weights):

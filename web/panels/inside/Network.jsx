@@ -117,8 +117,8 @@ function remarkOn({ name, title, query, labels }) {
   return controls.look_ahead ? "inside.maskLifted" : query === labels.position.length - 1 && "inside.nothingMasked";
 }
 
-/** What happens here in this model, and then what its part is for. @param {OpenStation} station */
-function about({ name, title, purpose, labels, query }) {
+/** What happens here in this model, and then what its part is for. @param {OpenStation} station @param {string} heading */
+function about({ name, title, purpose, labels, query }, heading) {
   const { recipe } = screen.value;
   const variant =
     (name.startsWith("add_") && !recipe.residual && "Replaced") ||
@@ -127,7 +127,9 @@ function about({ name, title, purpose, labels, query }) {
     "";
   const key = name.startsWith("own_") ? "own" : name + variant;
   const here = t(`inside.about.${key}`, { label: labels.position[query], position: query + 1 });
-  return title && purpose ? `${here} ${t("inside.partAbout", { title: say(title), purpose: say(purpose) })}` : here;
+  if (!title || !purpose) return here;
+  const named = t("inside.partAbout", { title: say(title), purpose: say(purpose) });
+  return `${here} ${heading.startsWith(say(title)) ? say(purpose) : named}`;
 }
 
 /** @param {{station: OpenStation, stale: boolean}} props */
@@ -160,7 +162,7 @@ function Station({ station, stale }) {
           <span>{route.value.findIndex((tile) => tile.name === station.name) + 1}</span> {name}
         </h3>
         <p aria-live="polite">
-          {about(station)} {remark && <span class="note">{t(remark)}</span>}
+          {about(station, name)} {remark && <span class="note">{t(remark)}</span>}
         </p>
         <span class="turn">
           {turn("inside.previous", -1)}

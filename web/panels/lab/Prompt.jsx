@@ -64,6 +64,7 @@ export function Prompt() {
 function Chips({ reading }) {
   const { labels, query, weights, scores } = reading;
   const compact = labels.length > MOST_LARGE_CHARACTERS || labels.join("").length > 3 * MOST_LARGE_CHARACTERS;
+  const attends = screen.value.recipe.layers > 0; // or else there are no weights to show
   const list = useRef(/** @type {any} */ (null));
   useLayoutEffect(() => {
     const chip = list.current.querySelector(":checked").parentElement;
@@ -76,15 +77,15 @@ function Chips({ reading }) {
   return (
     <div class={`chip-line${compact ? " compact" : ""}`}>
       <div class="chip-key" aria-hidden="true">
-        <span>{t("key")}</span>
-        <small>{t("weight")}</small>
-        <small>{t("score")}</small>
+        {attends && <span>{t("key")}</span>}
+        {attends && <small>{t("weight")}</small>}
+        {attends && <small>{t("score")}</small>}
       </div>
       <div class="chips" role="radiogroup" aria-label={t("chips")} ref={list}>
         {reading.ignored > 0 && <s class="ignored">…{reading.ignored_tail}</s>}
         {labels.map(legible).map((label, key) => {
           const index = query * labels.length + key;
-          const masked = isMasked(reading, query, key);
+          const masked = attends && isMasked(reading, query, key);
           const kinds = {
             chip: true,
             masked,
@@ -100,7 +101,7 @@ function Chips({ reading }) {
               class={Object.entries(kinds)
                 .flatMap(([kind, is]) => (is ? kind : []))
                 .join(" ")}
-              title={describeCell(reading, query, key)}
+              title={attends ? describeCell(reading, query, key) : undefined}
             >
               <input
                 type="radio"
@@ -109,10 +110,10 @@ function Chips({ reading }) {
                 checked={key === query}
                 onChange={() => select({ query: key })}
               />
-              <span style={masked ? undefined : shade}>{label}</span>
-              <small>{masked ? "–" : fixed(weights[index], 2)}</small>
-              <small>{fixed(scores[index], 1)}</small>
-              {key === query && <i>{t("query")}</i>}
+              <span style={masked || !attends ? undefined : shade}>{label}</span>
+              {attends && <small>{masked ? "–" : fixed(weights[index], 2)}</small>}
+              {attends && <small>{fixed(scores[index], 1)}</small>}
+              {attends && key === query && <i>{t("query")}</i>}
             </label>
           );
         })}

@@ -11,7 +11,7 @@ from ..blackboard import Line, filled, number, summed
 from .path import Strip, TokenPath, Worked
 
 # How the blackboard writes the names that the built-in parts use. Any other name is written as it is.
-SYMBOLS = {"mean": "μ", "std": "σ", "rms": "ρ", "gain": "γ", "bias": "β", "normalised": "n", "width": "C"}
+SYMBOLS = {"mean": "μ", "std": "σ", "rms": "ρ", "gain": "γ", "bias": "β", "normalised": "x^{norm}", "width": "C"}
 SYMBOLS |= {"position": "p", "angle": "θ", "quarter_turn": "r"}
 MEANINGS = {name: name for name in ("gain", "bias", "normalised", "position", "angle", "quarter_turn", "scores")}
 MEANINGS |= {"pattern": "weights"}

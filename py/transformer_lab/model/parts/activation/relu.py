@@ -21,5 +21,5 @@ def cost(config: ModelConfig, T: int) -> Cost:
 
 # What the page says about this part.
 TITLE = "ReLU", "ReLU"
-PURPOSE = "Keeps what is positive, and turns the rest into 0.", "保留正值，其余都变成 0。"
+PURPOSE = "It keeps what is positive, and turns the rest into 0.", "保留正值，其余都变成 0。"
 FORMULA = "max(0, {x})"

@@ -19,7 +19,8 @@ def forward(x: Array, w: Tensors, hook: Hook) -> tuple[Array, Tensors]:
     variance = (centred * centred).mean(axis=-1, keepdims=True)
     inverse_std = hook("inverse_std", 1 / np.sqrt(variance + EPSILON))
     normalised = hook("normalised", centred * inverse_std)
-    return normalised * w["gain"] + w["bias"], {"normalised": normalised, "inverse_std": inverse_std}
+    y = normalised * w["gain"] + w["bias"]
+    return y, {"normalised": normalised, "inverse_std": inverse_std}
 
 
 def backward(dy: Array, cache: Tensors, w: Tensors) -> tuple[Array, Tensors]:
@@ -35,7 +36,7 @@ def backward(dy: Array, cache: Tensors, w: Tensors) -> tuple[Array, Tensors]:
 # What the page says about this part.
 TITLE = "LayerNorm", "层归一化"
 PURPOSE = (
-    "Gives a vector's numbers mean 0 and variance 1, then a learned gain and bias, so that training stays steady.",
+    "It gives a vector's numbers mean 0 and variance 1, then a learned gain and bias, so that training stays steady.",
     "把向量的各个数调整为均值 0、方差 1，再乘上学到的增益、加上偏置，让训练保持平稳。",
 )
 FORMULA = "({x} − {mean}) / {std} × {gain} + {bias}"

@@ -32,7 +32,7 @@ def backward(dy: Array, cache: Tensors, w: Tensors) -> tuple[Array, Tensors]:
 # What the page says about this part.
 TITLE = "RMSNorm", "RMS 归一化"
 PURPOSE = (
-    "Divides a vector by its root mean square, then applies a learned gain: LayerNorm's steadiness with less work.",
+    "It divides a vector by its root mean square, then applies a learned gain: as steady as LayerNorm, and simpler.",
     "把向量除以它的均方根，再乘上学到的增益：和层归一化一样平稳，计算却更少。",
 )
 FORMULA = "{x} / {rms} × {gain}"

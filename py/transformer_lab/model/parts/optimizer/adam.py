@@ -24,7 +24,7 @@ def update(w: Array, g: Array, first: Array, second: Array, factors: Factors) ->
 # What the page says about this part.
 TITLE = "Adam", "Adam"
 PURPOSE = (
-    "Moves each weight the way its gradient usually points, in units of that gradient's usual size.",
+    "It moves each weight the way its gradient usually points, in units of that gradient's usual size.",
     "让每个权重沿梯度通常的方向移动，步长以梯度通常的大小为单位。",
 )
 FORMULA = "β1 0.9, β2 0.999, ε 1e-8"

@@ -37,7 +37,7 @@ def multiplications(shape: tuple[int, int]) -> int:
 # What the page says about this part.
 TITLE = "Muon", "Muon"
 PURPOSE = (
-    "Evens out the directions in each block matrix's update, which learns in fewer steps. Adam trains the rest.",
+    "It evens out the directions in each block matrix's update, which learns in fewer steps. Adam trains the rest.",
     "把块中每个矩阵的更新在各个方向上拉平，用更少的步数学会。其余权重由 Adam 训练。",
 )
 FORMULA = "μ 0.9, Nesterov, Newton–Schulz × 5"

@@ -11,6 +11,6 @@ def update(w: Array, g: Array, first: Array, second: Array, factors: Factors) ->
 # What the page says about this part.
 TITLE = "SGD", "SGD"
 PURPOSE = (
-    "Steps straight down the gradient and remembers nothing. It needs a much higher learning rate than Adam: try 0.3.",
+    "It steps straight down the gradient, with no memory. It needs a much higher learning rate than Adam: try 0.3.",
     "直接沿梯度向下走一步，不保留任何记忆。它需要比 Adam 高得多的学习率，可以试试 0.3。",
 )

@@ -15,20 +15,25 @@ BASE = 10_000
 
 def quarter_turn(x: Array) -> Array:
     """Component i and component i + D/2 are a point (a, b) in a plane. This takes each to (−b, a)."""
-    D, half = x.shape[-1], x.shape[-1] // 2
-    swap = np.zeros((D, D), x.dtype)
-    swap[:half, half : 2 * half] = np.eye(half)
-    turned: Array = x @ (swap - swap.T)
-    return turned
+    half, odd = divmod(x.shape[-1], 2)
+    if not half:  # a head of width 1 has no plane to turn in
+        return x
+    a, b, unpaired = x[..., :half], x[..., half : 2 * half], [x[..., -1:]] * odd
+    return np.concatenate([-b, a, *unpaired], axis=-1)
+
+
+def speeds(D: int) -> Array:
+    """Each plane turns at its own speed, in radians a position. An unpaired component stays still."""
+    of_planes = BASE ** (-2 * np.arange(D // 2) / D)
+    return np.concatenate([of_planes, of_planes, np.zeros(D % 2)])
 
 
 def forward(x: Array, w: Tensors, positions: Array, hook: Hook) -> tuple[Array, Tensors]:
-    D = x.shape[-1]
-    speeds = np.zeros(D, x.dtype)  # each plane turns at its own speed; an odd component out stays still
-    speeds[: D - D % 2] = np.tile(BASE ** (-2 * np.arange(D // 2) / D), 2)
-    angle = hook("angle", positions[:, None, :, None].astype(x.dtype) * speeds)  # (B, 1, T, D)
+    where = positions[:, None, :, None].astype(x.dtype)  # (B, 1, T, 1)
+    angle = hook("angle", where * speeds(x.shape[-1]).astype(x.dtype))
     cos, sin = np.cos(angle), np.sin(angle)
-    return x * cos + hook("quarter_turn", quarter_turn(x)) * sin, {"cos": cos, "sin": sin}
+    y = x * cos + hook("quarter_turn", quarter_turn(x)) * sin
+    return y, {"cos": cos, "sin": sin}
 
 
 def backward(dy: Array, cache: Tensors, w: Tensors) -> tuple[Array, Tensors]:
@@ -36,8 +41,7 @@ def backward(dy: Array, cache: Tensors, w: Tensors) -> tuple[Array, Tensors]:
 
 
 def cost(config: ModelConfig, T: int) -> Cost:
-    D = config.width // config.heads
-    return Cost(multiplications=2 * config.width * D, floats=2 * config.width + 4 * D)
+    return Cost(floats=2 * config.width + 4 * (config.width // config.heads))
 
 
 # What the page says about this part.
