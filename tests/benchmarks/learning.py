@@ -15,13 +15,13 @@ def results(harness):
             document = saved(page)
             click(page, "Check gradients")
             expect(page.locator("#gradients")).to_contain_text("entries")
-            fit = f"{document['history']['scores'][0][1]:.3f} → {document['score']['loss']:.3f}"
+            fit = f"{document['history'][0]['scores'][0][1]:.3f} → {document['score']['loss']:.3f}"
             yield f"{name}: fit, and gradient check", f"{fit}; {page.locator('#gradients [role=status]').inner_text()}"
 
         if harness.text:
-            lab(page, "rebuild", {"corpus": harness.text.read_text("utf-8"), "preset": "small"})
+            lab(page, "rebuild", {"corpus": harness.text.read_text("utf-8"), "preset": "small", "heldOut": "end"})
             shown = lab(page, "train", TEXT_STEPS)["heldOutLoss"]
-            corpus = saved(page)["source"]["corpus"]
+            corpus = saved(page)["history"][0]["source"]["corpus"]
             whole = lab(page, "evaluate", corpus[-(len(corpus) // 10) :][:200_000])["loss"]
             yield (
                 f"small on {harness.text.name}, {TEXT_STEPS:,} steps",

@@ -119,7 +119,7 @@ def test_other_tabs_show_the_lesson_and_the_way_back(page):
     lab(page, "open", "add")
     expect(page.locator(".lesson-list")).to_be_visible()
     lab(page, "undo")
-    assert saved(page)["source"]["corpus"] == OWN_TEXT
+    assert saved(page)["history"][0]["source"]["corpus"] == OWN_TEXT
 
 
 def test_typing_through_an_input_method_during_training_is_saved_at_once(page):

@@ -49,10 +49,10 @@ def test_the_box_is_a_draft_until_rebuild(page):
     page.get_by_label("Seed for the next rebuild").fill("7")
     expect(page.locator("#corpus")).to_contain_text("Draft: not used until you rebuild")
     lab(page, "train", 1)
-    assert (saved(page)["source"]["corpus"], saved(page)["recipe"]["seed"]) == (Lab().corpus, 0)
+    assert (saved(page)["history"][0]["source"]["corpus"], saved(page)["recipe"]["seed"]) == (Lab().corpus, 0)
     click(page, "Rebuild")
     document = saved(page)
-    assert (document["source"]["corpus"], document["recipe"]["seed"]) == (OWN_TEXT, 7)
+    assert (document["history"][0]["source"]["corpus"], document["recipe"]["seed"]) == (OWN_TEXT, 7)
     assert (document["state"]["step"], document["baseline"]) == (0, None)
     expect(page.locator("#corpus")).to_contain_text("In use")
     expect(page.locator("#corpus-draft")).to_have_value(OWN_TEXT)
@@ -67,7 +67,7 @@ def test_a_file_as_people_save_it_gives_the_clean_corpus(page):
     import_corpus(page, messy.encode())
     expect(page.locator("#corpus-draft")).to_have_value(clean)
     click(page, "Rebuild")
-    assert saved(page)["source"]["corpus"] == clean
+    assert saved(page)["history"][0]["source"]["corpus"] == clean
 
 
 @pytest.mark.parametrize("target", ["#corpus-draft", "#prompt"])
@@ -124,7 +124,7 @@ def test_a_long_file_shows_a_preview_and_suggests_a_preset(page):
     expect(page.locator("#corpus")).to_contain_text("106,112 parameters")
     click(page, "Rebuild")
     document = saved(page)
-    assert (document["source"]["corpus"], document["recipe"]["width"]) == (text, 64)
+    assert (document["history"][0]["source"]["corpus"], document["recipe"]["width"]) == (text, 64)
 
 
 def test_an_impossible_size_is_named_before_and_at_rebuild(page):

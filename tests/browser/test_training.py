@@ -107,7 +107,7 @@ def test_each_engine_takes_the_step_that_native_numpy_takes(page, engine):
             native.evaluate(words(3000)[:500]).loss, abs=1e-5
         )
     assert lab(page, "generate", {"seed": 3}) == native.generate(seed=3)
-    assert {run["engine"] for run in document["history"]["runs"]} == {engine}
+    assert {run["engine"] for run in document["history"][0]["runs"]} == {engine}
 
 
 @pytest.mark.parametrize("name", ["default", "english"])

@@ -25,9 +25,10 @@ def test_the_command_line_examples(tmp_path):
     assert "one.json" in (tmp_path / "class.csv").read_text("utf-8")
 
 
-def test_the_python_examples(tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("page", ["python-api.md", "data.md"])
+def test_the_python_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    program = examples_in("python-api.md", "python")
+    program = examples_in(page, "python")
     exec(program, {})
     promised = re.findall(r"^ *print\(.*\)  # (.*)$", program, re.MULTILINE)
     assert promised
