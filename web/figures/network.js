@@ -35,7 +35,7 @@ function folding(tiles) {
   const places = [];
   let [row, besideIsFree] = [-1, false];
   for (const { to, branch } of stretches(tiles)) {
-    if (to === tiles.length - 1 && besideIsFree) return [...places, [1, row]];
+    if (to === tiles.length - 1) return [...places, [1, besideIsFree ? row : row + 1]]; // it is wider than the stream
     const rows = Math.max(1, Math.ceil(branch.length / COLUMNS));
     const beginsBeside = besideIsFree && branch.length > 0 && branch.length % (2 * COLUMNS) === 0;
     row += rows - Number(beginsBeside);
@@ -120,10 +120,10 @@ export const networkDiagram = {
   },
 };
 
-/** Broken at a space or a hyphen, or else in the middle. @param {string} label */
+/** Broken at a space or a hyphen, or else near the middle, between pairs of Chinese characters. @param {string} label */
 function inTwoLines(label) {
   const [first, ...rest] = label.split(/(?<=-)| /);
-  const middle = Math.ceil(label.length / 2);
+  const middle = 2 * Math.ceil(label.length / 4);
   if (rest.length) return [first, label.slice(first.length).trim()];
   return /^[ -~]*$/.test(label) ? [label] : [label.slice(0, middle), label.slice(middle)];
 }
@@ -183,7 +183,8 @@ function drawWiring(context, theme, data, { boxes, folded, gap }) {
   for (const { from, to, branch } of all) {
     const [[fromX, fromY], [toX, toY]] = [centre(boxes[from]), centre(boxes[to])];
     const skips = data.residual || !branch.length;
-    if (skips) arrow([[fromX, fromY]], to, 5, theme.amber);
+    const corner = folded && fromY !== toY && fromX !== toX ? [[fromX, toY]] : [];
+    if (skips) arrow([[fromX, fromY], ...corner], to, 5, theme.amber);
     if (!branch.length) continue;
     const [[firstX, firstY], last] = [branch[0], branch[branch.length - 1]].map((index) => centre(boxes[index]));
     const fork = folded ? [fromX, boxes[branch[0]].y - 20] : [firstX, toY];
