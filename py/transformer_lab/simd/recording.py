@@ -120,26 +120,25 @@ class Recording:
         for data, buffer in tape.constants.items():
             working_memory[4 * work.offsets[buffer] :][: len(data)] = np.frombuffer(data, np.uint8)
         self.constants = working_memory[: 4 * Region(tape.constants.values()).size]
-        self.inboxes = [(inbox, self.addresses[id(inbox)][0]) for inbox in map(array, arguments)]
+        self.inboxes = list(map(array, arguments))
+        self.inbox_addresses = [self.addresses[id(inbox)][0] for inbox in self.inboxes]
+        read = {access.buffer for kernel in kernels for access in kernel.reads}
+        self.needed = [(at, buffer.size >= WORTH_FINDING) for at, buffer in enumerate(given) if buffer in read]
         sets = [(base, each(partial(array, turn=turn), result)) for turn, (_, base) in enumerate(result_blocks)]
         self.result_sets = [(base, made, copier(made)) for base, made in sets]
 
     def play(self, arrays: Sequence[NDArray[Any]]) -> Any:
-        turn, addresses = self.turn, []
+        turn, addresses = self.turn, self.inbox_addresses.copy()
         start, result, copy = self.result_sets[turn]
-        for array, (inbox, address) in zip(arrays, self.inboxes, strict=False):
+        for at, is_large in self.needed:
+            array = arrays[at]
             own = self.addresses.get(id(array))
             if own and own[1] != turn:  # an earlier result, and not one that this call overwrites
-                addresses.append(own[0])
-            elif (
-                array.size >= WORTH_FINDING
-                and (found := host.find(array))
-                and not 0 <= found - start < self.result_bytes
-            ):
-                addresses.append(found)
+                addresses[at] = own[0]
+            elif is_large and (found := host.find(array)) and not 0 <= found - start < self.result_bytes:
+                addresses[at] = found
             else:
-                inbox[...] = array
-                addresses.append(address)
+                self.inboxes[at][...] = array
         if self.run(self.base, start, *addresses):
             raise IndexError("an index is out of bounds")
         self.turn = (turn + 1) % len(self.result_sets)

@@ -6,13 +6,15 @@ Whatever a helper does not bring back is worked out here, so losing one costs on
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import groupby, islice
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from ..jobs import WAITING, Job
 from ..simd import host
 from ..simd.errands import Errand, in_a_chain, separately
 from ..simd.replay import Replay
-from ..simd.trees import rows
+
+if TYPE_CHECKING:
+    from ..simd.recording import Recording
 
 Result = TypeVar("Result")
 Lane = TypeVar("Lane")
@@ -72,14 +74,13 @@ class Company:
         self._running: list[tuple[Any, Job[Any]]] = []
         self._away = 0
 
-    def chain(self, replay: Replay[Any], state: Any, stacked: Any) -> Generator[None, None, Iterator[Any] | None]:
+    def chain(self, recording: "Recording", state: Any, stacked: Any) -> Generator[None, None, Iterator[Any] | None]:
         """The results of `errands.in_a_chain`, or None if the caller had better make those calls itself."""
         # A helper gets a second errand to go on with, since this core hears from it only between slices.
         if len(self._running) - self._away < 2 or not host.free_helpers(self.helpers, 1):
             return None
         self._away += 1
         try:
-            recording, _ = replay.recording_for((state, *next(rows(stacked))))
             return (yield from fetch(in_a_chain(recording, state, stacked)))
         finally:
             self._away -= 1

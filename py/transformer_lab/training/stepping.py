@@ -49,11 +49,13 @@ class Stepper:
 
     def __init__(self, engine: Engine, recipe: Recipe, config: ModelConfig) -> None:
         self._engine, self._config = engine, config
-        self._shards = shards(recipe, config) if engine.name == "simd" else []
+        self._shards = shards(recipe, config)
         self._whole = engine.prepare(loop.train_step, config, keep=KEPT)
         self._next_steps: Any = None  # their ingredients, stacked, until the first of them is asked for
         self._ahead: Iterator[tuple[Learned, Array]] | None = None
-        self.step = self._in_shards if len(self._shards) > 1 else self._in_one_piece
+        self.step: loop.Step = self._plainly
+        if isinstance(self._whole, Replay):
+            self.step = self._in_shards if len(self._shards) > 1 else self._in_one_piece
 
     def ingredients(self, stacks: Iterable[loop.Ingredients]) -> Iterator[loop.Ingredients]:
         """One step's at a time, from those of many steps stacked."""
@@ -63,11 +65,21 @@ class Stepper:
                 self._next_steps = each(lambda array, part=slice(start, start + most): array[part], stack)  # type: ignore[misc]
                 yield from rows(self._next_steps)
 
-    def _in_one_piece(self, learned: Learned, *ingredients: Any) -> Generator[None, None, tuple[Learned, Array]]:
-        if self._next_steps and (company := self._engine.company) and isinstance(self._whole, Replay):
+    def _plainly(self, *arguments: Any) -> Generator[None, None, tuple[Learned, Array]]:
+        yield from ()
+        return self._whole(*arguments)
+
+    def _in_one_piece(
+        self, learned: Learned, batch: Batch, keys: Array, rates: Array
+    ) -> Generator[None, None, tuple[Learned, Array]]:
+        """The recording is looked up once for many steps, since the smallest take only microseconds."""
+        if self._next_steps:
+            assert isinstance(self._whole, Replay)
             stack, self._next_steps = self._next_steps, None
-            self._ahead = yield from company.chain(self._whole, learned, stack)
-        return next(self._ahead) if self._ahead else self._whole(learned, *ingredients)
+            self._recording, _ = self._whole.recording_for((learned, batch, keys, rates))
+            if company := self._engine.company:
+                self._ahead = yield from company.chain(self._recording, learned, stack)
+        return next(self._ahead) if self._ahead else self._recording.play((*learned, *batch, keys, rates))
 
     def _in_shards(
         self, learned: Learned, batch: Batch, keys: Array, rates: Array
