@@ -9,11 +9,14 @@ from playwright.sync_api import expect
 from check import ROOT
 from tests.browser.driving import OWN_TEXT, button, choose_file, download, idle, lab, saved
 from tests.browser.test_everywhere import SERIOUS, STICKING_OUT
+from tests.browser.test_lettering import NOTE_LETTERING, faults_of_the_tab
 from tests.browser.test_recovery import REMEMBER_WORKERS
 from tests.unit.test_lessons import EXAMPLE, encoded, with_step
-from transformer_lab.lessons.reading import BUILT_IN, SWITCHES, built_in
+from transformer_lab.lessons.measures import SWITCHES
+from transformer_lab.lessons.path import CHAPTERS, built_in
 
 PATIENT = 240_000
+FIRST_LESSONS = CHAPTERS[0].items
 LONG_RUN = with_step(train_to=100_000, button="Train long")
 
 
@@ -28,7 +31,7 @@ def open_file(page, **fields):
 
 
 def onward(page):
-    page.locator(".present button.primary").click()
+    page.locator(":is(.present, .conclusion) button.primary").click()
 
 
 def predict(page, choice):
@@ -71,22 +74,26 @@ def finish_steps(page, lesson):
 
 @pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
 def test_every_lesson_reaches_its_verdict(open_lab, locale):
-    page = open_lab(locale=locale)
+    page = open_lab(locale=locale, init_script=NOTE_LETTERING)
     lab(page, "train", 7)
     own = saved(page)["state"]
-    open_lesson(page, BUILT_IN[0])
+    open_lesson(page, FIRST_LESSONS[0])
     verdicts = []
-    for lesson in map(built_in, BUILT_IN):
+    for lesson in map(built_in, FIRST_LESSONS):
         predict(page, lesson.verdicts[0].supports)
         finish_steps(page, lesson)
+        expect(page.locator(".lesson-figures .empty")).to_have_count(0)
+        if locale == "en-US":  # which looks at both languages
+            assert faults_of_the_tab(page) == []
         verdicts.append(page.locator(".verdict p").all_inner_texts())
         page.locator(".explanation textarea").fill(f"about {lesson.id}")
         onward(page)
-    expect(page.locator(".lesson-list .badge")).to_have_count(len(BUILT_IN))
+    page.locator(".lesson-text header button").click()
+    expect(page.locator(".lesson-list .badge")).to_have_count(len(FIRST_LESSONS))
     file = saved(page)
     assert [
         (each["verdict"].split("\n"), each["confirmed"], each["explanation"]) for each in file["worksheet"]["answers"]
-    ] == [(verdict, True, f"about {name}") for name, verdict in zip(BUILT_IN, verdicts, strict=True)]
+    ] == [(verdict, True, f"about {name}") for name, verdict in zip(FIRST_LESSONS, verdicts, strict=True)]
     assert file["state"] == own
     lab(page, "undo")
     assert saved(page)["state"]["step"] == own["step"] - 7
@@ -193,5 +200,7 @@ def test_a_lesson_is_accessible_and_fits_a_phone(open_lab, locale, scheme):
     expect(page.locator(".present")).to_be_focused()
     finish_steps(page, built_in("sampling"))
     check(".generated")
+    verdict, texts = (page.locator(each).bounding_box() for each in (".verdict", ".texts"))
+    assert 0 < texts["y"] - verdict["y"] - verdict["height"] < 40
     page.locator(".lesson-text header button").click()
     check("#worksheet")

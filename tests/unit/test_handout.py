@@ -1,11 +1,12 @@
 """What "Save as page" embeds, and what it leaves behind."""
 
 import zlib
+from pathlib import Path
 
 import pytest
 
 from tests.unit.support import SHORT_TEXT, contents, everything, refused
-from tests.unit.test_lessons import EXAMPLE, encoded
+from tests.unit.test_lessons import EXAMPLE, encoded, take_step
 from transformer_lab import Lab
 from transformer_lab.lab.classroom import Classroom
 from transformer_lab.page import handout, lessons
@@ -52,6 +53,36 @@ def test_it_starts_on_its_lesson_and_can_be_handed_on(teacher, lesson):
     assert Classroom(second.state).progress.lesson.id == lesson
     lessons.leave(second)
     assert (second.corpus, second.step) == (SHORT_TEXT, 5)
+
+
+def test_every_loaded_lesson_goes_with_it_and_the_open_lessons_model_does_not(teacher):
+    for name in ("first", "second", "private"):
+        lessons.add(teacher, encoded(id=name))
+    lessons.enter(teacher, "positions", "en")
+    student = Lab()
+    handout.start(student, handout.write(teacher, "", "", None, ["private"]), "en")
+    assert list(student.state.work.lesson_files) == ["first", "second"]
+    assert (student.corpus, student.step) == (SHORT_TEXT, 5)
+    assert handout.contents(teacher) == (5, len(SHORT_TEXT))
+
+
+def test_a_version_1_handout_and_its_lesson_give_the_numbers_that_version_1_gave():
+    """Its lesson has braces that name no value, a switch that it never shows, and an id that is now built in."""
+    student = Lab()
+    data = (Path(__file__).parent / "fixtures" / "handout-version-1.zlib").read_bytes()
+    assert handout.start(student, data, "en") == (("Week 1", "Do the lesson.", "softmax"), None)
+    lessons.predict(student, "low", "en")
+    take_step(student)
+    take_step(student)
+    assert "switches" in lessons.course(student).open.figures
+    student.show(no_positions=True)
+    take_step(student)
+    shown = lessons.course(student).open
+    assert shown.outcome.text.en == "3.04 3.21 25 3.11 3.09 ␣ 16.9%"
+    assert [text.text for text in shown.texts] == [" 'ph de n ce"]
+    assert (shown.explain.en, len(shown.runs)) == ("Why 3.04, and not {unknown}?", 2)
+    lessons.leave(student)
+    assert student.probabilities("the c")["a"] == pytest.approx(0.0608207, rel=1e-5)
 
 
 def test_text_past_its_limit_is_refused(teacher):

@@ -1,7 +1,7 @@
 // A copy of the page that a teacher saved: it starts on their experiment, with their words and lesson.
 import { signal } from "@preact/signals";
 import { pageWithHandout, readHandout } from "../runtime/shell.js";
-import { language } from "../text/language.js";
+import { language, ownTitle } from "../text/language.js";
 import { change } from "./changes.js";
 import { ask } from "./link.js";
 import { attempt } from "./refusals.js";
@@ -26,6 +26,7 @@ export async function openHandout() {
     const started = await withConsent(start);
     if (!started) return;
     [handout.value, isHandout.value, openExercise.value] = [started.handout, true, started.exercise];
+    ownTitle.value = started.handout.title;
     if (started.handout.lesson) tab.value = "lessons";
   }).catch(() => {});
 }

@@ -84,7 +84,10 @@ export function duration(seconds) {
     : t("hours", { n: Math.round(seconds / 360) / 10 });
 }
 
+/** A handout's title, which takes the place of the lab's. */
+export const ownTitle = signal("");
+
 effect(() => {
   document.documentElement.lang = language.value === "zh" ? "zh-CN" : "en";
-  document.title = t("title");
+  document.title = ownTitle.value || t("title");
 });
