@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -29,7 +30,7 @@ def joined(tokens, pair):
 
 
 def plainly_learnt(text, wanted):
-    words = [list(word[at : at + 16]) for word in bpe.WORD.findall(text) for at in range(0, len(word), 16)]
+    words = [list(word[at : at + 16]) for word in re.findall(bpe.WORD, text) for at in range(0, len(word), 16)]
     merges = []
     for _ in range(wanted):
         counts = Counter(pair for word in words for pair in pairwise(word))

@@ -21,7 +21,7 @@ PUNCTUATION = (
     r"!-/:-@\[-`{-\xbf\u2010-\u2bff\u3001-\u3004\u3008-\u303f\uff01-\uff0f\uff1a-\uff20"  # Latin, then Chinese
 )
 LETTER = rf"[^\s0-9{PUNCTUATION}]"
-WORD = re.compile(rf" *(?![A-Z]){LETTER}+|{LETTER}+|[0-9]+|[{PUNCTUATION}]+| +|\s")
+WORD = rf" *(?![A-Z]){LETTER}+|{LETTER}+|[0-9]+|[{PUNCTUATION}]+| +|\s"
 
 MOST_STUDIED = 600_000  # characters of distinct words. Rarer words than those decide no merge
 RESERVED = "UNK"  # the unknown token's name, which no other token may spell
@@ -77,7 +77,7 @@ def _distinct_words(text: str) -> tuple[list[list[str]], list[int]]:
     """Each word once, as its characters, and how often it occurs. A very long word counts as several."""
     pieces: Counter[str] = Counter()
     room = MOST_STUDIED
-    for word, count in Counter(WORD.findall(text)).most_common():
+    for word, count in Counter(re.findall(WORD, text)).most_common():
         for start in range(0, min(len(word), room), MAX_TOKEN_LENGTH):
             pieces[word[start : start + MAX_TOKEN_LENGTH]] += count
         if (room := room - len(word)) <= 0:
@@ -98,7 +98,7 @@ class Encoder:
         self.replacements = [(chr(numbers[a]) + chr(numbers[b]), chr(numbers[a + b])) for a, b in merges]
 
     def __call__(self, text: str) -> str:
-        words = WORD.findall(text)
+        words = re.findall(WORD, text)
         distinct = dict.fromkeys(words)  # a word that occurs a thousand times is worked out once
         numbers = {code: self.characters.get(code, 0) for code in map(ord, set(text))}  # 0 is UNK
         spelled = self.GAP.join([word.translate(numbers) for word in distinct])

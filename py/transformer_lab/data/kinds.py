@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..limits import DATA, MAX_CORPUS, MAX_PAIR_TEXT, MAX_PAIRS, declared
-from ..rules import Choice, Field, ListOf, OneOf, Record, Text, flag
+from ..rules import Choice, Field, ListOf, OneOf, Record, Rule, Text, flag
 from ..words import Words
 from .corpus import Corpus, FromText
 from .lines import Lines
@@ -36,7 +36,7 @@ def resettled(source: Source, changes: dict[str, Any]) -> Source:
 
 _SAID = Text(MAX_PAIR_TEXT, shortest=1)
 _PAIR = Record({"question": _SAID, "answer": _SAID, "held_out": flag}, Pair)
-_WRITTEN = {
+_WRITTEN: dict[str, Rule] = {
     "generated": flag,
     "settings": Record(declared(DATA), DataSettings),
     "always_holds_out": Field(flag, lacking=False),

@@ -1,5 +1,6 @@
 """The numbering of tokens. A token keeps its number for as long as the model lives."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -54,7 +55,7 @@ class Vocabulary:
         def is_merge(left: str, right: str) -> bool:
             own = self.numbers[left + right]
             from_earlier = all(UNK_TOKEN < self.numbers.get(part, own) < own for part in (left, right))
-            return from_earlier and len(left + right) <= MAX_TOKEN_LENGTH and bool(bpe.WORD.fullmatch(left + right))
+            return from_earlier and len(left + right) <= MAX_TOKEN_LENGTH and bool(re.fullmatch(bpe.WORD, left + right))
 
         return (
             len(self.numbers) == len(self)

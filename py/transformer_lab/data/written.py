@@ -30,8 +30,11 @@ class Written(Source):
             raise Refusal("corpus_too_varied", count=len(self.characters), limit=MAX_DISTINCT)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept = {each.name: getattr(self, each.name) for each in fields(self)}  # without the cached arrays
-        return partial(type(self), **kept | {"given": vars(self).get("vocabulary", self.given)}), ()
+        kept: dict[str, Any] = {
+            each.name: getattr(self, each.name) for each in fields(self)
+        }  # without the cached arrays
+        kept["given"] = vars(self).get("vocabulary", self.given)  # merges take seconds to learn again
+        return partial(type(self), **kept), ()
 
     @cached_property
     def characters(self) -> str:

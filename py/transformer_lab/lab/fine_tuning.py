@@ -93,7 +93,8 @@ def _recipe(present: Recipe, before: Stage, source: Source, given: dict[str, Any
     settings = source.fitted(before.schedule | GENTLE | {"context": present.context}, given) | given
     steps = source.usual_steps(settings["batch"] * settings["window"])
     horizon = given.get("horizon", min(max(10 * math.ceil(steps / 10), FEWEST_STEPS), MOST_STEPS))
-    recipe = replace(present, **settings | {"horizon": horizon, "warmup": min(horizon // 10, 10)} | given)
+    settings |= {"horizon": horizon, "warmup": given.get("warmup", min(horizon // 10, 10))}
+    recipe = replace(present, **settings)
     source.draws_per_step(recipe.windows)  # refuses a batch that cannot be mixed
     return recipe
 
