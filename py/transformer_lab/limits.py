@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from .errors import Refusal
 from .model.part import NORM_PLACES, choices
-from .rules import Choice, Field, Maybe, Number, Rule, Text, flag, quoted, whole
+from .rules import Choice, Field, Maybe, Name, Number, Rule, Text, flag, quoted, whole
 from .words import Words
 
 MIB = 2**20
@@ -31,6 +31,7 @@ MAX_RUNS = 1_000
 CLOSEST_SCORES = 25  # steps
 MAX_SCORES = 2 + MAX_TOTAL_STEPS // CLOSEST_SCORES
 MAX_GENERATED = 20
+MAX_OWN_PARTS, MAX_PART_CODE, MAX_PART_NAME = 40, 20_000, 40
 MAX_EDITS, MAX_EDIT_CODE = 500, 2_000
 MAX_ANSWERS, MAX_ANSWER_TEXT, MAX_EXPLANATION = 50, 1_500, 4_000
 MAX_EXERCISE_CODE = 20_000
@@ -45,10 +46,17 @@ class Setting(NamedTuple):
 SEED = whole(0, 2**32 - 1)
 
 
+class PartName(Choice):
+    """A built-in part, or any name that a user's could have. `Recipe.check` sees that there is one."""
+
+    def __call__(self, value: Any, name: Name) -> str:
+        return value if isinstance(value, str) and 0 < len(value) <= MAX_PART_NAME else super().__call__(value, name)
+
+
 def _slot(slot: str, label: Words) -> Setting:
     """Its choices are the files in the slot's folder."""
     names = choices(slot)
-    return Setting(label, names[0], Choice(names))
+    return Setting(label, names[0], PartName(names))
 
 
 # What a rebuild is given. The defaults are the `micro` preset.

@@ -17,6 +17,7 @@ LAYERS = [
     ["limits", "trust"],
     ["data"],
     ["training"],
+    ["own_parts"],
     ["experiment"],
     ["analysis", "examples"],
     ["exports", "lessons"],

@@ -1,4 +1,5 @@
 // The commands that both the buttons and `window.lab` call.
+
 import { overviewPng } from "../figures/png.js";
 import { language, t } from "../text/language.js";
 import { change } from "./changes.js";
@@ -9,6 +10,7 @@ import { ask, checkpoint, Refusal } from "./link.js";
 import { askUser } from "./questions.js";
 import { attempt } from "./refusals.js";
 import { screen, show } from "./store.js";
+import { withConsent } from "./trust.jsx";
 
 /** @template {import("./types").Name} N @typedef {import("./types").Args<N>} Args */
 
@@ -44,23 +46,31 @@ export const solve = (problem) => attempt("solve", () => change("lab.solve", { p
 export const checkGradients = () => attempt("gradients", () => change("lab.check_gradients"));
 /** @param {string} code */
 export const runCode = (code) => attempt("console", () => change("code.run", { code, language: language.peek() }));
-/** A script is never asked whose worksheet it is. @param {string} text */
-export const load = (text) => attempt("bar", () => change("files.load", { data: text }));
+/** A script is never asked: neither whose worksheet it is, nor about code. @param {string} text @param {{trustCode?: boolean}} [options] */
+export const load = (text, options) =>
+  attempt("bar", () => change("files.load", { data: text, trust_code: options?.trustCode ?? false }));
 
-/** Open an experiment. If it may be another person's, ask first. @param {(worksheet: string) => Promise<unknown>} open */
+/**
+ * Open an experiment. If it holds code, or may be another person's, ask first.
+ * @param {(worksheet: string, trustCode: boolean) => Promise<unknown>} open
+ */
 export const openAsking = (open) =>
-  attempt("bar", () =>
-    open("ask").catch(async (error) => {
-      if (!(error instanceof Refusal && error.code === "other_persons_file")) throw error;
-      const choices = Object.fromEntries(["keep", "replace", "merge"].map((name) => [name, t(`whose.${name}`)]));
-      const choice = await askUser({ title: t("whoseWorksheet"), body: error.message, choices });
-      if (choice) await open(choice);
-    }),
-  );
+  attempt("bar", () => withConsent((trust) => askingWhose((worksheet) => open(worksheet, trust))));
+
+/** @param {(worksheet: string) => Promise<unknown>} open */
+const askingWhose = (open) =>
+  open("ask").catch(async (error) => {
+    if (!(error instanceof Refusal && error.code === "other_persons_file")) throw error;
+    const choices = Object.fromEntries(["keep", "replace", "merge"].map((name) => [name, t(`whose.${name}`)]));
+    const choice = await askUser({ title: t("whoseWorksheet"), body: error.message, choices });
+    if (choice) await open(choice);
+  });
 
 /** @param {Blob} file */
 export const openFile = (file) =>
-  openAsking(async (worksheet) => change("files.load", { worksheet }, await readFile(file, "experiment")));
+  openAsking(async (worksheet, trust_code) =>
+    change("files.load", { worksheet, trust_code }, await readFile(file, "experiment")),
+  );
 
 /** The user's own experiment and the worksheet, unless the lesson's model is asked for. @param {boolean} [lesson] */
 export const save = (lesson = false) =>

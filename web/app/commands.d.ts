@@ -27,7 +27,7 @@ export interface Commands {
   "exercises.write": { kind: "control"; args: { exercise: string; code: string; language: string }; result: null };
   "files.document": { kind: "view"; args: { lesson?: boolean }; result: ExperimentFile };
   "files.export": { kind: "view"; args: { name: string; language: string }; result: Uint8Array<ArrayBuffer> };
-  "files.load": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> | string; worksheet?: string | null }; result: null };
+  "files.load": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> | string; worksheet?: string | null; trust_code?: boolean }; result: null };
   "files.save": { kind: "control"; args: { lesson: boolean }; result: ExperimentFile };
   "files.too_large": { kind: "view"; args: { limit: number }; result: null };
   "handout.contents": { kind: "view"; args: Record<string, never>; result: HandoutContents };
@@ -54,6 +54,7 @@ export interface Commands {
   "lab.probabilities": { kind: "control"; args: { prompt?: string | null; hooks?: Record<string, never> | null }; result: Record<string, number> };
   "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; norm?: any; norm_place?: any; positions?: any; attention?: any; activation?: any; feed_forward?: any; block?: any; residual?: any; scaled?: any; causal?: any; tied?: any; zero_outputs?: any; dropout?: any; optimizer?: any; weight_decay?: any; clip?: any; muon_rate?: any; cooldown?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
   "lab.redo": { kind: "change"; args: Record<string, never>; result: null };
+  "lab.remove_part": { kind: "change"; args: { slot: string; name: string }; result: null };
   "lab.return_to_best": { kind: "change"; args: Record<string, never>; result: null };
   "lab.scrub": { kind: "control"; args: { step: number | null }; result: null };
   "lab.solve": { kind: "change"; args: { problem: string }; result: Solution };
@@ -72,8 +73,13 @@ export interface Commands {
   "lessons.prepare": { kind: "change"; args: Record<string, never>; result: number };
   "lessons.start_again": { kind: "change"; args: { language: string; trust_code?: boolean }; result: null };
   "lessons.write": { kind: "control"; args: { lesson: string; text: string }; result: null };
+  "parts.add_part": { kind: "change"; args: { slot: string; name: string; code: string }; result: PartAdded };
+  "parts.hindrance": { kind: "view"; args: Record<string, never>; result: PartHindrance | null };
+  "parts.listed": { kind: "view"; args: Record<string, never>; result: Array<ListedPart> };
+  "parts.opened": { kind: "view"; args: { slot: string; name: string | null }; result: OpenedPart };
+  "parts.resume": { kind: "control"; args: Record<string, never>; result: null };
   "recovery.checkpoint": { kind: "control"; args: Record<string, never>; result: Checkpoint };
-  "recovery.restore": { kind: "control"; args: { root: Array<string> }; result: null };
+  "recovery.restore": { kind: "control"; args: { root: Array<string>; cut_short?: string | null }; result: null };
   "screen.constants": { kind: "view"; args: Record<string, never>; result: Constants };
   "screen.set_sampling": { kind: "control"; args: { length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: null };
   "screen.show": { kind: "control"; args: { prompt?: any; query?: any; layer?: any; head?: any; look_ahead?: any; no_positions?: any; zeroed_head?: any; steps?: any; next_seed?: any; engine?: any }; result: Screen };
@@ -384,6 +390,14 @@ export interface ListedChapter {
   items: Array<Listed>;
 }
 
+export interface ListedPart {
+  slot: string;
+  name: string;
+  title: Words;
+  own: boolean;
+  use: "" | "present" | "earlier";
+}
+
 export interface Mark {
   passed: boolean;
   text: Words;
@@ -470,7 +484,18 @@ export interface OpenStation {
   labels: Record<string, Array<string>>;
   query: number;
   code: string;
+  part: PartBehind | null;
   conditions: Array<Words>;
+}
+
+export interface OpenedPart {
+  slot: string;
+  name: string;
+  title: Words;
+  own: boolean;
+  code: string;
+  new_name: string;
+  signatures: Array<string>;
 }
 
 export interface Option {
@@ -492,6 +517,23 @@ export interface Orders {
 export interface Outcome {
   text: Words;
   supports: string | null;
+}
+
+export interface PartAdded {
+  engine: string;
+  reason: Words | null;
+}
+
+export interface PartBehind {
+  slot: string;
+  own: boolean;
+}
+
+export interface PartHindrance {
+  slot: string;
+  name: string;
+  reason: Words | null;
+  slowdown: number;
 }
 
 export interface Plan {
@@ -524,6 +566,7 @@ export interface PromptFigures {
 export interface Ran {
   output: string;
   error: string;
+  line: number | null;
 }
 
 export interface ReachedStep {
@@ -584,6 +627,8 @@ export interface Screen {
   identity: string;
   model_stamp: string;
   generated_stamp: string;
+  parts_stamp: string;
+  has_own_parts: boolean;
   step: number;
   shown_step: number;
   parameters: number;

@@ -5,7 +5,7 @@ import { signal } from "@preact/signals";
 /** @typedef {import("./types").Checkpoint} Checkpoint */
 /** @typedef {"died" | "killed" | "memory"} Reason */
 /** @typedef {Map<string, Uint8Array>} Pickles */
-/** @typedef {{name: string, args?: object, ticket?: number, supplied?: unknown}} Request */
+/** @typedef {{name: string, args?: object, ticket?: number, job?: string, supplied?: unknown}} Request */
 /**
  * @typedef {object} Options
  * @property {Uint8Array} [data] travels beside the request
@@ -35,7 +35,7 @@ export class Connection {
   status = signal("running");
   /** Why Python was last restarted; a new object each time. @type {import("@preact/signals").Signal<{reason: Reason} | null>} */
   restarted = signal(null);
-  /** Whether a request has waited long behind another. */
+  /** Whether Python has long been silent over one request. */
   heldUp = signal(false);
   /** Counts the entries made in the journal. */
   typings = signal(0);
@@ -104,7 +104,9 @@ export class Connection {
     let fresh;
     try {
       fresh = await this.#start({ patience, onDeath: (reason) => this.restart(reason) });
-      if (this.#last) await this.#exchange(fresh, { name: "recovery.restore", args: { root: this.#last.root } });
+      const stuck = this.#reason === "died" ? undefined : this.#cutShort;
+      const args = { root: this.#last?.root, cut_short: stuck?.job ?? stuck?.name };
+      if (this.#last) await this.#exchange(fresh, { name: "recovery.restore", args });
       for (const entry of [...this.#journal].filter(({ sent }) => sent))
         await this.#exchange(fresh, entry.request).catch((error) => {
           // It may be what ended Python, twice now, and must not end every one to come.
@@ -133,7 +135,7 @@ export class Connection {
       let reply = await this.#exchange(python, { ticket, ...request }, data, pickles);
       while (reply.progress) {
         const goOn = between ? await between(reply.progress, reply.spent) : true;
-        reply = await this.#exchange(python, { ticket, name: goOn ? "continue" : "stop" });
+        reply = await this.#exchange(python, { ticket, name: goOn ? "continue" : "stop", job: request.name });
       }
       return reply;
     } catch (error) {
@@ -212,7 +214,7 @@ export class Connection {
       this.#waiting = undefined;
       this.heldUp.value = false;
     }
-    if (this.#unanswered.length < 2) return;
+    if (!this.#unanswered.length) return;
     this.#waiting ??= setTimeout(() => {
       this.heldUp.value = true;
     }, LONG_WAIT);

@@ -1,6 +1,7 @@
 // `window.lab`: the page's commands for scripts. docs/scripting.md describes them.
+import { say } from "../text/language.js";
 import * as actions from "./actions.js";
-import { earlierChanges, stop } from "./changes.js";
+import { change, earlierChanges, stop } from "./changes.js";
 import { limitCores } from "./engine.js";
 import { ask, keep } from "./link.js";
 import { show } from "./store.js";
@@ -63,7 +64,13 @@ const COMMANDS = {
   undo: actions.undo,
   redo: actions.redo,
   useCores: limitCores,
-  run: actions.runCode,
+  run: (code) => actions.runCode(code).then(({ output, error }) => ({ output, error })),
+  async addPart(part) {
+    const { slot = null, name = null, code = null } = part ?? {};
+    const { engine, reason } = await change("parts.add_part", { slot, name, code });
+    return { engine, reason: reason && say(reason) };
+  },
+  removePart: (part) => change("lab.remove_part", { slot: part?.slot ?? null, name: part?.name ?? null }),
   save: (options) =>
     question("files.document", { lesson: options?.lesson === true }).then((file) =>
       new TextDecoder().decode(file.document),

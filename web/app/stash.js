@@ -7,7 +7,6 @@ import { browserStorage } from "./stash/storage.js";
 import { StashStore } from "./stash/store.js";
 import { Visit } from "./stash/visit.js";
 import { activity, duringTraining, screen, training } from "./store.js";
-import { withConsent } from "./trust.jsx";
 
 /** @typedef {import("./stash/store.js").Entry} Entry */
 
@@ -55,10 +54,8 @@ export async function restoreEntry(entry) {
   const work = await visit.read(entry);
   if (!work) return;
   const { document, corpusDraft, ...notes } = work;
-  await openAsking((whose) =>
-    withConsent((trust_code) =>
-      change("stash.restore", { whose, trust_code, corpus_draft: corpusDraft, ...notes }, document),
-    ),
+  await openAsking((whose, trust_code) =>
+    change("stash.restore", { whose, trust_code, corpus_draft: corpusDraft, ...notes }, document),
   );
 }
 

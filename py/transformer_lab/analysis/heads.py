@@ -48,7 +48,11 @@ def spread_sample(fixed: Batch, most: int) -> Batch:
 def head_importance(predictor: Predictor, interventions: Interventions, brief: bool = False) -> Job[Importance]:
     """Score the fixed windows with each head zeroed in turn. The bigger the model, the less of them."""
     heads = predictor.config.layers * predictor.config.heads
-    work = MOST_WORK * (BRIEF if brief else 1) * (ON_NUMPY if predictor.engine.name == "numpy" else 1)
+    work = (
+        MOST_WORK
+        * (BRIEF if brief else 1)
+        * (ON_NUMPY if predictor.engine.name_for(predictor.config) == "numpy" else 1)
+    )
     fixed = predictor.source.fixed_windows(predictor.recipe.windows)
     batch = spread_sample(fixed, int(work / predictor.config.parameter_count / (heads + 1)))
     scores = []

@@ -96,7 +96,7 @@ class Predictor:
 
     def _padded(self, tokens: Array, engine: Engine) -> Array:
         """A recording has one shape, so it gets a full context. The mask hides the padding."""
-        padded = np.zeros((1, self.config.context if engine.name == "simd" else len(tokens)), np.int32)
+        padded = np.zeros((1, self.config.context if engine.name_for(self.config) == "simd" else len(tokens)), np.int32)
         padded[0, : len(tokens)] = tokens
         return padded
 

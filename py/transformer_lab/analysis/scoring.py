@@ -34,7 +34,7 @@ def position_losses(
     tampering = interventions.arrays(predictor.config, length, length)
     losses, right = np.zeros((count, length), np.float32), np.zeros((count, length), bool)
     # A recording has one shape, so its last group wraps round.
-    end = count if predictor.engine.name == "numpy" else count + -count % at_once
+    end = count if predictor.engine.name_for(predictor.config) == "numpy" else count + -count % at_once
     groups, done = np.split(np.arange(end) % count, range(at_once, end, at_once)), 0
     for result in predictor.losses([Batch(*(array[rows] for array in batch)) for rows in groups], tampering):
         if result:

@@ -17,7 +17,7 @@ from ..words import Words
 from . import terminal
 from .failures import about
 from .files import read_lab, read_text
-from .options import Encoding, ExperimentFile, Force, Language, given, with_settings
+from .options import Encoding, ExperimentFile, Force, Language, TrustCode, given, with_settings
 from .output import file_or_standard_output, write_folder
 
 EXPORT_NAMES = Choice((*EXPORTS, "huggingface"))
@@ -26,9 +26,15 @@ Prompt = Annotated[str | None, typer.Option(help="The text that the model reads.
 
 
 @with_settings(SAMPLING, "default")
-def generate(experiment: ExperimentFile, prompt: Prompt = None, language: Language = "en", **settings: Any) -> None:
+def generate(
+    experiment: ExperimentFile,
+    prompt: Prompt = None,
+    trust_code: TrustCode = False,
+    language: Language = "en",
+    **settings: Any,
+) -> None:
     """Continue a prompt, and print the new text only."""
-    lab = read_lab(experiment, language)
+    lab = read_lab(experiment, language, trust_code)
     with terminal.progress() as show:
         text = lab.generate(prompt and terminal.as_typed(prompt), show, **given(settings))
     terminal.result(text.encode())
@@ -39,11 +45,12 @@ def examples(
     experiment: ExperimentFile,
     count: Annotated[int, typer.Option(help="How many to write.")] = 12,
     prompt: Annotated[str, typer.Option(help="What each begins with.")] = "",
+    trust_code: TrustCode = False,
     language: Language = "en",
     **settings: Any,
 ) -> None:
     """Have a model of lines write whole examples, each after new, training or held_out and a tab."""
-    written = read_lab(experiment, language).examples(count, terminal.as_typed(prompt), **given(settings))
+    written = read_lab(experiment, language, trust_code).examples(count, terminal.as_typed(prompt), **given(settings))
     terminal.result("".join(f"{origin}\t{text}\n" for text, origin in written).encode())
 
 
@@ -51,17 +58,21 @@ def ask(
     experiment: ExperimentFile,
     question: Annotated[str, typer.Argument(metavar="QUESTION")],
     base: Annotated[bool, typer.Option("--base", help="Ask the model as it was before the fine-tuning.")] = False,
+    trust_code: TrustCode = False,
     language: Language = "en",
 ) -> None:
     """Print the model's answer to a question."""
-    terminal.result(read_lab(experiment, language).ask(terminal.as_typed(question), base).encode())
+    terminal.result(read_lab(experiment, language, trust_code).ask(terminal.as_typed(question), base).encode())
 
 
 def tokenize(
-    experiment: ExperimentFile, text: Annotated[str, typer.Argument(metavar="TEXT")], language: Language = "en"
+    experiment: ExperimentFile,
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    trust_code: TrustCode = False,
+    language: Language = "en",
 ) -> None:
     """Print a text's tokens as a JSON list."""
-    tokens = read_lab(experiment, language).tokenize(terminal.as_typed(text))
+    tokens = read_lab(experiment, language, trust_code).tokenize(terminal.as_typed(text))
     terminal.result(f"{json.dumps(tokens, ensure_ascii=False)}\n".encode())
 
 
@@ -69,10 +80,11 @@ def evaluate(
     experiment: ExperimentFile,
     test: Annotated[str, typer.Argument(metavar="TEST", help="A text file to score.")],
     encoding: Encoding = "utf-8",
+    trust_code: TrustCode = False,
     language: Language = "en",
 ) -> None:
     """Print the loss, the perplexity and the bits per character of a text."""
-    terminal.result_as_json(_score(read_lab(experiment, language), test, encoding)._asdict())
+    terminal.result_as_json(_score(read_lab(experiment, language, trust_code), test, encoding)._asdict())
 
 
 def export(
@@ -86,6 +98,7 @@ def export(
     prompt: Prompt = None,
     encoding: Encoding = "utf-8",
     force: Force = False,
+    trust_code: TrustCode = False,
     language: Language = "en",
 ) -> None:
     """Write a Hugging Face model, a CSV table or the report."""
@@ -98,7 +111,7 @@ def export(
     inputs = experiment, test
     output = None if into_folder else file_or_standard_output(out, force, inputs)
 
-    lab = read_lab(experiment, language)
+    lab = read_lab(experiment, language, trust_code)
     if prompt is not None:
         lab.show(prompt=terminal.as_typed(prompt))
     if test is not None:

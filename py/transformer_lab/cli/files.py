@@ -7,6 +7,9 @@ from ..data.text import decode
 from ..errors import Refusal
 from ..lab.lab import Lab
 from ..limits import MAX_EXPERIMENT_BYTES, MAX_TEXT_BYTES, MIB
+from ..model.part import SLOTS
+from ..own_parts.collection import name_from
+from ..rules import quoted
 from .failures import about
 
 
@@ -27,8 +30,21 @@ def read_corpus(paths: list[str], encoding: str) -> list[str]:
     return [read_text(path, encoding) for path in paths]
 
 
-def read_lab(path: str, language: str) -> Lab:
+def read_lab(path: str, language: str, trust_code: bool) -> Lab:
     lab = Lab(language=language)
     with about(path):
-        lab.load(read_bytes(path, MAX_EXPERIMENT_BYTES))
+        lab.load(read_bytes(path, MAX_EXPERIMENT_BYTES), trust_code=trust_code)
     return lab
+
+
+def add_parts(lab: Lab, options: list[str]) -> dict[str, str]:
+    """Each SLOT=FILE becomes a part with the file's name. Gives the settings that choose them."""
+    chosen = {}
+    for option in options:
+        slot, _, path = option.partition("=")
+        if (slot := slot.replace("-", "_")) not in SLOTS or slot in chosen or not path:
+            raise Refusal("part_option", value=quoted(option), slots=", ".join(SLOTS))
+        code, chosen[slot] = read_text(path, "utf-8"), name_from(Path(path).stem, slot)
+        with about(path):
+            lab.add_part(slot, chosen[slot], code)
+    return chosen

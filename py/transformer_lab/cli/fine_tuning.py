@@ -9,7 +9,7 @@ from ..examples.catalogue import EXAMPLES
 from ..lab.lab import Lab
 from ..limits import FINE_TUNING
 from .files import read_corpus, read_lab
-from .options import Encoding, Force, Language, Steps, given, with_settings
+from .options import Encoding, Force, Language, Steps, TrustCode, given, with_settings
 from .output import OutputFile
 from .training import train_and_report
 
@@ -31,6 +31,7 @@ def fine_tune(
     freeze: Freeze = None,
     encoding: Encoding = "utf-8",
     force: Force = False,
+    trust_code: TrustCode = False,
     language: Language = "en",
     **settings: Any,
 ) -> None:
@@ -41,6 +42,8 @@ def fine_tune(
     if out is None:
         raise Refusal("needs_out")
     output = OutputFile(out, force, files)
-    lab, texts = (read_lab(files[0], language), files[1:]) if example is None else (Lab(example, language), files)
+    lab, texts = (
+        (read_lab(files[0], language, trust_code), files[1:]) if example is None else (Lab(example, language), files)
+    )
     lab.fine_tune(read_corpus(texts, encoding) or None, freeze=freeze, **given(settings))
     train_and_report(lab, steps, output, out)

@@ -28,6 +28,7 @@ CorpusFiles = Annotated[
 ]
 Encoding = Annotated[str, typer.Option(help=f"The text file's encoding: {', '.join(ENCODINGS)} or another.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file that already exists.")]
+TrustCode = Annotated[bool, typer.Option("--trust-code", help="Run the Python code that the experiment file holds.")]
 
 
 def option_name(setting: str) -> str:

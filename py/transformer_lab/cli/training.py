@@ -17,8 +17,8 @@ from ..limits import PRESETS, TUNABLE, checked
 from ..words import Words
 from . import terminal
 from .failures import as_refusal, report
-from .files import read_corpus, read_lab
-from .options import CorpusFiles, Encoding, Force, Language, Steps, given, option_name, with_settings
+from .files import add_parts, read_corpus, read_lab
+from .options import CorpusFiles, Encoding, Force, Language, Steps, TrustCode, given, option_name, with_settings
 from .output import OutputFile
 
 STARTING = Words(
@@ -42,6 +42,10 @@ def train(
     out: Annotated[str | None, typer.Option(help="The experiment file to write. [default: the resumed one]")] = None,
     steps: Steps = None,
     preset: Annotated[str | None, typer.Option(help=f"Sets whatever is not given: {', '.join(PRESETS)}.")] = None,
+    part: Annotated[
+        list[str] | None, typer.Option(metavar="SLOT=FILE", help="Check and use a part of your own. May be repeated.")
+    ] = None,
+    trust_code: TrustCode = False,
     encoding: Encoding = "utf-8",
     force: Force = False,
     language: Language = "en",
@@ -53,14 +57,16 @@ def train(
     if (out := out or resume) is None:
         raise Refusal("needs_out")
     settings = checked(REBUILD, given(settings))
-    output = OutputFile(out, force, corpus or [], resume)
+    output = OutputFile(out, force, [*(corpus or []), *(each.partition("=")[2] for each in part or [])], resume)
     if resume is not None:
-        lab = _resumed(resume, language, given({"preset": preset}) | settings)
+        lab = _resumed(resume, language, trust_code, given({"preset": preset, "part": part}) | settings)
     elif example is not None:
         lab = Lab(example, language)
+        settings = add_parts(lab, part or []) | settings
         lab.rebuild(preset=preset, **(settings if preset else EXAMPLES[example].settings | settings))
     elif corpus:
         lab = Lab(language=language)
+        settings = add_parts(lab, part or []) | settings
         lab.rebuild(read_corpus(corpus, encoding), preset=preset, **settings)
     train_and_report(lab, steps, output, out)
 
@@ -75,11 +81,11 @@ def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) 
     terminal.result_as_json(numbers | ({} if result.old_loss is None else {"old_loss": result.old_loss}))
 
 
-def _resumed(path: str, language: str, settings: dict[str, Any]) -> Lab:
+def _resumed(path: str, language: str, trust_code: bool, settings: dict[str, Any]) -> Lab:
     for name in settings:
         if name not in TUNABLE:
             raise Refusal("fixed_on_resume", option=option_name(name), tunable=", ".join(map(option_name, TUNABLE)))
-    lab = read_lab(path, language)
+    lab = read_lab(path, language, trust_code)
     lab.tune(**settings)
     return lab
 

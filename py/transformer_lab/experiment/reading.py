@@ -7,8 +7,10 @@ from typing import Any
 from ..data.text import clean_prompt
 from ..errors import Refusal
 from ..limits import MAX_EXPERIMENT_BYTES
+from ..own_parts.collection import code_in
 from ..rules import completed
 from ..training.state import TrainState
+from ..trust import require_trust
 from . import strict_json
 from .agreement import Fields, agreed, require
 from .arrays import as_vector
@@ -18,8 +20,8 @@ from .schema import EXPERIMENT, FILE, FORMAT, VERSION
 from .upgrade import from_version_1
 
 
-def read_experiment(document: str | bytes, bundled: bool = False) -> Saved:
-    return built_file(checked_file(document, bundled))
+def read_experiment(document: str | bytes, bundled: bool = False, *, trust_code: bool = False) -> Saved:
+    return built_file(checked_file(document, bundled), trust_code)
 
 
 def checked_file(document: str | bytes, bundled: bool = False) -> Fields:
@@ -44,7 +46,8 @@ def checked_file(document: str | bytes, bundled: bool = False) -> Fields:
         return fields
 
 
-def built_file(fields: Fields) -> Saved:
+def built_file(fields: Fields, trust_code: bool = False) -> Saved:
+    require_trust(code_in(fields), trust_code)
     with _as_damage():
         experiment = built_experiment(fields)
         fields = fields | {"controls": fields["controls"]._replace(prompt=clean_prompt(fields["controls"].prompt))}

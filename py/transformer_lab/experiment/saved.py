@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ..own_parts.collection import Parts
 from .experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Experiment, Sampling
 from .worksheet import Worksheet
 
@@ -11,3 +12,4 @@ class Saved(NamedTuple):
     controls: Controls = DEFAULT_CONTROLS
     sampling: Sampling = DEFAULT_SAMPLING
     worksheet: Worksheet = Worksheet()
+    parts: Parts = ()

@@ -8,6 +8,7 @@ from .. import limits
 from ..data.kinds import SOURCE
 from ..data.vocabulary import Vocabulary
 from ..limits import declared
+from ..own_parts.collection import PartList
 from ..rules import Field, ListOf, Maybe, Number, Record, Row, Text, anything, whole
 from ..training.recipe import Recipe
 from ..training.state import Run, Score
@@ -79,7 +80,9 @@ STAGE = Record(
 EXPERIMENT = Record(
     {
         "recipe": Field(
-            Record(declared(limits.RECIPE), Recipe), "Every [recipe setting](#recipe), as it stands in the last stage"
+            Record({**declared(limits.RECIPE), "own_parts": Field(PartList(), lacking=[])}, Recipe),
+            "Every [recipe setting](#recipe), as it stands in the last stage; and `own_parts`, the code that the "
+            "model was built with, in the form of `parts`",
         ),
         "vocabulary": Field(
             VOCABULARY,
@@ -132,6 +135,7 @@ FILE = Record(
             "`attempts`, one for each exercise, with `exercise`, `title`, `code`, the count of `hints` shown, and of "
             "the last check its code (`checked`), `was_right` and `result`",
         ),
+        "parts": Field(PartList(), "The user's [own parts](parts.md), each with `slot`, `name` and `code`", lacking=[]),
         **EXPERIMENT.fields,
     }
 )

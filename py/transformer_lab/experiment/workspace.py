@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..errors import Refusal
 from ..limits import UNDO_DEPTH
+from ..own_parts.collection import Parts
 from .drafts import Drafts
 from .experiment import Controls, Experiment, Sampling, Snapshot
 from .saved import Saved
@@ -47,16 +48,17 @@ class Workspace:
     scrubbed: Snapshot | None = None  # held here, because a run may thin it out of the timeline
     unfinished: int = 0  # steps left of a run that was stopped
     drafts: Drafts = field(default_factory=Drafts)
+    parts: Parts = ()  # only the user's own workspace has any, and every workspace can use those
     past: tuple[Entry, ...] = ()
     future: tuple[Entry, ...] = ()
     unsaved: bool = False
 
     @classmethod
     def of(cls, saved: Saved) -> "Workspace":
-        return cls(saved.experiment, saved.controls, saved.sampling)
+        return cls(saved.experiment, saved.controls, saved.sampling, parts=saved.parts)
 
     def saved(self, worksheet: Worksheet) -> Saved:
-        return Saved(self.experiment, self.controls, self.sampling, worksheet)
+        return Saved(self.experiment, self.controls, self.sampling, worksheet, parts=self.parts)
 
     def moved_to(self, experiment: Experiment, **fields: Any) -> "Workspace":
         """With another state of the experiment, or another experiment. It is not yet an undo entry."""

@@ -1,5 +1,6 @@
 """Turns a request for a new experiment into one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..data.corpus import clean_corpus
@@ -11,6 +12,7 @@ from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Experiment
 from ..experiment.reading import read_experiment
 from ..experiment.saved import Saved
 from ..limits import CONTROLS, DATA, PRESETS, RECIPE, SUGGESTED_FROM, among, checked, defaults, highest
+from ..model.part import Part
 from ..rules import Choice
 from ..training.recipe import Recipe
 from ..words import Words
@@ -33,9 +35,9 @@ def choose_source(
     return text_source(text, chosen)
 
 
-def choose_recipe(source: Source, preset: str | None, settings: dict[str, Any]) -> Recipe:
+def choose_recipe(source: Source, preset: str | None, settings: dict[str, Any], parts: Sequence[Part] = ()) -> Recipe:
     given = among(RECIPE, checked(REBUILD, settings))
-    recipe = Recipe(**preset_for(source, preset, given) | given)
+    recipe = Recipe(**preset_for(source, preset, given) | given).with_parts(parts)
     recipe.check(source)
     return recipe
 

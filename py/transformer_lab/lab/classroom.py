@@ -1,6 +1,6 @@
 """Going through lessons. Each has a workspace of its own, so entering or leaving one loses nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -35,10 +35,10 @@ def checked_lesson(document: bytes) -> LessonFile:
     return file
 
 
-def require_trust_in(files: Sequence[LessonFile], trusted: bool) -> None:
+def require_trust_in(files: Sequence[LessonFile], trusted: bool, beside: Iterable[Code] = ()) -> None:
     """An exercise is only ever in the state once its code has been agreed to."""
     exercises = [file.lesson for file in files if isinstance(file.lesson, Exercise)]
-    require_trust([Code(exercise.id, exercise.code) for exercise in exercises], trusted)
+    require_trust([*beside, *(Code(exercise.id, exercise.code) for exercise in exercises)], trusted)
 
 
 class Classroom:

@@ -22,7 +22,7 @@ from ..limits import checked
 from ..model.config import Array, ModelConfig, Tensors
 from ..rules import Choice, Text, flag, whole
 from ..words import Words
-from . import building
+from . import adding_parts, building
 from .editing import EditableWeights
 from .opening import open_file
 from .run import TrainResult
@@ -95,10 +95,10 @@ class Lab:
         """Open a built-in example."""
         open_file(self._now, building.example(name, self.state.controls.engine))
 
-    def load(self, document: str | bytes) -> None:
+    def load(self, document: str | bytes, *, trust_code: bool = False) -> None:
         """Open the contents of an experiment file. The same person's answers merge with those written here."""
         refuse_file_name(document)
-        open_file(self._now, read_experiment(document))
+        open_file(self._now, read_experiment(document, trust_code=trust_code))
 
     @change
     def rebuild(
@@ -114,7 +114,9 @@ class Lab:
         refuse_file_name(corpus)
         state = self._now
         source = building.choose_source(state.experiment.source, corpus, puzzle, settings)
-        new = building.rebuilt(state.saved, source, building.choose_recipe(source, preset, settings))
+        new = building.rebuilt(
+            state.saved, source, building.choose_recipe(source, preset, settings, state.offered_parts)
+        )
         state.begin("rebuild", new, own=source.content != state.experiment.source.content, applied=corpus)
 
     @change
@@ -182,6 +184,18 @@ class Lab:
     def redo(self) -> None:
         """Make the change that was last undone again. Any new change ends that chance."""
         self.state.redo()
+
+    # The user's own parts, which outlive all of those
+
+    def add_part(self, slot: str, name: str, code: str) -> adding_parts.AddedPart:
+        """Check a part's code, and make its name a value of the slot's setting."""
+        engine, reason = adding_parts.add(self._now, slot, name, code)
+        return adding_parts.AddedPart(engine, reason and reason.in_language(self.language))
+
+    @change
+    def remove_part(self, slot: str, name: str) -> None:
+        """A model that was built with it keeps it."""
+        adding_parts.remove(self._now, slot, name)
 
     # Questions
 

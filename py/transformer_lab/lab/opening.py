@@ -7,6 +7,7 @@ from ..experiment.saved import Saved
 from ..experiment.worksheet import Worksheet
 from ..rules import Choice, quoted
 from ..words import Words
+from .adding_parts import with_my_parts
 from .state import OWN, LabState
 
 # What to do when the file may be another person's: refuse, so that the page can ask; or what the user then chose.
@@ -25,7 +26,9 @@ def open_file(
     choice = _decided(work.worksheet, theirs, choice)
     merged = work.worksheet.merged(theirs) if choice == "merge" else work.worksheet
     unsaved = not on_file or (work.unsaved if choice == "replace" else work.workspaces[OWN].unsaved)
-    state.begin("open", opened, own=True, worksheet=theirs if choice == "replace" else None, unsaved=unsaved, **fields)
+    mine = with_my_parts(state, opened)
+    fields |= {"parts": mine.parts}
+    state.begin("open", mine, own=True, worksheet=theirs if choice == "replace" else None, unsaved=unsaved, **fields)
     if choice != "replace" and merged != work.worksheet:
         state.amend_work(worksheet=merged)
     if on_file and state.worksheet == theirs:

@@ -39,7 +39,7 @@ class TrainingRun:
         if start + steps > MAX_TOTAL_STEPS:
             raise Refusal("too_many_steps", limit=MAX_TOTAL_STEPS, left=MAX_TOTAL_STEPS - start)
         settings = {name: getattr(recipe, name) for name in TUNABLE}
-        self._runs = experiment.history.with_run(Run(start, steps, engine.name, settings)).runs
+        self._runs = experiment.history.with_run(Run(start, steps, engine.name_for(experiment.config), settings)).runs
         self._experiment, self._engine, self.start, self.timeline = experiment, engine, start, timeline
         self._trainer = Trainer(source, recipe, experiment.state, experiment.history, engine, steps)
         self._scores, self._best, self._score = list(experiment.history.scores), experiment.best, experiment.score

@@ -13,6 +13,7 @@ from ..experiment.worksheet import Worksheet
 from ..experiment.workspace import Workspace
 from ..jobs import Job, Stop
 from ..lessons.lesson import LessonFile
+from ..own_parts.collection import Parts, by_name
 from ..training.engine import Engine
 from .editing import EditableWeights, WeightEditor, with_edit_recorded
 from .lesson_progress import LessonProgress
@@ -37,6 +38,10 @@ class Work:
     @property
     def workspace(self) -> Workspace:
         return self.workspaces[self.current]
+
+    @property
+    def parts(self) -> Parts:
+        return self.workspaces[OWN].parts
 
     @property
     def unsaved(self) -> bool:
@@ -105,6 +110,11 @@ class LabState:
     def saved(self) -> Saved:
         """The present workspace, as a file would hold it."""
         return self.workspace.saved(self.worksheet)
+
+    @property
+    def offered_parts(self) -> Parts:
+        """What a rebuild may name: the user's parts, and any that only the present model still has."""
+        return tuple(by_name([*self.experiment.recipe.own_parts, *self._work.parts]).values())
 
     @property
     def displayed(self) -> Snapshot:

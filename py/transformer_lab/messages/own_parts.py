@@ -9,6 +9,16 @@ MESSAGES = {
         "这个文件带有 Python 代码（{names}），所以没有打开，也没有运行任何代码。如果你信任它的作者，"
         "请加上 --trust-code、trust_code=True 或 {{trustCode: true}} 再打开。",
     ),
+    "cannot_show": Words(
+        "show() draws a vector or a matrix of numbers, and this is {kind} with the shape {shape}. "
+        "Choose a piece of it, such as x[0].",
+        "show() 只能画由数字组成的向量或矩阵，而这个是 {kind}，形状为 {shape}。请取出一部分，例如 x[0]。",
+    ),
+    "too_large_to_show": Words(
+        "The shape {shape} is more than show() draws: {limit} numbers, and {axis} along an axis. "
+        "Choose a piece of it, such as x[:100].",
+        "形状 {shape} 超出了 show() 的范围：最多 {limit} 个数，每个轴最多 {axis} 个。请取出一部分，例如 x[:100]。",
+    ),
     "part_name": Words(
         "A part's name has 1 to {limit} letters, digits, spaces or _ . + -, and begins with a letter or digit. "
         "{value} does not.",
@@ -24,8 +34,8 @@ MESSAGES = {
     ),
     "no_such_part": Words("You have no {slot} part named {name}.", "你没有名为 {name} 的 {slot} 部件。"),
     "part_option": Words(
-        "--part takes SLOT=FILE, such as activation=mine.py, not {value}.",
-        "--part 的写法是 位置=文件，例如 activation=mine.py，而不是 {value}。",
+        "--part takes SLOT=FILE, such as activation=mine.py, not {value}. Give each slot at most once: {slots}.",
+        "--part 的写法是 位置=文件，例如 activation=mine.py，而不是 {value}。每个位置最多一次：{slots}。",
     ),
     "part_paused": Words(
         "Your part “{name}” is paused, because Python had to be stopped while running it.",
@@ -37,10 +47,11 @@ MESSAGES = {
     "part_crashed": Words("{error}", "{error}"),
     "part_signature": Words("it must define {signature}.", "必须定义 {signature}。"),
     "part_acts_on": Words("ACTS_ON must be one of {choices}.", "ACTS_ON 必须是 {choices} 之一。"),
-    "part_returns": Words("it must return as in {signature}.", "返回值必须符合 {signature}。"),
+    "part_returns": Words("it must return {count} things.", "必须返回 {count} 个值。"),
+    "part_form": Words("{reason} The form is {signature}.", "{reason}格式为 {signature}。"),
     "part_not_an_array": Words(
-        "{name} must be an array of real numbers, not {kind}. The form is {signature}.",
-        "{name} 必须是实数数组，而不是 {kind}。格式为 {signature}。",
+        "{name} must be an array of real numbers, not {kind}.",
+        "{name} 必须是实数数组，而不是 {kind}。",
     ),
     "part_shape": Words(
         "{name} has the shape {found}, and must have the shape {wanted}. Look at the axes that you sum over.",

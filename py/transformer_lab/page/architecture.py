@@ -1,5 +1,6 @@
 """What the model form shows of the architecture that some settings would build."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..analysis import architecture
@@ -25,7 +26,9 @@ def describe(lab: Lab, settings: dict[str, Any]) -> Architecture:
     """What is not given is as in the present model. The sizes need not fit together."""
     recipe = lab.state.experiment.recipe
     values = recipe.settings | checked(RECIPE, among(RECIPE, settings))
-    config = ModelConfig(1, own_parts=recipe.own_parts, **{name: values[name] for name in OF_THE_MODEL})
+    own = lab.state.offered_parts
+    replace(recipe, **values).check_parts(own)
+    config = ModelConfig(1, own_parts=own, **{name: values[name] for name in OF_THE_MODEL})
     return Architecture(
         families=FAMILIES,
         family=architecture.family_of(config),

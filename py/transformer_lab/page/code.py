@@ -1,10 +1,8 @@
 """The Code tab: our source as it runs, and a console on the live experiment."""
 
 import ast
-import io
 import linecache
 import traceback
-from contextlib import redirect_stderr, redirect_stdout
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -17,8 +15,9 @@ from ..lab.lab import Lab
 from ..rules import Text
 from ..words import Words
 from .chapters import chapters
+from .output import MAX_OUTPUT, captured, printable
 
-MAX_CODE, MAX_OUTPUT = 100_000, 20_000
+MAX_CODE = 100_000
 FILENAME = "<console>"
 _variables: dict[str, Any] = {"__name__": "__console__"}
 PATCHES_UNDONE = Words(
@@ -30,16 +29,7 @@ PATCHES_UNDONE = Words(
 class Ran(NamedTuple):
     output: str
     error: str
-
-
-class _Output(io.StringIO):
-    """Stops growing, so that an endless `print` loop does not use up the memory."""
-
-    def write(self, text: str) -> int:
-        room = MAX_OUTPUT - self.tell()
-        if room > 0:
-            super().write(text if len(text) < room else text[:room] + "…")
-        return len(text)
+    line: int | None  # where it failed
 
 
 @view
@@ -55,23 +45,36 @@ def edits(lab: Lab) -> tuple[Edit, ...]:
 @change
 def run(lab: Lab, code: str, language: str) -> Ran:
     Text(MAX_CODE)(code, Words("The code", "代码"))
-    _variables.update(lab=lab, np=np)
     lab.language = language
     lab.scrub(None)  # `lab.weights` are the present ones, so the answers must be too
-    output, error = _Output(), ""
-    try:
-        with redirect_stdout(output), redirect_stderr(output), lab.state.console_run(code) as patches:
-            _execute(code)
-        if patches.undone:
-            output.write(PATCHES_UNDONE.say(language))
-    except Refusal as refusal:
-        error = refusal.message(language)
-    except BaseException as crash:
-        frames = crash.__traceback__
-        while frames and frames.tb_frame.f_code.co_filename != FILENAME:
-            frames = frames.tb_next
-        error = "".join(traceback.format_exception(type(crash), crash, frames))[-MAX_OUTPUT:]
-    return Ran(_printable(output.getvalue()), _printable(error))
+    error, line = "", None
+    with captured("console") as output:
+        _variables.update(lab=lab, np=np, show=output.show)
+        try:
+            with lab.state.console_run(code) as patches:
+                _execute(code)
+            if patches.undone:
+                output.write(PATCHES_UNDONE.say(language))
+        except BaseException as crash:
+            error, line = _described(crash, language), _failing_line(crash)
+    return Ran(output.getvalue(), printable(error), line)
+
+
+def _described(crash: BaseException, language: str) -> str:
+    if isinstance(crash, Refusal):
+        return crash.message(language)
+    frames = crash.__traceback__
+    while frames and frames.tb_frame.f_code.co_filename != FILENAME:
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(crash), crash, frames))[-MAX_OUTPUT:]
+
+
+def _failing_line(crash: BaseException) -> int | None:
+    if isinstance(crash, SyntaxError) and crash.filename == FILENAME:
+        return crash.lineno
+    frames = [(frame.f_code, line) for frame, line in traceback.walk_tb(crash.__traceback__)]
+    # A function that an earlier run defined has lines that are no longer in the editor, so only the top level counts.
+    return next((line for code, line in frames if code.co_filename == FILENAME), None)
 
 
 def _execute(code: str) -> None:
@@ -85,7 +88,3 @@ def _execute(code: str) -> None:
         value = eval(compile(ast.Expression(last.value), FILENAME, "eval"), _variables)
         if value is not None:
             print(repr(value))
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()

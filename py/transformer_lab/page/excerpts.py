@@ -19,7 +19,7 @@ def excerpt(function: Callable[..., Any], using: tuple[str, ...] = ()) -> str:
         (definition,) = ast.parse(dedent("".join(lines))).body
     except (OSError, TypeError, SyntaxError):  # a user's, made in some way that leaves no text to show
         return f"# {function!r}"
-    file = Path(inspect.getfile(function))
+    file = Path(inspect.getfile(inspect.unwrap(function)))
     path = file.relative_to(PACKAGE).as_posix() if file.is_relative_to(PACKAGE) else str(file)
     pieces: list[list[int]] = []
     for start, end in sorted(_statements(definition, using)) or [(_body_begins(definition), len(lines))]:

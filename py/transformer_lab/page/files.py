@@ -27,9 +27,9 @@ def too_large(_lab: Lab, limit: int) -> None:
 
 
 @change
-def load(lab: Lab, data: bytes | str, worksheet: str | None = None) -> None:
+def load(lab: Lab, data: bytes | str, worksheet: str | None = None, trust_code: bool = False) -> None:
     document = data if isinstance(data, bytes) else Text(MAX_EXPERIMENT_BYTES)(data, Words("The file", "文件"))
-    open_file(lab.state, read_experiment(document), worksheet)
+    open_file(lab.state, read_experiment(document, trust_code=trust_code), worksheet)
 
 
 @view

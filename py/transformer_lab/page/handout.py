@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..commands import change, view
 from ..errors import Refusal
 from ..experiment import strict_json
-from ..experiment.reading import read_experiment
+from ..experiment.reading import built_file, checked_file
 from ..experiment.worksheet import Worksheet
 from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
@@ -20,6 +20,7 @@ from ..lessons.exercise import Exercise
 from ..lessons.path import BUILT_IN
 from ..lessons.reading import read_lesson
 from ..limits import MAX_EXPERIMENT_BYTES, MAX_LESSON_BYTES
+from ..own_parts.collection import code_in, joined
 from ..rules import Choice, ListOf, Maybe, Record, Text
 from ..words import Words
 
@@ -64,7 +65,7 @@ def contents(lab: Lab) -> HandoutContents:
 def write(lab: Lab, title: str, instructions: str, lesson: str | None, left_out: Sequence[str] = ()) -> bytes:
     """The teacher's own experiment, even during a lesson, and their lesson files.
 
-    Their worksheet, generated texts, test text and console code stay behind.
+    Their worksheet, generated texts, test text, console code and unused parts stay behind.
     """
     work = lab.state.work
     saved = work.workspaces[OWN].saved(Worksheet())
@@ -80,7 +81,8 @@ def write(lab: Lab, title: str, instructions: str, lesson: str | None, left_out:
     }
     edits = tuple(edit._replace(code="") for edit in saved.experiment.edits)  # that weights were edited is still said
     experiment = replace(saved.experiment, generated=(), evaluation=None, edits=edits)
-    document = json.dumps(header, ensure_ascii=False) + "\n" + write_experiment(saved._replace(experiment=experiment))
+    saved = saved._replace(experiment=experiment, parts=joined((), experiment.recipe.own_parts))
+    document = json.dumps(header, ensure_ascii=False) + "\n" + write_experiment(saved)
     return zlib.compress(document.encode(), 1)
 
 
@@ -90,12 +92,13 @@ def start(lab: Lab, data: bytes, language: str, trust_code: bool = False) -> Sta
     try:
         line, _, document = _inflated(data).partition(b"\n")
         header = HEADER(_upgraded(strict_json.parse(line, MAX_HEADER_BYTES)), "")
-        saved = read_experiment(document)
+        fields = checked_file(document)
         files = [checked_lesson(text.encode()) for text in header["lesson_files"]]
         lesson = Maybe(Choice((*BUILT_IN, *(file.lesson.id for file in files))))(header["lesson"], "lesson")
     except (Refusal, zlib.error):
         raise Refusal("damaged_handout") from None
-    require_trust_in(files, trust_code)
+    require_trust_in(files, trust_code, code_in(fields))
+    saved = built_file(fields, trust_code)
     room = Classroom(lab.state)
     lab.state.switch(OWN, Workspace.of(saved))
     for file in files:

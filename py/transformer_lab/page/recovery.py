@@ -3,9 +3,11 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..commands import control
+from ..commands import COMMANDS, control
 from ..experiment.workspace import Entry
 from ..lab.lab import Lab
+from ..own_parts.part import PAUSED
+from .bridge import command_named
 from .pickles import PAGE_STORE, Bytes, Claim
 
 
@@ -43,5 +45,8 @@ def checkpoint(lab: Lab) -> Checkpoint:
 
 
 @control
-def restore(lab: Lab, root: list[str]) -> None:
+def restore(lab: Lab, root: list[str], cut_short: str | None = None) -> None:
+    """The page asks for its figures again unbidden. If one was `cut_short`, a user's part must not hang it again."""
     lab.state.become(Claim.of(root)())
+    if cut_short and command_named(cut_short) and COMMANDS[cut_short].kind != "change":
+        PAUSED.update(lab.state.experiment.recipe.own_parts)

@@ -76,6 +76,8 @@ class Screen(NamedTuple):
     identity: str  # new at each rebuild or open
     model_stamp: str  # new whenever the shown weights or the recipe change
     generated_stamp: str
+    parts_stamp: str  # new whenever the user's parts or the recipe change
+    has_own_parts: bool  # the model is built with some
     step: int
     shown_step: int
     parameters: int
@@ -155,6 +157,8 @@ def whole(lab: Lab) -> Screen:
     return Screen(
         identity=experiment.identity,
         model_stamp=stamp("model", displayed.weights, experiment.recipe),
+        parts_stamp=stamp("parts", work.parts, experiment.recipe),
+        has_own_parts=bool(experiment.recipe.own_parts),
         generated_stamp=stamp("generated", experiment.generated),
         step=experiment.state.step,
         shown_step=displayed.step,

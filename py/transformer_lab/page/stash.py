@@ -110,7 +110,7 @@ def restore(
     trust_code: bool = False,
 ) -> None:
     """Only a file counts as saved, so this does not. `corpus_draft` is the only draft that version 1 kept."""
-    saved = read_experiment(data)
+    saved = read_experiment(data, trust_code=trust_code)
     if worksheet and saved.worksheet == BLANK:
         saved = saved._replace(worksheet=WORKSHEET(_parsed(worksheet), "worksheet"))
     theirs = _checked(**_parsed(drafts)) if drafts else _checked(corpus=corpus_draft)

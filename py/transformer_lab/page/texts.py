@@ -107,9 +107,9 @@ def plan(lab: Lab, options: dict[str, Any]) -> Plan:
     """What a rebuild would make, without making it."""
     state, text = lab.state, lab.state.workspace.drafts.corpus
     source = _planned(state.experiment.source if text is None else _as_corpus(text), **among(DATA, options))
-    recipe = building.choose_recipe(source, None, options)
+    recipe = building.choose_recipe(source, None, options, state.offered_parts)
     config = recipe.model(source)
-    return Plan(config.parameter_count, seconds_per_step(recipe, config, state.engine.name))
+    return Plan(config.parameter_count, seconds_per_step(recipe, config, state.engine.name_for(config)))
 
 
 @view

@@ -37,12 +37,20 @@ class Engine:
         """Only a browser runs WebAssembly. Anywhere else, and where it is faulty, the engine stays NumPy."""
         return "simd" if self._chosen == "simd" and sys.platform == "emscripten" and not is_faulty() else "numpy"
 
+    def name_for(self, config: ModelConfig) -> str:
+        """A model with a part that cannot be recorded runs on NumPy."""
+        if self.name == "simd" and config.own_parts:
+            from .obstacles import obstacle
+
+            return "numpy" if obstacle(config) else "simd"
+        return self.name
+
     def prepare(self, function: Callable[..., Result], config: ModelConfig, keep: int = 1) -> Callable[..., Result]:
         """`function(config, *arrays)` as a function of the arrays alone.
 
         A recording reuses its memory: only the results of its last `keep` calls stay valid.
         """
-        if self.name == "numpy":
+        if self.name_for(config) == "numpy":
             # Overflow shows in the results, where callers check for it.
             return np.errstate(all="ignore")(partial(function, config))
         if config != self._config:

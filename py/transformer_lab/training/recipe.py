@@ -1,7 +1,8 @@
 """Everything that decides what a model is and how it trains, apart from its data."""
 
 import math
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ from ..errors import Refusal
 from ..limits import MAX_PARAMETERS, MAX_WORKING_MEMORY, MIB, RECIPE
 from ..model.config import Array, ModelConfig
 from ..model.cost import training_cost
-from ..model.part import SLOTS, Part
+from ..model.part import SLOTS, Part, choices
+from ..rules import Choice
 
 OF_THE_MODEL = [field.name for field in fields(ModelConfig) if field.name in RECIPE]
 
@@ -88,8 +90,19 @@ class Recipe:
     def rate_at(self, step: Array) -> Array:
         return self.learning_rate * self.share_at(step)
 
+    def with_parts(self, offered: Sequence[Part]) -> "Recipe":
+        """Carrying those of a user's parts that its settings name."""
+        self.check_parts(offered)
+        return replace(self, own_parts=tuple(part for part in offered if getattr(self, part.slot) == part.name))
+
+    def check_parts(self, own: Sequence[Part]) -> None:
+        for slot in SLOTS:
+            names = (*choices(slot), *(part.name for part in own if part.slot == slot))
+            Choice(names)(getattr(self, slot), RECIPE[slot].label)
+
     def check(self, source: Source) -> None:
         """Refuse what cannot be built, before anything is allocated."""
+        self.check_parts(self.own_parts)
         if self.width % self.heads:
             raise Refusal("heads_do_not_divide", heads=self.heads, width=self.width)
         if self.window > self.context:

@@ -1,34 +1,37 @@
 import { signal } from "@preact/signals";
 import { useView } from "../../app/views.js";
 import { Card } from "../../controls/Card.jsx";
-import { Select } from "../../controls/Fields.jsx";
+import { Segments, Select } from "../../controls/Fields.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { t } from "../../text/language.js";
 import { Attention } from "../lab/Attention.jsx";
 import { NextCharacter } from "../lab/NextCharacter.jsx";
 import { Console } from "./Console.jsx";
+import { EditCopy } from "./EditCopy.jsx";
+import { showing } from "./editing.js";
+import { Parts } from "./Parts.jsx";
 import "../../styles/code.css";
 
-const chosen = signal("model/attention.py");
+const chosen = signal("model/network.py");
 
 export function CodeTab() {
-  const sources = useView("code.sources").data ?? {};
-  const picker = (
-    <span class="inline">
-      <Select
-        label={t("sourceFile")}
-        options={Object.keys(sources).map((path) => [path, path])}
-        value={chosen.value}
-        onChange={(path) => {
-          chosen.value = path;
-        }}
-      />
-    </span>
+  const choice = (
+    <Segments
+      label={t("codeShowing")}
+      options={[
+        ["source", t("showSource")],
+        ["parts", t("showParts")],
+      ]}
+      value={showing.value}
+      onChange={(/** @type {typeof showing.value} */ next) => {
+        showing.value = next;
+      }}
+    />
   );
   return (
     <div class="code-tab">
-      <Card title={t("source")} class="source" tools={picker}>
-        <Python key={chosen.value} code={sources[chosen.value] ?? ""} label={chosen.value} />
+      <Card title={showing.value === "source" ? t("source") : t("parts.title")} class="source" tools={choice}>
+        {showing.value === "source" ? <Source /> : <Parts />}
       </Card>
       <div class="stack">
         <Console />
@@ -38,5 +41,29 @@ export function CodeTab() {
         </div>
       </div>
     </div>
+  );
+}
+
+function Source() {
+  const sources = useView("code.sources").data;
+  if (!sources) return <p class="empty">{t("working")}</p>;
+  const [, slot, name] = chosen.value.match(/^model\/parts\/(\w+)\/(\w+)\.py$/) ?? [];
+  return (
+    <>
+      <div class="row spread">
+        <span class="inline">
+          <Select
+            label={t("sourceFile")}
+            options={Object.keys(sources).map((path) => [path, path])}
+            value={chosen.value}
+            onChange={(path) => {
+              chosen.value = path;
+            }}
+          />
+        </span>
+        {slot && <EditCopy slot={slot} name={name} />}
+      </div>
+      <Python key={chosen.value} code={sources[chosen.value]} label={chosen.value} />
+    </>
   );
 }

@@ -1,20 +1,21 @@
 import { signal } from "@preact/signals";
 import { runCode } from "../../app/actions.js";
-import { kill } from "../../app/changes.js";
 import { draftText } from "../../app/drafts.js";
 import { ignoreFailure } from "../../app/refusals.js";
-import { activity, busy, screen } from "../../app/store.js";
+import { busy, screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
 import { Editor } from "../../controls/Editor.jsx";
 import { Python } from "../../controls/Python.jsx";
-import { Scrollable } from "../../controls/Table.jsx";
 import { t } from "../../text/language.js";
+import { Output } from "./Output.jsx";
+import { codeRuns, StopCode } from "./Running.jsx";
 import { SNIPPETS } from "./snippets.js";
+import { WithCode } from "./WithCode.jsx";
 
 const code = draftText("console", SNIPPETS.read);
-/** @type {import("@preact/signals").Signal<{output: string, error: string} | null>} */
+/** @type {import("@preact/signals").Signal<import("../../app/types").Ran | null>} */
 const result = signal(null);
 
 async function run() {
@@ -31,13 +32,11 @@ function insert(snippet) {
 }
 
 export function Console() {
+  const ran = result.value;
+  const last = ran && (ran.error || (ran.output ? "" : t("noOutput")));
   return (
     <Card title={t("console")} class="console">
-      <p class="note">
-        {t("consoleAbout")
-          .split("`")
-          .map((part, index) => (index % 2 ? <code>{part}</code> : part))}
-      </p>
+      <WithCode text={t("consoleAbout")} />
       <div class="row">
         {Object.entries(SNIPPETS).map(([name, snippet]) => (
           <button type="button" onClick={() => insert(snippet)}>
@@ -49,6 +48,7 @@ export function Console() {
         id="console-code"
         label={t("pythonCode")}
         value={code.value}
+        failure={ran}
         onInput={(text) => {
           code.value = text;
         }}
@@ -58,22 +58,11 @@ export function Console() {
         <Action kind="primary" run={run}>
           {t("run")}
         </Action>
-        {activity.value?.name === "run" && (
-          <button type="button" onClick={kill}>
-            {t("stop")}
-          </button>
-        )}
+        <StopCode of="run" />
       </div>
       <RefusalAt place="console" />
-      <div aria-live="polite">
-        {result.value && (
-          <Scrollable label={t("output")} class="python output">
-            <pre>
-              {result.value.output || (result.value.error ? "" : t("noOutput"))}
-              <span class="crash">{result.value.error}</span>
-            </pre>
-          </Scrollable>
-        )}
+      <div aria-live="polite" aria-busy={codeRuns.value}>
+        <Output place="console">{last && <pre class={ran?.error ? "crash" : ""}>{last}</pre>}</Output>
       </div>
       {screen.value.edits > 0 && <Edits />}
     </Card>

@@ -2,23 +2,25 @@
 export const SNIPPETS = {
   read: `print(lab.weights)
 
-# The vector that stands for the prompt's last character
-character = lab.prompt[-1]
-row = lab.vocabulary.index(character) if character in lab.vocabulary else 0
-lab.weights["embed.token"][row].round(2)`,
+# One row for each token of the vocabulary
+show(lab.weights["embed.token"][:20], "The first embeddings")`,
 
-  attend: `# Layer 1, head 1: where does the last character look?
-x = lab.activations()["blocks.0.ln1.out"]  # (T, C)
-D = lab.config.width // lab.config.heads
-q = x[-1] @ lab.weights["blocks.0.attn.query"][:, :D]
-k = x @ lab.weights["blocks.0.attn.key"][:, :D]
+  attend: `# Layer 1, head 1: where does the last token look?
+seen = lab.activations()
+q = seen.get("blocks.0.attn.position_q.out", seen.get("blocks.0.attn.q"))
+k = seen.get("blocks.0.attn.position_k.out", seen.get("blocks.0.attn.k"))
+assert q is not None, "This model has no queries and keys."
 
-scores = k @ q / np.sqrt(D)
+scores = k[0] @ q[0, -1]  # each key against the last query
+if lab.config.scaled:
+    scores = scores / np.sqrt(q.shape[-1])
 exps = np.exp(scores - scores.max())
 print("by hand:", (exps / exps.sum()).round(3))
 print("the lab:", lab.attention()[0, 0, -1].round(3))`,
 
   edit: `# With no queries every score is 0, so attention spreads evenly.
 # Watch the figures change, then press Undo.
-lab.weights["blocks.0.attn.query"][:] = 0`,
+for name in lab.weights:
+    if name.endswith("attn.query"):
+        lab.weights[name][:] = 0`,
 };

@@ -7,6 +7,8 @@ import { busy, screen, tab } from "../../app/store.js";
 import { RefusalAt } from "../../controls/Action.jsx";
 import { Floating, Notice } from "../../controls/Notice.jsx";
 import { t } from "../../text/language.js";
+import { Hindrance } from "../code/Hindrance.jsx";
+import { codeRuns, RunningNotice } from "../code/Running.jsx";
 import { StashNotices } from "./StashNotices.jsx";
 import { WaitingFile } from "./WaitingFile.jsx";
 
@@ -15,6 +17,8 @@ export function Notices() {
   const { step, shown_step: shownStep } = screen.value;
   return (
     <div class="notices" aria-live="polite">
+      <RunningNotice />
+      <Hindrance />
       <WaitingFile />
       <Restarts />
       {refusals.value.bar && (
@@ -45,7 +49,12 @@ function Restarts() {
   if (status.value === "restarting") return <Notice text={t("restarting")} />;
   if (status.value === "failed")
     return <Notice text={t("restartFailed")} choices={[[t("tryAgain"), () => connection.restart("died")]]} />;
-  if (connection.heldUp.value) return <Notice text={t("heldUp")} choices={[[t("restartPython"), kill]]} />;
+  if (connection.heldUp.value && !codeRuns.value) {
+    const own = screen.value.has_own_parts;
+    return (
+      <Notice text={own ? t("parts.stuck") : t("heldUp")} choices={[[own ? t("stop") : t("restartPython"), kill]]} />
+    );
+  }
   if (!restart || restart === seen) return null;
   return <Notice text={t(`restarted.${restart.reason}`)} choices={[[t("close"), () => setSeen(restart)]]} />;
 }

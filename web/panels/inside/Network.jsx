@@ -8,6 +8,7 @@ import { Python } from "../../controls/Python.jsx";
 import { networkDiagram, networkLayout, stationName } from "../../figures/network.js";
 import { cellAt, cellName, outputOf, stageVectors, vectorsHeight } from "../../figures/vectors.js";
 import { say, t } from "../../text/language.js";
+import { EditCopy } from "../code/EditCopy.jsx";
 import { HeadPicker } from "../lab/Attention.jsx";
 import { Equation, IndexSlider } from "./Equation.jsx";
 import { Fetched, promptDeps } from "./Fetched.jsx";
@@ -202,6 +203,7 @@ function Station({ station, stale }) {
         </div>
         <h4>{t("inside.code")}</h4>
         <Python code={station.code} label={`${name}: ${t("inside.code")}`} />
+        {station.part && <EditCopy {...station.part} />}
       </div>
     </div>
   );

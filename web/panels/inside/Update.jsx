@@ -7,6 +7,7 @@ import { Figure } from "../../controls/Figure.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { gradientSizes, gradientsHeight } from "../../figures/gradients.js";
 import { fixed, say, t } from "../../text/language.js";
+import { EditCopy } from "../code/EditCopy.jsx";
 import { Equation, IndexSlider } from "./Equation.jsx";
 import { Fetched } from "./Fetched.jsx";
 
@@ -68,6 +69,7 @@ function Gradients({ data, stale }) {
         onPick={(index) => follow(Object.keys(data.sizes)[index])}
       />
       <Python code={data.code} label={t("inside.code")} />
+      <EditCopy slot="optimizer" />
     </div>
   );
 }

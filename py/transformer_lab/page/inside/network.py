@@ -43,6 +43,11 @@ class NetworkDiagram(NamedTuple):
     conditions: Conditions
 
 
+class PartBehind(NamedTuple):
+    slot: str
+    own: bool
+
+
 class OpenStation(NamedTuple):
     name: str
     title: Words | None
@@ -54,6 +59,7 @@ class OpenStation(NamedTuple):
     labels: dict[str, list[str]]
     query: int
     code: str
+    part: PartBehind | None
     conditions: Conditions
 
 
@@ -80,6 +86,11 @@ def _tile(path: TokenPath, station: Station) -> Tile:
         matrix,
         masked,
     )
+
+
+def _part_behind(path: TokenPath, station: Station) -> PartBehind | None:
+    part = station.part or (None if station.place == "embed" else path.config.places.get(station.place))
+    return PartBehind(part.slot, part.own_code is not None) if part else None
 
 
 @view
@@ -117,5 +128,6 @@ def stage(lab: Lab, name: str, chosen: dict[str, int]) -> OpenStation:
         labels={axis: [labels[token] for token in tokens] for axis, tokens in axes.items()},
         query=path.reading.query,
         code="\n\n".join(excerpt(*code) for code in found.code),
+        part=_part_behind(path, found),
         conditions=_conditions(lab, path),
     )

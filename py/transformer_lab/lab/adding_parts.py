@@ -1,0 +1,50 @@
+"""The user's own parts come and go. That is no undo entry, and a model keeps the code that it was built with."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..errors import Refusal
+from ..experiment.saved import Saved
+from ..own_parts.collection import Parts, joined, merged, own_part
+from ..own_parts.part import PAUSED
+from ..rules import quoted
+from ..words import Words
+from .state import OWN, LabState
+
+
+class AddedPart(NamedTuple):
+    engine: str  # that will train it: "simd" or "numpy"
+    reason: str | None  # why that is not the fast one
+
+
+def add(state: LabState, slot: str, name: str, code: str) -> tuple[str, Words | None]:
+    """The engine and the reason. A part of the same name is replaced."""
+    from ..own_parts.checking import check
+
+    part = own_part(slot, name, code)
+    parts = joined(state.work.parts, [part])
+    PAUSED.discard(part)
+    checked = check(part)
+    _keep(state, parts)
+    return checked
+
+
+def remove(state: LabState, slot: str, name: str) -> None:
+    others = tuple(part for part in state.work.parts if (part.slot, part.name) != (slot, name))
+    if others == state.work.parts:
+        raise Refusal("no_such_part", slot=quoted(slot), name=quoted(name))
+    _keep(state, others)
+
+
+def with_my_parts(state: LabState, opened: Saved) -> Saved:
+    """A file that is being opened, with its parts added to the user's."""
+    experiment = opened.experiment
+    parts, recipe = merged(state.work.parts, opened.parts, experiment.recipe)
+    renamed = experiment if recipe == experiment.recipe else replace(experiment, recipe=recipe)
+    return opened._replace(experiment=renamed, parts=parts)
+
+
+def _keep(state: LabState, parts: Parts) -> None:
+    if parts != (work := state.work).parts:
+        own = replace(work.workspaces[OWN], parts=parts, unsaved=True)
+        state.amend_work(workspaces={**work.workspaces, OWN: own})

@@ -1,0 +1,6 @@
+"""Parts that users write themselves.
+
+part, contract   run a user's code, holding every call to its slot's contract
+collection       the user's parts, in memory and in a file
+checking         Check and use: trial, finite, gradients, causality and optimising are its steps
+"""

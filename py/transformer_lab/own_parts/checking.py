@@ -1,0 +1,65 @@
+"""Check and use. A part that fails a check is refused, at the user's own line."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import Refusal
+from ..model.config import Array, ModelConfig
+from ..training.engine import Engine
+from ..training.loop import loss_and_gradient
+from ..training.obstacles import example_batch, obstacle
+from ..training.optimising import Learned, optimise
+from ..words import Words
+from .causality import check_causality
+from .gradients import check_gradients
+from .optimising import check_optimiser, first_steps
+from .part import OwnPart
+from .running import check_running
+from .trial import B, T, Trial, tiny_model
+
+AGREEMENT = 1e-3
+NO_FAST_ENGINE = Words("The fast engine does not run here.", "这里无法运行快速引擎。")
+
+
+class Checked(NamedTuple):
+    engine: str  # that will train it
+    reason: Words | None  # why that is not the fast one
+
+
+def check(part: OwnPart) -> Checked:
+    with np.errstate(all="ignore"):
+        if part.slot == "optimizer":
+            check_optimiser(part)
+        else:
+            trial = Trial(part)
+            for step in (check_running, check_gradients, check_causality):
+                step(trial)
+        return _record(part)
+
+
+def _record(part: OwnPart) -> Checked:
+    config, fast = tiny_model(part), Engine("simd")
+    if fast.name != "simd":
+        return Checked("numpy", NO_FAST_ENGINE)
+    if found := obstacle(config):
+        return Checked("numpy", found.reason)
+    step, arguments = _one_step(config, part.slot)
+    for recorded, plain in zip(fast.prepare(step, config)(*arguments), step(config, *arguments), strict=True):
+        # Sums of squares are compared, because a rounding error can tip a single number over a corner.
+        if not ((recorded - plain) ** 2).sum() <= AGREEMENT**2 * (plain**2).sum():
+            raise part.fault(Refusal("part_engines_differ"), None)
+    return Checked("simd", None)
+
+
+def _one_step(config: ModelConfig, slot: str) -> tuple[Callable[..., Any], tuple[Any, ...]]:
+    """The half of a training step that the part belongs to, and its arguments."""
+    learned, rates = first_steps(config)
+    if slot == "optimizer":
+        return _changes, (learned, np.cos(learned.weights * 50), rates[0])
+    return loss_and_gradient, (learned.weights, *example_batch(config, B, T))
+
+
+def _changes(config: ModelConfig, learned: Learned, gradient: Array, rates: Array) -> list[Array]:
+    return [after - before for after, before in zip(optimise(config, learned, gradient, rates), learned, strict=True)]

@@ -1,0 +1,66 @@
+"""The first check: on small inputs the part runs, gives finite numbers, and gives the same ones every time."""
+
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..errors import Refusal
+from ..model.config import Tensors
+from ..model.hooks import recording_into
+from .part import OwnPart
+from .trial import B, H, T, Trial
+
+DRAWN = ("scores", "pattern")  # by the attention figures
+
+
+def check_running(trial: Trial) -> None:
+    part, x, activations = trial.part, trial.x.astype(np.float32), Tensors()
+    is_masked = np.isneginf if trial.target == "scores" else np.zeros_like  # −∞ is how a score is masked
+
+    def forward(x: Any, **options: Any) -> Tensors:
+        y = trial.forward(x, **options)
+        return {"y": np.where(is_masked(y), 0, y)}
+
+    def backward() -> Tensors:
+        gradients = trial.backward(trial.dy.astype(np.float32))
+        return {f"d{trial.label(name)}": gradient for name, gradient in gradients.items()}
+
+    first = finite(part, "forward", lambda: forward(x))
+    finite(part, "backward", backward)
+    check_repeats(part, first, forward(x))
+    if asked := part.declares("weights"):
+        check_repeats(part, *({name: each.mean for name, each in asked(trial.config).items()} for _ in range(2)))
+    # Figures and generation give it a single window, of any length, and no noise.
+    finite(part, "forward", lambda: forward(trial.input(1, 1).astype(np.float32), training=False))
+    finite(part, "forward", lambda: forward(x, training=False, hook=recording_into(activations)))
+    for name in DRAWN if part.slot == "attention" else ():
+        if np.shape(activations.get(f"{trial.place}.{name}", 0)) != (B, H, T, T):
+            raise part.fault(Refusal("part_hook", name=name), part.line_of("forward"))
+
+
+def finite(part: OwnPart, function: str, run: Callable[[], Tensors]) -> Tensors:
+    """An overflow on the way may be harmless, as in 1 / (1 + exp(−x)). It is blamed only if the result suffers."""
+    lines: list[int] = []
+
+    def note_line(*_: object) -> None:
+        frames = traceback.walk_stack(sys._getframe())
+        lines.extend([line for frame, line in frames if frame.f_code.co_filename == part.filename][:1])
+
+    with np.errstate(all="call", under="ignore", call=note_line):
+        results = run()
+    for name, values in results.items():
+        if len(bad := values[~np.isfinite(values)]):
+            line = lines[0] if lines else part.line_of(function, returning=True)
+            raise part.fault(Refusal("part_not_finite", name=name, value=str(bad[0])), line)
+    return results
+
+
+def check_repeats(part: OwnPart, first: Tensors, second: Tensors) -> None:
+    if not all(np.allclose(first[name], second[name], rtol=1e-5, atol=1e-6) for name in first):
+        lines = enumerate(part.own_code.split("\n"), 1)
+        draws = [number for number, line in lines if re.match(r"\s[^#]*\b(random|rng)\b", line)]
+        raise part.fault(Refusal("part_not_repeatable"), draws[0] if draws else None)

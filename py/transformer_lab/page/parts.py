@@ -1,0 +1,97 @@
+"""The Code tab's parts: what there is to copy, the user's own, and what the page must say about those."""
+
+from typing import Literal, NamedTuple
+
+from ..analysis.architecture import title
+from ..commands import change, control, view
+from ..lab import adding_parts
+from ..lab.lab import Lab
+from ..model.part import NORM_PLACES, SLOTS, Part, built_in, choices
+from ..own_parts.collection import by_name, numbered
+from ..own_parts.contract import signatures
+from ..own_parts.part import PAUSED
+from ..training.obstacles import obstacle
+from ..training.speed import seconds_per_step
+from ..words import Words
+from .output import captured
+
+MAX_PRINTED = 2_000  # the checks call a part dozens of times
+
+
+class ListedPart(NamedTuple):
+    slot: str
+    name: str
+    title: Words
+    own: bool
+    use: Literal["", "present", "earlier"]  # which version of it the model is built with
+
+
+class OpenedPart(NamedTuple):
+    slot: str
+    name: str
+    title: Words
+    own: bool
+    code: str
+    new_name: str  # what to offer as its name
+    signatures: list[str]
+
+
+class PartAdded(NamedTuple):
+    engine: str
+    reason: Words | None
+
+
+class PartHindrance(NamedTuple):
+    slot: str
+    name: str
+    reason: Words | None  # None if it is paused
+    slowdown: float
+
+
+@view
+def listed(lab: Lab) -> list[ListedPart]:
+    """The user's own, and then the built-in ones."""
+    used = by_name(lab.config.parts.values())
+
+    def row(part: Part) -> ListedPart:
+        version = used.get((part.slot, part.name))
+        use: Literal["", "present", "earlier"] = "" if not version else "present" if version == part else "earlier"
+        return ListedPart(part.slot, part.name, title(part), part.own_code is not None, use)
+
+    names = {slot: choices(slot) for slot in SLOTS} | {"block": (*NORM_PLACES, *choices("block")[1:])}
+    return [row(part) for part in (*lab.state.work.parts, *(built_in(slot, n) for slot in SLOTS for n in names[slot]))]
+
+
+@view
+def opened(lab: Lab, slot: str, name: str | None) -> OpenedPart:
+    """With no name, the part that the model has in that slot. None of the user's code runs."""
+    own, config = by_name(lab.state.offered_parts), lab.config
+    name = config.parts[slot].name if name is None else name
+    part = own.get((slot, name)) or built_in(slot, config.norm_place if (slot, name) == ("block", "standard") else name)
+    stem = f"my_{slot if part.name in ('standard', 'none', *NORM_PLACES) else part.name}"
+    is_own = part.own_code is not None
+    new_name = name if is_own else next(each for each in numbered(stem) if (slot, each) not in own)
+    return OpenedPart(slot, part.name, title(part), is_own, part.code, new_name, list(signatures(slot).values()))
+
+
+@change
+def add_part(lab: Lab, slot: str, name: str, code: str) -> PartAdded:
+    with captured("part", MAX_PRINTED):
+        return PartAdded(*adding_parts.add(lab.state, slot, name, code))
+
+
+@view
+def hindrance(lab: Lab) -> PartHindrance | None:
+    """Why the model's own parts do not run, or not at full speed."""
+    recipe, config = lab.state.experiment.recipe, lab.config
+    if paused := [part for part in config.own_parts if part in PAUSED]:
+        return PartHindrance(paused[0].slot, paused[0].name, None, 1)
+    if not (config.own_parts and lab.state.engine.name == "simd" and (found := obstacle(config))):
+        return None
+    slow, fast = (seconds_per_step(recipe, config, engine) for engine in ("numpy", "simd"))
+    return PartHindrance(found.part.slot, found.part.name, found.reason, slow / fast)
+
+
+@control
+def resume(_lab: Lab) -> None:
+    PAUSED.clear()

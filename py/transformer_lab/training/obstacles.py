@@ -1,0 +1,84 @@
+"""What, in a user's part, keeps a model off the fast engine."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..errors import Refusal
+from ..model.config import Array, ModelConfig
+from ..model.loss import Batch, batch_loss
+from ..model.part import Part
+from ..simd import NotRecordableError
+from ..simd.recording import trace
+from ..simd.tape import Tape
+from ..words import Words
+from .loop import train_step
+from .optimising import Learned, rates_of_steps
+
+AT_LINE = Words(
+    "The fast engine cannot record {operation}, in line {line} of your part “{name}”.",
+    "快速引擎无法录制你的部件“{name}”第 {line} 行的 {operation}。",
+)
+SOMEWHERE = Words(
+    "The fast engine cannot record {operation}, in your part “{name}”.",
+    "快速引擎无法录制你的部件“{name}”里的 {operation}。",
+)
+DECLINED = Words("Your part “{name}” says RECORD = False.", "你的部件“{name}”写了 RECORD = False。")
+
+
+class Obstacle(NamedTuple):
+    part: Part
+    reason: Words
+
+
+def example_batch(config: ModelConfig, windows: int, length: int) -> tuple[Batch, Array]:
+    """With its keys for noise."""
+    tokens = np.arange(windows * length, dtype=np.int32).reshape(windows, length) % config.vocabulary
+    positions = np.tile(np.arange(length, dtype=np.int32), (windows, 1))
+    shares = np.full(tokens.shape, 1 / tokens.size, np.float32)
+    return Batch(tokens, tokens[::-1].copy(), positions, shares), np.arange(windows, dtype=np.int32)
+
+
+@lru_cache(16)
+def obstacle(config: ModelConfig) -> Obstacle | None:
+    """Found by a rehearsal on stand-ins for arrays, which compiles nothing and does no arithmetic."""
+    from ..simd.purity import repeatable
+
+    for part in config.own_parts:
+        if not part.declares("RECORD", True):
+            return _obstacle(part, None, DECLINED)
+    weights, one = np.broadcast_to(np.float32(0), config.parameter_count), np.ones(1)
+    batch, keys = example_batch(config, 2, config.context)
+    arguments = Learned(weights, weights, weights), batch, keys, rates_of_steps(config, one, one, one)[0]
+    refusals: list[Refusal] = []
+
+    def rehearse(function: Callable[..., Any], *stand_ins: Any) -> Any:
+        try:
+            return function(config, *stand_ins)
+        except Refusal as refusal:  # it knows the part and the line
+            refusals.append(refusal)
+            raise
+
+    try:
+        repeatable(partial(trace, partial(rehearse, train_step), arguments))
+        trace(partial(rehearse, batch_loss), (weights, batch), Tape())  # outside training, a part may go another way
+    except (Refusal, NotRecordableError) as error:
+        if not refusals:  # the recorder noticed only afterwards, as it does of a generator that has moved on
+            return _obstacle(max(config.own_parts, key=lambda part: "random" in part.code), None, SOMEWHERE, error)
+        place: Any = refusals[0].values.get("details")
+        if not place:  # the part is paused
+            raise
+        # Whatever stops the rehearsal counts. If it is a plain mistake, NumPy will meet it too, and say so.
+        slot, line = place["slot"], place["line"]
+        return _obstacle(config.parts[slot], line, AT_LINE if line else SOMEWHERE, refusals[0].__cause__ or error)
+    return None
+
+
+def _obstacle(part: Part, line: int | None, reason: Words, error: BaseException | None = None) -> Obstacle:
+    if error and isinstance(error.__cause__, NotRecordableError):
+        error = error.__cause__
+    operation = error.operation if isinstance(error, NotRecordableError) else f"({error!r:.200})"
+    said = (reason.say(language, operation=operation, line=line, name=part.name) for language in Words._fields)
+    return Obstacle(part, Words(*said))

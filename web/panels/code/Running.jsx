@@ -1,0 +1,53 @@
+// While users' code runs, Python answers nothing else. Every tab says so, and offers the way out.
+import { computed, signal } from "@preact/signals";
+import { useEffect, useState } from "preact/hooks";
+import { kill } from "../../app/changes.js";
+import { status } from "../../app/link.js";
+import { activity } from "../../app/store.js";
+import { Notice } from "../../controls/Notice.jsx";
+import { t } from "../../text/language.js";
+
+const NOTICEABLE = 300;
+/** The changes that run users' code from start to end. */
+const RUN_CODE = ["run", "add_part", "check_code"];
+
+/** Which of them is under way. */
+const running = computed(() =>
+  status.value === "running" ? RUN_CODE.find((name) => name === activity.value?.name) : "",
+);
+/** The one whose own Stop button is on the screen. */
+const offered = signal("");
+export const codeRuns = computed(() => Boolean(running.value));
+
+/** Beside the button that starts the named change. @param {{of: string}} props */
+export function StopCode({ of }) {
+  const shown = running.value === of;
+  useEffect(() => {
+    if (!shown) return;
+    offered.value = of;
+    return () => {
+      offered.value = "";
+    };
+  }, [shown]);
+  if (!shown) return null;
+  return (
+    <>
+      <button type="button" onClick={kill}>
+        {t("stop")}
+      </button>
+      <span class="note">{t(`running.${of}`)}</span>
+    </>
+  );
+}
+
+export function RunningNotice() {
+  const name = running.value;
+  const [noticeable, setNoticeable] = useState(false);
+  useEffect(() => {
+    setNoticeable(false);
+    const timer = name ? setTimeout(setNoticeable, NOTICEABLE, true) : undefined;
+    return () => clearTimeout(timer);
+  }, [name]);
+  if (!name || !noticeable || offered.value === name) return null;
+  return <Notice text={`${t(`running.${name}`)} ${t("othersWait")}`} choices={[[t("stop"), kill]]} />;
+}
