@@ -43,11 +43,15 @@ def test_every_figure_in_the_page_can_be_read(open_lab):
     assert faults_of_the_tab(page) == []
 
     page.get_by_role("tab", name="Inside").click()
+    page.get_by_label("First prompt").fill(text[:50])
+    page.get_by_label("Second prompt").fill(text[:4] + text[104:149] + " ")
     page.get_by_role("button", name="Mask", exact=True).click()
     for card in page.locator("#panel .card").all():
         card.scroll_into_view_if_needed()
         expect(card.get_by_text("Working…")).to_have_count(0)
-    assert page.locator("[data-figure]").count() >= 8
+    page.locator("[data-figure=patch-heads]").scroll_into_view_if_needed()
+    expect(page.locator("[data-figure=patch-bars]")).to_be_visible()
+    assert page.locator("[data-figure]").count() >= 11
     assert faults_of_the_tab(page) == []
 
 

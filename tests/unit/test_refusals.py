@@ -26,6 +26,7 @@ MET_ELSEWHERE = {
     "bad_hooks",  # in the tests of the experiment file, training, the state, the sources and fine-tuning
     *("has_no_text", "has_no_examples", "puzzle_settings", "puzzle_not_tuned", "mix_needs_batch", "no_base_model"),
     *("bad_hook_result", "unknown_hook", "no_attention", "bad_hooks"),
+    *("patch_lengths", "patch_same_tokens", "patch_same_answer", "patch_too_long", "patch_no_hook"),
     *("all_held_out", "empty_in_pair", "pair_past_window", "question_too_long"),
     *("list", "record", "missing_field", "array", "array_range", "inconsistent", "decomposed_text"),
     *(

@@ -61,6 +61,13 @@ const COMMANDS = {
     const { bits_per_character: bitsPerCharacter, ...rest } = await actions.evaluate(text);
     return { ...rest, bitsPerCharacter };
   },
+  async patch(options) {
+    const { residual, heads } = await change("lab.patch", {
+      clean: options?.clean ?? null,
+      corrupt: options?.corrupt ?? null,
+    });
+    return { residual: nested(residual, residual.shape), heads: nested(heads, heads.shape) };
+  },
   undo: actions.undo,
   redo: actions.redo,
   useCores: limitCores,

@@ -21,7 +21,7 @@ import { Table } from "./Table.jsx";
  * A plot with all that every figure offers: a table, a PNG, and a view that fills the screen.
  * @template Data @param {import("./Plot.jsx").PlotProps<Data> & FigureProps} props
  */
-export function Figure({ name, conditions = [], caption, controls, stale, ...plot }) {
+export function Figure({ name, conditions, caption, controls, stale, ...plot }) {
   const { title, drawing, data } = plot;
   const figure = useRef(/** @type {any} */ (null));
   const [open, setOpen] = useState("");

@@ -2,6 +2,7 @@ import { AllHeads } from "../panels/inside/AllHeads.jsx";
 import { HeadImportance } from "../panels/inside/HeadImportance.jsx";
 import { Embeddings, Lens } from "../panels/inside/InsideTab.jsx";
 import { Network } from "../panels/inside/Network.jsx";
+import { StillPatching } from "../panels/inside/Patching.jsx";
 import { SamplingStages } from "../panels/inside/SamplingStages.jsx";
 import { Update } from "../panels/inside/Update.jsx";
 import { Attention } from "../panels/lab/Attention.jsx";
@@ -19,6 +20,7 @@ export const CARDS = {
   stage: Network,
   heads: AllHeads,
   importance: HeadImportance,
+  patching: StillPatching,
   lens: Lens,
   embeddings: Embeddings,
   sampling: SamplingStages,

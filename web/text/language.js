@@ -9,6 +9,7 @@ import { IMPORTING } from "./importing.js";
 import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
 import { LESSONS } from "./lessons.js";
+import { PATCHING } from "./patching.js";
 import { SAFETY } from "./safety.js";
 import { STASH } from "./stash.js";
 
@@ -24,6 +25,7 @@ const STRINGS = {
   ...IMPORTING,
   ...LAB,
   ...INSIDE,
+  ...PATCHING,
   ...LESSONS,
   ...CODE,
 };

@@ -19,6 +19,8 @@ class Example(NamedTuple):
     prompt: str
     steps: int = 200  # what the Train button offers
     trained: bool = False  # ships as NAME.json, after TRAINED_STEPS steps
+    # For activation patching: two prompts of equally many tokens. Unless its source has a name, both are in its text.
+    patch_pair: tuple[str, str] | None = None
 
 
 def read_file(name: str) -> str:
@@ -47,12 +49,18 @@ _SETTLING = {"layers": 2, "heads": 4, "schedule": "cosine", "warmup": 100, "hori
 # Narrow, and slow to warm up, so that one head becomes the induction head before the other can share the work.
 _ONE_INDUCTION_HEAD = {"layers": 2, "width": 24, "heads": 2, "schedule": "cosine", "warmup": 300, "horizon": 2000}
 EXAMPLES = {
-    "default": _trained("default", "风吹过海面，海面有"),
-    "english": _trained("english", "sun on the sea, the "),
+    "default": _trained("default", "风吹过海面，海面有")._replace(
+        patch_pair=("风吹过海面，海面有", "雨落在花园，花园有")
+    ),
+    "english": _trained("english", "sun on the sea, the ")._replace(
+        patch_pair=("sun on the sea, the ", "dew on the bud, the ")
+    ),
     "stories-zh": _stories("zh", "从前，"),
     "stories-en": _stories("en", "Once upon a time, "),
     "reverse": _puzzle("reverse", "31415926=6295141", 300, width=32, ff=64, batch=32),
     "sort": _puzzle("sort", "271828=12278", 1000, width=32, ff=64, batch=32, learning_rate=0.005, **_SETTLING),
     "add": _puzzle("add", "47+38=58", 1000, width=48, ff=128, batch=48, learning_rate=0.004, **_SETTLING),
-    "repeat": _puzzle("repeat", "qwertyuiqwert", 1000, ff=32, batch=16, **_ONE_INDUCTION_HEAD),
+    "repeat": _puzzle("repeat", "qwertyuiqwert", 1000, ff=32, batch=16, **_ONE_INDUCTION_HEAD)._replace(
+        patch_pair=("qwertyuiqwert", "qwertzuiqwert")
+    ),
 }

@@ -9,6 +9,7 @@ from typing import Annotated, Any, NamedTuple
 from .. import limits
 from ..analysis import sampling, scoring, solving, verification
 from ..analysis.interventions import Hooks
+from ..analysis.patching import Patching, PromptPair
 from ..analysis.prompt import Reading, read_prompt
 from ..commands import change, control, view
 from ..data.text import clean_prompt, refuse_file_name
@@ -295,6 +296,14 @@ class Lab:
         solution = yield from solving.solve(self._now.predictor(), problem)
         self._remember(self._asked_about(solution.question + solution.answer[:-1]))
         return solution
+
+    def patch(self, clean: str, corrupt: str, progress: OnProgress | None = None) -> Patching:
+        """How much of `clean`'s answer returns when one of its activations is copied into the run of `corrupt`."""
+        return self._finish(self.patch_job(clean, corrupt), progress)
+
+    @change
+    def patch_job(self, clean: str, corrupt: str) -> Job[Patching]:
+        return PromptPair(self._now.predictor(), clean, corrupt).patch_everywhere()
 
     def check_gradients(self) -> verification.GradientCheck:
         """Compare the backward pass with finite differences, in float64."""

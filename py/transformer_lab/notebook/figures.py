@@ -38,6 +38,7 @@ FIGURES: dict[str, Views] = {
     "stage": {"inside.stage": {"name": "embed", "chosen": {}}},
     "heads": {"inside.heads": {}},
     "importance": {"inside.importance": {}},
+    "patching": {"inside.patch_maps": {"clean": None, "corrupt": None}},
     "lens": {"inside.lens": {}},
     "embeddings": {"inside.embeddings": {"kind": "token"}},
     "sampling": {"inside.sampling": {}},

@@ -13,6 +13,7 @@ import { AllHeads } from "./AllHeads.jsx";
 import { Fetched, promptDeps } from "./Fetched.jsx";
 import { HeadImportance } from "./HeadImportance.jsx";
 import { Network } from "./Network.jsx";
+import { Patching } from "./Patching.jsx";
 import { SamplingStages } from "./SamplingStages.jsx";
 import { Update } from "./Update.jsx";
 
@@ -31,6 +32,7 @@ export function InsideTab() {
         <Lens />
         <Embeddings />
       </div>
+      {attends && <Patching />}
       <SamplingStages />
       <Update />
     </div>

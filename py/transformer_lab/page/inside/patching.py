@@ -1,0 +1,90 @@
+"""Activation patching: the two maps, and what one patch does to the next token."""
+
+from typing import Literal, NamedTuple
+
+from ...analysis.patching import Place, PromptPair, head_hooks, stream_hooks
+from ...analysis.sampling import likeliest_first, probabilities
+from ...commands import view
+from ...examples.catalogue import EXAMPLES
+from ...jobs import Job
+from ...lab.lab import Lab
+from ...words import Words
+from ..conditions import Conditions, at_step, in_quotes
+
+BARS = 6
+
+
+class PatchedPrompt(NamedTuple):
+    text: str
+    labels: list[str]
+    answer: str
+    probability: float
+
+
+class PatchMaps(NamedTuple):
+    clean: PatchedPrompt
+    corrupt: PatchedPrompt
+    residual: list[list[float]]
+    heads: list[list[float]]
+    conditions: Conditions
+
+
+class PatchBars(NamedTuple):
+    labels: list[str]  # the clean prompt's answer, the corrupt one's, and then the likeliest others
+    clean: list[float]
+    corrupt: list[float]
+    patched: list[float]
+    restored: float
+    kind: str
+    row: int
+    column: int
+    conditions: Conditions
+
+
+@view
+def suggested_pair(lab: Lab) -> tuple[str, str] | None:
+    """The pair of the example that this data comes from."""
+    source = lab.state.experiment.source
+    for name, example in EXAMPLES.items():
+        pair = example.patch_pair
+        if pair and (name == source.name or all(prompt in (source.corpus or "") for prompt in pair)):
+            return pair
+    return None
+
+
+def _described(lab: Lab, pair: PromptPair) -> tuple[list[list[str]], Conditions]:
+    vocabulary = pair.predictor.vocabulary.labels
+    labels = [[vocabulary[token] for token in run.tokens] for run in (pair.clean, pair.corrupt)]
+    first, second = map(in_quotes, labels)
+    copying = Words(f"copied from {first} into {second}", f"从{first}复制到{second}")
+    return labels, [at_step(lab.state.displayed.step), copying]
+
+
+@view
+def patch_maps(lab: Lab, clean: str | None = None, corrupt: str | None = None) -> Job[PatchMaps]:
+    """A prompt that is left out is the example's."""
+    usual = suggested_pair(lab) or ("", "")
+    clean, corrupt = usual[0] if clean is None else clean, usual[1] if corrupt is None else corrupt
+    pair = PromptPair(lab.state.predictor(), clean, corrupt)
+    (labels, conditions), vocabulary = _described(lab, pair), pair.predictor.vocabulary.labels
+    first, second = (
+        PatchedPrompt(text, tokens, vocabulary[run.answer], probabilities(run.logits)[run.answer])
+        for text, tokens, run in zip((clean, corrupt), labels, (pair.clean, pair.corrupt), strict=True)
+    )
+    residual, heads = yield from pair.patch_everywhere()
+    return PatchMaps(first, second, residual.tolist(), heads.tolist(), conditions)
+
+
+@view
+def patch_bars(
+    lab: Lab, clean: str, corrupt: str, kind: Literal["residual", "heads"], row: int, column: int
+) -> PatchBars:
+    pair = PromptPair(lab.state.predictor(), clean, corrupt)
+    hooks = head_hooks(lab.config) if kind == "heads" else stream_hooks(lab.config)
+    logits = pair.logits_with([Place(hooks[row], column)])[0]
+    shares = [probabilities(each) for each in (pair.clean.logits, pair.corrupt.logits, logits)]
+    likeliest = likeliest_first(shares[1] + shares[2])[:BARS].tolist()
+    shown = list(dict.fromkeys([pair.clean.answer, pair.corrupt.answer, *likeliest]))[:BARS]
+    first, second, patched = (each[shown].tolist() for each in shares)
+    labels, conditions = [pair.predictor.vocabulary.labels[token] for token in shown], _described(lab, pair)[1]
+    return PatchBars(labels, first, second, patched, float(pair.restored(logits)), kind, row, column, conditions)
