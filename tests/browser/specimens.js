@@ -60,6 +60,7 @@ const SPECIMENS = {
       first: 3,
       query: 5,
       labels: tokens(12),
+      depths: times(5, (depth) => [depth % 2 ? "attention" : "feed_forward", depth]),
       guesses: times(5, () => tokens(12)),
       shares: times(5, () => times(12, (at) => at / 12)),
     },

@@ -60,21 +60,20 @@ export function overviewPng(screen, references) {
     },
   ];
   if (reading)
-    parts.unshift(
-      {
-        title: t("attention"),
-        conditions: reading.attention_conditions,
-        drawing: attentionMatrix,
-        data: reading,
-        size: { width: 520, height: 500 },
-      },
-      {
-        title: t("next"),
-        conditions: reading.bar_conditions,
-        drawing: probabilityBars,
-        data: reading.bars,
-        size: { width: 340, height: 420 },
-      },
-    );
+    parts.unshift({
+      title: t("next"),
+      conditions: reading.bar_conditions,
+      drawing: probabilityBars,
+      data: reading.bars,
+      size: { width: 340, height: 420 },
+    });
+  if (reading && screen.recipe.layers)
+    parts.unshift({
+      title: t("attention"),
+      conditions: reading.attention_conditions,
+      drawing: attentionMatrix,
+      data: reading,
+      size: { width: 520, height: 500 },
+    });
   return png(screen, parts);
 }

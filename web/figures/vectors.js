@@ -24,6 +24,13 @@ const plain = (symbol) =>
 /** @param {number} value @param {number} digits */
 const spelled = (value, digits) => (Number.isFinite(value) ? fixed(value, digits) : "−∞");
 
+/** Where each run of −∞ starts and ends. @param {Float32Array} values */
+function maskedStretches(values) {
+  const masked = (/** @type {number} */ index) => values[index] === -Infinity;
+  const edges = [...values.keys(), values.length].filter((index) => masked(index) !== masked(index - 1));
+  return edges.flatMap((edge, index) => (index % 2 ? [] : [[edge, edges[index + 1]]]));
+}
+
 /** The top of each strip's cells. The last of several strips over the same characters names them. @param {Stage} stage */
 function stacked({ strips, labels }) {
   let bottom = 0;
@@ -64,10 +71,9 @@ export const stageVectors = {
       const full = meaning === "probabilities" ? 1 : stage.one_scale ? Math.max(...sizes) : sizes[row];
       const colour = meaning === "weights" ? theme.weight : (/** @type {number} */ value) => theme.signed(value / full);
       cells(context, theme).vector(values, { x: 2, y, width: span, height: CELLS }, colour);
-      const hidden = values.indexOf(-Infinity);
-      if (hidden >= 0) {
-        box(2 + hidden * cell, y, span - hidden * cell, CELLS, theme.paper);
-        hatch(2 + hidden * cell, y, span - hidden * cell, CELLS);
+      for (const [from, to] of maskedStretches(values)) {
+        box(2 + from * cell, y, (to - from) * cell, CELLS, theme.paper);
+        hatch(2 + from * cell, y, (to - from) * cell, CELLS);
       }
       if (cell >= SMALLEST_NUMBERED_CELL)
         values.forEach((value, index) => {
