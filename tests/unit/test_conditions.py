@@ -54,7 +54,7 @@ def test_the_conditions_name_the_step_that_was_measured(lab):
     lab.show(zeroed_head=2)
     assert figures(lab)["attention"][1] == [
         "step 0",
-        "prompt “the␣cat␣sat␣on”",
+        "prompt “the cat sat on”",
         "selected “a”, position 6",
         "layer 2, head 2",
         "layer 1, head 3 zeroed",

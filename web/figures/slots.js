@@ -21,7 +21,8 @@ export function slotLabels(context, theme) {
   /** The slots that are labelled at this pitch, each with its text and lettering. @param {SlotAxis} axis @param {number} pitch */
   function labelled({ labels, chosen, size = 15, colour }, pitch) {
     const every = pitch >= SMALLEST_LABELLED_SLOT ? 1 : 2 ** Math.ceil(Math.log2(28 / Math.max(pitch, 0.01)));
-    const fitting = every > 1 ? 11 : Math.min(size, Math.max(pitch - 2, SMALLEST_LABELLED_SLOT - 0.5));
+    const fitting =
+      every > 1 ? 11 : Math.min(size, Math.max(Math.min(pitch - 2, pitch * 0.55 + 4.5), SMALLEST_LABELLED_SLOT - 0.5));
     return labels
       .map((label, index) => ({
         index,

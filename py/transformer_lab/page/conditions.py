@@ -1,6 +1,7 @@
 """What a figure's numbers depend on, in words. They travel with the numbers, so they never name another state."""
 
 from ..analysis.prompt import Reading
+from ..data.text import label
 from ..lab.state import LabState
 from ..limits import CONTROLS
 from ..words import Words
@@ -19,7 +20,8 @@ def head_name(layer: int, head: int) -> Words:
 
 
 def in_quotes(labels: list[str]) -> str:
-    return f"“{'…' * (len(labels) > PROMPT_SHOWN)}{''.join(labels[-PROMPT_SHOWN:])}”"
+    text = "".join(labels[-PROMPT_SHOWN:]).replace(label(" "), " ")
+    return f"“{'…' * (len(labels) > PROMPT_SHOWN)}{text}”"
 
 
 def of_prompt(state: LabState, reading: Reading) -> Conditions:
