@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import expect
 
 from tests.benchmarks.harness import learnable_text, timed
-from tests.browser.driving import button, lab
+from tests.browser.driving import button, figure, lab
 
 STASHED = """new Promise((resume) => {
   const put = IDBObjectStore.prototype.put;
@@ -55,6 +55,15 @@ def at_scale(page, tenths, file):
     yield "Keystroke on `large`, 81 → 256 characters", timed(page, "lab.probabilities(value)", prompt)
     for name in ("probabilities.csv", "attention.csv"):
         yield f"Export {name}", timed(page, "lab.export(value)", name)
+
+    lab(page, "rebuild", {"corpus": text[:20_000], "layers": 6, "heads": 32, "width": 256, "ff": 256, "batch": 1})
+    pair = {"clean": text[: 2 + tenths], "corrupt": text[100 : 102 + tenths]}
+    yield "Patch 6 layers of 32 heads, 3 → 12 characters", timed(page, "lab.patch(value)", pair)
+    page.get_by_role("tab", name="Inside").click()
+    start = time.perf_counter()
+    page.locator("#head-importance").scroll_into_view_if_needed()
+    figure(page, "head-importance").wait_for()
+    yield "The importance of those 192 heads", (time.perf_counter() - start) * 1000
 
 
 def feature_times(harness):

@@ -39,8 +39,11 @@ export interface Commands {
   "inside.lens": { kind: "view"; args: Record<string, never>; result: LensFigure };
   "inside.network": { kind: "view"; args: Record<string, never>; result: NetworkDiagram };
   "inside.nudge": { kind: "view"; args: { tensor: string; entry: Array<number> }; result: Nudged };
+  "inside.patch_bars": { kind: "view"; args: { clean: string; corrupt: string; kind: "residual" | "heads"; row: number; column: number }; result: PatchBars };
+  "inside.patch_maps": { kind: "view"; args: { clean?: string | null; corrupt?: string | null }; result: PatchMaps };
   "inside.sampling": { kind: "view"; args: Record<string, never>; result: SamplingFigure };
   "inside.stage": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: OpenStation };
+  "inside.suggested_pair": { kind: "view"; args: Record<string, never>; result: [string, string] | null };
   "inside.update": { kind: "view"; args: { tensor: string; entry: Array<number> | null }; result: NextUpdate };
   "lab.ask": { kind: "change"; args: { question: string; base?: boolean }; result: string };
   "lab.attention": { kind: "control"; args: { prompt?: string | null; hooks?: Record<string, never> | null }; result: Floats };
@@ -51,6 +54,7 @@ export interface Commands {
   "lab.generate": { kind: "change"; args: { prompt?: string | null; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: string };
   "lab.keep_baseline": { kind: "change"; args: Record<string, never>; result: null };
   "lab.open": { kind: "change"; args: { name: string }; result: null };
+  "lab.patch": { kind: "change"; args: { clean: string; corrupt: string }; result: Patching };
   "lab.probabilities": { kind: "control"; args: { prompt?: string | null; hooks?: Record<string, never> | null }; result: Record<string, number> };
   "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; norm?: any; norm_place?: any; positions?: any; attention?: any; activation?: any; feed_forward?: any; block?: any; residual?: any; scaled?: any; causal?: any; tied?: any; zero_outputs?: any; dropout?: any; optimizer?: any; weight_decay?: any; clip?: any; muon_rate?: any; cooldown?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
   "lab.redo": { kind: "change"; args: Record<string, never>; result: null };
@@ -534,6 +538,38 @@ export interface PartHindrance {
   name: string;
   reason: Words | null;
   slowdown: number;
+}
+
+export interface PatchBars {
+  labels: Array<string>;
+  clean: Array<number>;
+  corrupt: Array<number>;
+  patched: Array<number>;
+  restored: number;
+  kind: string;
+  row: number;
+  column: number;
+  conditions: Array<Words>;
+}
+
+export interface PatchMaps {
+  clean: PatchedPrompt;
+  corrupt: PatchedPrompt;
+  residual: Array<Array<number>>;
+  heads: Array<Array<number>>;
+  conditions: Array<Words>;
+}
+
+export interface PatchedPrompt {
+  text: string;
+  labels: Array<string>;
+  answer: string;
+  probability: number;
+}
+
+export interface Patching {
+  residual: Floats;
+  heads: Floats;
 }
 
 export interface Plan {

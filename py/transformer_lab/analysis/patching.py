@@ -113,6 +113,8 @@ class PromptPair:
         places = [
             Place(hook, at) for hook, x in clean.items() for at in range(len(x)) if (x[at] != corrupt[hook][at]).any()
         ]
+        last = len(self.clean.tokens) - 1  # after the last layer, no other position has a say in the next token
+        places = [place for place in places if place.hook != "resid_final" or place.at == last]
         for start in range(0, len(places), self.at_once):
             yield start, len(places)
             group = places[start : start + self.at_once]
