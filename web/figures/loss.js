@@ -1,14 +1,19 @@
 // The loss chart: training and held-out loss, against what simpler models would score.
-import { fixed, percent, t } from "../text/language.js";
+import { fixed, percent, say, t } from "../text/language.js";
 import { curveChart } from "./curves.js";
 import { spellNumber } from "./ticks.js";
 
-/** @typedef {import("../app/types").Learning & {holdsOut: boolean, references: Record<string, number>}} Data */
+/** @typedef {import("../app/types").Learning & {holdsOut: boolean, counted: import("../app/types").Words | null, references: Record<string, number>}} Data */
 
 /** @param {import("../app/types").Screen} screen @param {Record<string, number>} [references] @returns {Data} */
 export function lossData({ learning, source }, references) {
   const holdsOut = source.holds_out;
-  return { ...learning, holdsOut, references: (holdsOut && references) || { uniform: learning.uniform } };
+  return {
+    ...learning,
+    holdsOut,
+    counted: source.accuracy_unit,
+    references: (holdsOut && references) || { uniform: learning.uniform },
+  };
 }
 
 /** The whole run, whichever step the rest of the page shows. @param {Data} data */
@@ -36,15 +41,16 @@ export const trainingSeries = ({ steps, mean, low, high, last }) => ({
   },
 });
 
-/** @param {import("../app/types").Score[]} scores @returns {import("./types").Series} */
-export const heldOutSeries = (scores) => ({
+/** @param {import("../app/types").Score[]} scores @param {Data["counted"]} [counted] by the accuracy @returns {import("./types").Series} */
+export const heldOutSeries = (scores, counted) => ({
   name: t("heldOut"),
   look: { colour: "green", thickness: 2.5 },
   x: scores.map(({ step }) => step),
   y: scores.map(({ loss }) => loss),
   read(index) {
     const { loss, accuracy } = scores[index];
-    return { [t("heldOut")]: fixed(loss, 4), ...(accuracy !== null && { [t("accuracy")]: percent(accuracy) }) };
+    const right = counted ? t("accuracyOf", { unit: say(counted) }) : t("accuracy");
+    return { [t("heldOut")]: fixed(loss, 4), ...(accuracy !== null && { [right]: percent(accuracy) }) };
   },
 });
 
@@ -59,7 +65,7 @@ export const lossChart = curveChart((/** @type {Data} */ data) => {
   return {
     x: stepAxis(lastStep),
     y: { title: t("lossAxis"), domain: [floor, highest + (highest - floor) * 0.12] },
-    series: [trainingSeries(curve), ...(holdsOut ? [heldOutSeries(scores)] : [])],
+    series: [trainingSeries(curve), ...(holdsOut ? [heldOutSeries(scores, data.counted)] : [])],
     levels: Object.entries(references).map(([name, y]) => ({ name: t(`reference.${name}`), y })),
     points:
       best && lastStep

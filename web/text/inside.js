@@ -293,9 +293,9 @@ export const INSIDE = {
     "At step {step}, the change in loss on {characters} fixed characters when one head is zeroed: the redder the tile, the more it is needed. Click one to zero it.",
     "第 {step} 步：把一个头清零后，{characters} 个固定字符上的损失变化：方块越红，模型越离不开它。点击即可将它清零。",
   ],
-  "inside.importanceHowPuzzle": [
-    "At step {step}, the change in loss, and the accuracy that is left, on held-out problems when one head is zeroed. Click one to zero it.",
-    "第 {step} 步：把一个头清零后，留出题目上的损失变化和剩下的正确率。点击即可将它清零。",
+  "inside.importanceHowAccuracy": [
+    "At step {step}, the change in loss when one head is zeroed, and the share of held-out {unit} that are still right. Click one to zero it.",
+    "第 {step} 步：把一个头清零后，损失的变化，以及留出的{unit}中仍然正确的比例。点击即可将它清零。",
   ],
   "inside.scoredCount": ["{characters} characters scored", "评估了 {characters} 个字符"],
   "inside.stopped": ["Stopped.", "已停止。"],

@@ -92,6 +92,7 @@ export const LAB = {
     "Loss {loss} on text it has never trained on, at step {step}.",
     "第 {step} 步，在从未训练过的文本上损失为 {loss}。",
   ],
+  accuracyOf: ["{unit} right", "{unit}正确率"],
   accuracyScore: [
     "{accuracy} of held-out {unit} are right, at step {step}.",
     "第 {step} 步，留出的{unit}中有 {accuracy} 正确。",

@@ -3,11 +3,12 @@ import { screen, training } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { headImportance, importanceHeight } from "../../figures/heads.js";
-import { t } from "../../text/language.js";
+import { say, t } from "../../text/language.js";
 import { Fetched } from "./Fetched.jsx";
 
 export function HeadImportance() {
-  const { model_stamp: stamp, controls } = screen.value;
+  const { model_stamp: stamp, controls, source } = screen.value;
+  const unit = source.accuracy_unit;
   const restore = controls.zeroed_head !== null && (
     <button type="button" class="link" onClick={() => select({ zeroed_head: null })}>
       {t("inside.restoreHead")}
@@ -25,7 +26,11 @@ export function HeadImportance() {
           <Figure
             name="head-importance"
             title={t("inside.importance")}
-            caption={t(data.accuracy === null ? "inside.importanceHow" : "inside.importanceHowPuzzle", { ...data })}
+            caption={
+              unit
+                ? t("inside.importanceHowAccuracy", { ...data, unit: say(unit) })
+                : t("inside.importanceHow", { ...data })
+            }
             conditions={[...data.conditions, t("inside.scoredCount", { characters: data.characters })]}
             drawing={headImportance}
             data={{ ...data, zeroed: controls.zeroed_head }}
