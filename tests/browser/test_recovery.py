@@ -1,5 +1,7 @@
 """The console, and getting everything back when Python has to be replaced."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,9 +10,11 @@ from tests.browser.driving import (
     OWN_TEXT,
     button,
     click,
+    download,
     idle,
     lab,
     pixels,
+    refusal,
     run_code,
     saved,
     start_long_run,
@@ -22,6 +26,8 @@ REMEMBER_WORKERS = """{
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (...values) { window.latestWorker = this; return post.apply(this, values); };
 }"""
+FILL_MEMORY = "lab.weights['unembed'][:] = 0\nkept = []\nwhile True: kept.append(np.empty(2**20))"
+KEEP_THE_MEMORY = "kept = []\ntry:\n    while True: kept.append(np.empty(2**20))\nexcept MemoryError: pass"
 
 
 def test_a_worker_killed_in_mid_run_comes_back_with_its_undo_history(open_lab):
@@ -111,7 +117,7 @@ def test_code_in_an_opened_file_is_shown_but_never_run(page):
     expect(page.locator("details .python")).to_contain_text("builtins.was_run")
 
 
-def test_a_restart_that_fails_can_be_tried_again(page):
+def test_after_a_restart_that_failed_save_tries_again(page):
     lab(page, "train", 10)
     page.get_by_role("tab", name="Code").click()
     page.locator("#console-code").fill("while True: pass")
@@ -120,8 +126,8 @@ def test_a_restart_that_fails_can_be_tried_again(page):
     button(page, "Stop").click()
     expect(button(page, "Try again")).to_be_visible()
     page.evaluate("() => { window.DecompressionStream = working; }")
-    button(page, "Try again").click()
-    assert saved(page)["state"]["step"] == 1210
+    assert json.loads(download(page, "Save"))["state"]["step"] == 1210
+    expect(button(page, "Try again")).to_have_count(0)
 
 
 def test_the_console_neither_passes_for_a_save_nor_leaves_old_losses_standing(page):
@@ -130,3 +136,26 @@ def test_the_console_neither_passes_for_a_save_nor_leaves_old_losses_standing(pa
     assert not page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
     page.get_by_role("tab", name="Lab").click()
     expect(page.locator("#training")).to_contain_text("Code has changed the weights")
+
+
+def test_filling_the_memory_restarts_python_with_the_experiment_intact(page):
+    lab(page, "train", 30)
+    before, stops = lab(page, "save"), page.locator(".timeline input").get_attribute("max")
+    for code in (FILL_MEMORY, KEEP_THE_MEMORY):
+        assert "filled Python's memory" in refusal(page, f"lab.run({json.dumps(code)})")
+        assert download(page, "Save").decode() == before
+        expect(page.get_by_text("Python ran out of memory and was restarted")).to_be_visible()
+    expect(page.locator(".timeline input")).to_have_attribute("max", stops)
+    lab(page, "undo")
+    expect(page.get_by_text("Python ran out of memory")).to_have_count(0)
+
+
+def test_save_waits_for_endless_code_with_a_way_out_even_if_the_first_restart_is_killed(open_lab):
+    page = open_lab(init_script=REMEMBER_WORKERS)
+    lab(page, "train", 10)
+    before = lab(page, "save")
+    page.evaluate("void lab.run('while True: pass').catch(() => {})")
+    button(page, "Save").click()
+    with page.expect_download(timeout=90_000) as waiting:  # less than the limit on a whole start
+        button(page, "Restart Python").evaluate("(restart) => { restart.click(); latestWorker.terminate(); }")
+    assert waiting.value.path().read_text("utf-8") == before

@@ -1,4 +1,4 @@
-"""First use, save and open in Firefox and WebKit, from file://. Needs their drivers on PATH, and a display."""
+"""First use, files, the stash and restarts in Firefox and WebKit, from file://. Needs their drivers on PATH, and a display."""
 
 import json
 import os
@@ -8,17 +8,21 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 from selenium import webdriver
+from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from check import ROOT, system_chromium
 from tests.browser.driving import GARDEN, OWN_TEXT
+from tests.browser.test_recovery import FILL_MEMORY
+from tests.browser.test_stash import EVERYTHING_STORED
 
 PAGE = Path(os.environ.get("LAB_PAGE", ROOT / "index.html")).resolve().as_uri()
 RECIPE = {"corpus": OWN_TEXT, "seed": 11, "layers": 2, "width": 30, "heads": 3, "schedule": "cosine", "warmup": 20}
 TRAINED = f"lab.rebuild({json.dumps(RECIPE)}).then(() => lab.train(200)).then(() => lab.save())"
 # No driver can answer WebKit's own save dialog, so the file is taken from the link that the page clicks.
 CATCH_DOWNLOAD = """
+window.downloaded = null;
 const create = URL.createObjectURL;
 URL.createObjectURL = (blob) => create((window.lastBlob = blob));
 HTMLAnchorElement.prototype.click = function () { window.downloaded = [this.download, lastBlob]; };
@@ -72,11 +76,32 @@ def wait_for_text(driver, selector, text):
     WebDriverWait(driver, 120).until(lambda _: text in driver.execute_script(script, selector))
 
 
-def click(driver, name):
+def ready_button(driver, name):
     path = f"//button[normalize-space()='{name}' and not(@aria-disabled='true')]"
     button = WebDriverWait(driver, 120).until(lambda _: driver.find_element(By.XPATH, path))
     driver.execute_script("arguments[0].scrollIntoView({ block: 'center' })", button)
-    button.click()
+    return button
+
+
+def click(driver, name):
+    ready_button(driver, name).click()
+
+
+def wait_until_stored(driver, text, *, stored=True):
+    WebDriverWait(driver, 60).until(lambda _: (text in settle(driver, EVERYTHING_STORED)) == stored)
+
+
+def next_visit(driver):
+    driver.get("about:blank")
+    driver.get(PAGE)
+    assert settle(driver, "lab.ready") is None
+
+
+def save(driver):
+    driver.execute_script(CATCH_DOWNLOAD)
+    click(driver, "Save")
+    WebDriverWait(driver, 120).until(lambda _: driver.execute_script("return Boolean(window.downloaded)"))
+    return settle(driver, "downloaded[1].text()")
 
 
 def test_first_use_save_and_open(driver, tmp_path):
@@ -93,9 +118,6 @@ def test_first_use_save_and_open(driver, tmp_path):
     (tmp_path / "own.txt").write_text(OWN_TEXT, "utf-8")
     find(driver, "#corpus-file").send_keys(str(tmp_path / "own.txt"))
     wait_for_text(driver, "#corpus", "Draft")
-    # These two arrive a moment later and move the button, and a driver's click does not wait for it to rest.
-    wait_for_text(driver, "#corpus", f"{len(OWN_TEXT)} characters")
-    wait_for_text(driver, ".notices", "stash")
     click(driver, "Rebuild")
     wait_for_text(driver, ".prompt-side", "step 0")
     find(driver, "#prompt").send_keys("own")
@@ -103,10 +125,7 @@ def test_first_use_save_and_open(driver, tmp_path):
     click(driver, "Train")
     wait_for_text(driver, "#training", "at step 200. This is a fit")
 
-    driver.execute_script(CATCH_DOWNLOAD)
-    click(driver, "Save")
-    WebDriverWait(driver, 60).until(lambda _: driver.execute_script("return Boolean(window.downloaded)"))
-    document = settle(driver, "downloaded[1].text()")
+    document = save(driver)
     (tmp_path / "saved.json").write_text(document, "utf-8")
     click(driver, "Undo")
     wait_for_text(driver, ".prompt-side", "step 0")
@@ -120,3 +139,38 @@ def test_the_same_seed_gives_the_same_bits_as_chromium(driver, trained_in_chromi
     document = json.loads(settle(driver, TRAINED))
     assert document["state"] == trained_in_chromium["state"]
     assert document["history"]["runs"][0]["engine"] == "simd"
+
+
+def test_filling_the_memory_and_stopping_the_console_lose_nothing(driver):
+    before = settle(driver, "lab.open('default').then(() => lab.train(10)).then(() => lab.save())")
+    assert "filled Python's memory" in settle(driver, f"lab.run({json.dumps(FILL_MEMORY)})")
+    assert save(driver) == before
+
+    click(driver, "Code")
+    driver.execute_script("lab.run(arguments[0]).catch(() => {})", "lab.weights['unembed'][:] = 0\nwhile True: pass")
+    click(driver, "Stop")
+    wait_for_text(driver, ".notices", "Python was restarted")
+    assert save(driver) == before
+    ActionChains(driver).double_click(ready_button(driver, "Undo")).perform()
+    click(driver, "Lab")
+    assert json.loads(settle(driver, "lab.save()"))["state"]["step"] == 1200
+
+
+def test_the_stash_asks_on_each_visit_and_restores_the_last_one(driver):
+    next_visit(driver)
+    document = settle(driver, TRAINED)
+    ready_button(driver, "Yes, stash it")
+    assert "quick" not in settle(driver, EVERYTHING_STORED)
+    click(driver, "Yes, stash it")
+    wait_until_stored(driver, "quick")
+
+    next_visit(driver)
+    click(driver, "Stash")
+    wait_for_text(driver, ".stash li:first-child", "the quick")
+    click(driver, "Restore")
+    click(driver, "No, I will save files")
+    assert settle(driver, "lab.save()") == document
+    wait_until_stored(driver, "quick")
+    click(driver, "Stash")
+    click(driver, "Delete all")
+    wait_until_stored(driver, "quick", stored=False)
