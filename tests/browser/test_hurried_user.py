@@ -98,7 +98,7 @@ def test_another_persons_file_asks_first_however_it_is_opened(page):
     question = page.get_by_role("dialog", name="Whose worksheet")
 
     choose_file(page, button(page, "Open"), unanswered.encode(), "mine.json")
-    expect(page.locator(".lesson-list")).to_be_visible()
+    expect(page.locator(".lesson-list").first).to_be_visible()
     assert worksheet(page) == mine
 
     choose_file(page, button(page, "Open"), theirs.encode(), "theirs.json")

@@ -1,4 +1,4 @@
-"""First use, files, the stash and restarts in Firefox and WebKit, from file://. Needs their drivers on PATH, and a display."""
+"""First use, files, the stash and restarts in Firefox and WebKit. Needs their drivers on PATH, and a display."""
 
 import json
 import os
@@ -138,7 +138,7 @@ def test_first_use_save_and_open(driver, tmp_path):
 def test_the_same_seed_gives_the_same_bits_as_chromium(driver, trained_in_chromium):
     document = json.loads(settle(driver, TRAINED))
     assert document["state"] == trained_in_chromium["state"]
-    assert document["history"]["runs"][0]["engine"] == "simd"
+    assert document["history"][0]["runs"][0]["engine"] == "simd"
 
 
 def test_filling_the_memory_and_stopping_the_console_lose_nothing(driver):
