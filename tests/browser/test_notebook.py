@@ -59,8 +59,16 @@ def test_a_figure_that_cannot_be_drawn_says_why(shown):
         ("colours", {}, "one of attention, next"),
         ("next", {"colour": 1}, 'no option "colour"'),
         ("attention", {"head": 9}, "[Hh]ead"),
+        ("stage", {"name": "sofmax"}, "nothing to draw"),
+        ("embeddings", {"kind": "tokn"}, "tokn"),
         ("test", {}, "No test text"),
     ]:
         with pytest.raises(Refusal, match=words):
             lab.figure(name, **options)
     expect(shown(lab.figure("attention", prompt=""))[0].get_by_text("prompt is empty")).to_be_visible()
+
+
+def test_the_console_is_sent_to_the_pages_own_figures():
+    lab = Lab()
+    with lab.state.console_run("lab.figure('next')"), pytest.raises(Refusal, match=r"lab\.show"):
+        lab.figure("next")

@@ -60,6 +60,7 @@ class Figure:
             view: _answer(lab, view, {key: options.get(key, usual) for key, usual in arguments.items()})
             for view, arguments in {"screen.constants": {}, "screen.whole": {}, **views}.items()
         }
+        _check_shown_as_asked(options, [answers[view]["result"] for view in views])
         recording = json.dumps({"cards": names, "language": lab.language, "answers": answers}, allow_nan=False)
         self.html = _shell(built_page()).replace(RECORDING, recording.replace("<", r"\u003c"))
 
@@ -87,6 +88,14 @@ def _with_options(lab: Lab, options: dict[str, Any], views: Views) -> Lab:
     twin.show(**among(limits.CONTROLS))
     command_named("screen.set_sampling")(twin, **among(limits.SAMPLING))
     return twin
+
+
+def _check_shown_as_asked(options: dict[str, Any], results: list[Any]) -> None:
+    """In the page, a view falls back on its first choice when a new model lacks the chosen one. Here that is a typo."""
+    for name, value in options.items():
+        shown = [result[name] for result in results if isinstance(result, dict) and name in result]
+        if isinstance(value, str) and name not in limits.CONTROLS and shown and value not in shown:
+            raise Refusal("figure_lacks", name=name, value=quoted(value))
 
 
 def _answer(lab: Lab, view: str, arguments: dict[str, Any]) -> dict[str, Any]:
