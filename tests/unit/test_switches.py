@@ -108,6 +108,16 @@ def test_only_a_model_with_no_mask_sees_later_tokens(causal):
     assert np.array_equal(first, second) == causal
 
 
+def test_a_model_with_no_mask_never_sees_padding():
+    lab = tiny_lab(causal=False)
+    lab.train(20)
+    logits = lab.activations("the")["logits"].astype(float)
+    shares = np.exp(logits) / np.exp(logits).sum(axis=-1, keepdims=True)
+    expected = -np.log(shares[range(3), [lab.vocabulary.index(character) for character in "he."]])
+    lab.evaluate("the cat.the.")  # its second window is "the", and five places of padding
+    assert lab.state.experiment.evaluation.losses[-3:] == pytest.approx(expected, rel=1e-5)
+
+
 def test_rotary_scores_depend_on_distance_alone():
     scores = tiny_lab(positions="rotary").activations("tttttt")["blocks.0.attn.scores"][0]
     np.testing.assert_allclose(scores[1:, 1:], scores[:-1, :-1], atol=1e-6)

@@ -64,7 +64,10 @@ class Predictor:
         """Every activation by name, without the batch axis: (T, …), or (H, T, …) inside attention."""
         config = self.config
         # A recording is padded, and nobody can tell which axes of a user's own activations hold the padding.
-        recorded = config.parameter_count * config.context > WORTH_RECORDING and hooks is None and not config.own_parts
+        unknown = any(
+            part.slot not in ("activation", "optimizer") for part in config.own_parts
+        )  # those two hook nothing
+        recorded = config.parameter_count * config.context > WORTH_RECORDING and hooks is None and not unknown
         engine = self.engine if recorded else Engine()
         used, padded = len(tokens), self._padded(tokens, engine)
         what_if = interventions.arrays(config, padded.shape[1], used)

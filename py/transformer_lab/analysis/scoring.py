@@ -11,7 +11,7 @@ from ..data.source import Source
 from ..data.text import clean, label
 from ..errors import Refusal
 from ..experiment.experiment import Evaluation
-from ..jobs import Job
+from ..jobs import Job, within_progress
 from ..limits import MAX_TEST_TEXT
 from ..model.config import Array
 from ..model.loss import Batch
@@ -73,6 +73,10 @@ def text_losses(predictor: Predictor, text: str) -> Job[Array]:
         raise Refusal("unknown_characters", count=len(unknown), characters=named)
     batch = predictor.source.test_windows(text, predictor.config.context)
     losses, _ = yield from position_losses(predictor, batch)
+    if not (predictor.config.causal or predictor.config.packed):  # no mask hid the last window's padding
+        used = np.flatnonzero(batch.loss_weights[-1])[-1] + 1
+        last = position_losses(predictor, Batch(*(array[-1:, :used] for array in batch)))
+        losses[-1:, :used], _ = yield from within_progress(last, (len(losses), len(losses)))
     return losses[batch.loss_weights > 0]
 
 

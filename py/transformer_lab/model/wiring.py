@@ -43,7 +43,6 @@ class Layer:
         return self.hook(self.HOOKS[1], y)
 
     def backward(self, dy: Array) -> Array:
-        dx: Array
         dx, dw = self._backward(dy, self._caches.pop())
         for short, gradient in dw.items():
             self._shared.add_gradient(f"{self._place}.{short}", gradient)
@@ -52,8 +51,9 @@ class Layer:
     def _forward(self, x: Array) -> Any:
         return self._part.forward(x, self._w, self)
 
-    def _backward(self, dy: Array, cache: Any) -> Any:
-        return self._part.backward(dy, cache, self._w, self)
+    def _backward(self, dy: Array, cache: Any) -> tuple[Array, Tensors]:
+        gradients: tuple[Array, Tensors] = self._part.backward(dy, cache, self._w, self)
+        return gradients
 
 
 class Unchanged:

@@ -151,7 +151,7 @@ function Station({ station, stale }) {
       if (to.layer !== null && to.layer !== screen.peek().controls.layer) select({ layer: to.layer });
     };
     return (
-      <button type="button" class="quiet" aria-disabled={!to} onClick={go}>
+      <button type="button" class="quiet" data-repeats aria-disabled={!to} onClick={go}>
         {t(label)}
       </button>
     );

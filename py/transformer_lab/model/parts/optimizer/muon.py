@@ -15,7 +15,8 @@ def orthogonalise(x: Array) -> Array:
     """Newton–Schulz: each round keeps the matrix's directions, and brings all their strengths nearer to 1."""
     if x.shape[0] > x.shape[1]:
         return orthogonalise(x.T).T  # the same result, from smaller products
-    x = x * (1 / np.maximum(np.sqrt((x * x).sum()), 1e-7))
+    size: Array = np.maximum(np.sqrt((x * x).sum()), 1e-7)
+    x = x * (1 / size)  # now no strength is above 1
     for _ in range(ROUNDS):
         gram = x @ x.T
         x = 3.4445 * x + (-4.775 * gram + 2.0315 * (gram @ gram)) @ x
