@@ -41,8 +41,8 @@ def send(number: int, module: bytes, memory: bytes, calls: NDArray[np.int32], wa
     import js
     from pyodide.ffi import to_js
 
-    parts = to_js([module, memory, calls.reshape(-1)])
-    return js.helpers.send(number, parts, len(calls), wanted.start, wanted.stop, seconds)
+    parts = to_js([module, calls.reshape(-1)])
+    return js.helpers.send(number, parts, memory, len(calls), wanted.start, wanted.stop, seconds)
 
 
 def cores() -> int:

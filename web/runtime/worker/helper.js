@@ -9,7 +9,7 @@ export function helper() {
   /** The most recently used last. @type {Map<number, any>} */
   const modules = new Map();
 
-  self.onmessage = ({ data: { number, module, bytes, calls, count, start, end } }) => {
+  self.onmessage = ({ data: { number, module, crate, size, calls, count, start, end } }) => {
     const run =
       modules.get(number) ?? new WebAssembly.Instance(new WebAssembly.Module(module), { host: { memory } }).exports.run;
     modules.delete(number);
@@ -18,13 +18,13 @@ export function helper() {
 
     // One page more, for loads that run past the last element.
     memory.grow(Math.max(0, Math.ceil((end - memory.buffer.byteLength) / PAGE) + 1));
-    new Uint8Array(memory.buffer).set(bytes);
+    new Uint8Array(memory.buffer).set(new Uint8Array(crate, 0, size));
     const width = calls.length / count;
     for (let at = 0; at < calls.length; at += width) {
       if (run(...calls.subarray(at, at + width))) return postMessage(null); // Python will meet the same fault
     }
-    const results = memory.buffer.slice(start, end);
-    postMessage(results, { transfer: [results] });
+    new Uint8Array(crate).set(new Uint8Array(memory.buffer, start, end - start));
+    postMessage(crate, { transfer: [crate] });
   };
   postMessage(null);
 }

@@ -6,21 +6,34 @@ const RETRY_MS = 2000;
 // No event tells of a worker's death, so one that is this late with an errand is taken for dead.
 const patience = (/** @type {number} */ seconds) => 2000 + 20 * 1000 * seconds;
 
+/** Buffers that carry an errand there and back. Fresh memory would cost more than the copying. @type {ArrayBuffer[]} */
+const spareCrates = [];
+
+/** @param {number} size */
+function crateFor(size) {
+  const at = spareCrates.findIndex((crate) => crate.byteLength >= size);
+  const [spare] = spareCrates.splice(at, 1); // one that is too small makes way
+  return at < 0 ? new ArrayBuffer(size) : spare;
+}
+
 class Errand {
   /** @type {"sent" | "done" | "lost"} */
   state = "sent";
   /** @type {ArrayBuffer | null} */
-  results = null;
+  crate = null;
 
-  /** @param {number} seconds */
-  constructor(seconds) {
+  /** @param {number} size of its results @param {number} seconds */
+  constructor(size, seconds) {
+    this.size = size;
     this.seconds = seconds;
   }
 
+  /** The results, which last until the next errand is sent. */
   take() {
-    const bytes = new Uint8Array(/** @type {ArrayBuffer} */ (this.results));
-    this.results = null;
-    return bytes;
+    const crate = /** @type {ArrayBuffer} */ (this.crate);
+    spareCrates.push(crate);
+    this.crate = null;
+    return new Uint8Array(crate, 0, this.size);
   }
 }
 
@@ -42,7 +55,7 @@ class Helper {
   constructor() {
     this.worker.onmessage = ({ data }) => {
       const errand = this.errands.shift();
-      if (errand) Object.assign(errand, { state: data ? "done" : "lost", results: data });
+      if (errand) Object.assign(errand, { state: data ? "done" : "lost", crate: data });
       this.ready = true;
       this.watch();
       onNews();
@@ -64,6 +77,7 @@ class Helper {
     clearTimeout(this.timer);
     this.worker.terminate();
     hired.delete(this);
+    spareCrates.length = 0;
     for (const errand of this.errands.splice(0)) errand.state = "lost";
     onNews();
   }
@@ -85,13 +99,18 @@ export const helpers = {
   /**
    * `bytes` go at the start of the helper's memory, `calls` holds `count` rows of addresses, and the bytes from
    * `start` to `end` come back.
-   * @param {number} number of the module @param {[Uint8Array, Uint8Array, Int32Array]} parts
+   * @param {number} number of the module @param {[Uint8Array, Int32Array]} parts @param {import("pyodide/ffi").PyBuffer} bytes
    * @param {number} count @param {number} start @param {number} end @param {number} seconds that it may take
    */
-  send(number, [module, bytes, calls], count, start, end, seconds) {
+  send(number, [module, calls], bytes, count, start, end, seconds) {
     const chosen = offered.reduce((best, next) => (next.errands.length < best.errands.length ? next : best));
-    const errand = new Errand(seconds);
-    chosen.worker.postMessage({ number, module, bytes, calls, count, start, end }, [module.buffer, bytes.buffer]);
+    const errand = new Errand(end - start, seconds);
+    const given = bytes.getBuffer("u8");
+    const size = given.nbytes;
+    const crate = crateFor(Math.max(size, errand.size));
+    new Uint8Array(crate).set(/** @type {Uint8Array} */ (given.data));
+    given.release();
+    chosen.worker.postMessage({ number, module, crate, size, calls, count, start, end }, [module.buffer, crate]);
     if (chosen.errands.push(errand) === 1) chosen.watch();
     return errand;
   },
