@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from check import ROOT, system_chromium
-from tests.benchmarks import features, learning, native, own_parts, responsiveness, steps
+from tests.benchmarks import features, learning, native, own_parts, pipeline, responsiveness, steps
 from tests.benchmarks.harness import FIELDS, Harness
 
 SECTIONS = {
@@ -21,6 +21,7 @@ SECTIONS = {
     "features": features.feature_times,
     "parts": own_parts.own_part_times,
     "learning": learning.results,
+    "pipeline": pipeline.results,
     "native": lambda _: native.measure(),
 }
 

@@ -16,7 +16,15 @@ SCHEDULE = {"schedule": "cosine", "warmup": 5, "horizon": 30}
 
 def test_all_exports_agree_with_the_page(page):
     text = words(12_000)
-    lab(page, "rebuild", {"corpus": text, "tokenizer": "bpe", "merges": 60, **SCHEDULE})
+    page.locator("#corpus-draft").fill(text)
+    expect(page.locator("#corpus")).to_contain_text("1,200 are held out, spread")
+    page.get_by_text("Data settings").click()
+    page.get_by_label("Held out", exact=True).select_option("end")
+    expect(page.locator("#corpus")).to_contain_text("the last 1,200 are held out")
+    page.get_by_label("Tokenizer").select_option("bpe")
+    page.get_by_label("Merges").fill("60")
+    click(page, "Rebuild")
+    lab(page, "rebuild", SCHEDULE)
     expect(page.get_by_label("Steps", exact=True)).to_have_value("30")
     assert "atFloor" not in lab(page, "train")
     assert lab(page, "train", 3)["atFloor"]
@@ -45,7 +53,7 @@ def test_all_exports_agree_with_the_page(page):
     assert [float(row["weight"]) for row in rows if row["masked"] == "0"] == pytest.approx(shown, abs=6e-4)
 
     rows = csv_rows(download(page, "Export", "Training records (CSV)"))
-    assert (rows[0]["step"], rows[0]["held_out"], rows[0]["loss_per"]) == ("0", "spread", "token")
+    assert (rows[0]["step"], rows[0]["held_out"], rows[0]["loss_per"]) == ("0", "end", "token")
     assert float(rows[-1]["held_out_loss"]) == last["heldOutLoss"]
     for row, shown in zip(rows, table_of(page, "loss"), strict=True):
         numbers = [f"{float(row[name]):.4f}" for name in ("batch_loss", "held_out_loss") if row[name]]
@@ -60,7 +68,7 @@ def test_all_exports_agree_with_the_page(page):
 
     report = download(page, "Export", "Report (TXT)").decode()
     said = [f"step 63: {last['heldOutLoss']:.4f}", f"step 20: mean loss {scored['loss']:.4f}", "position 3, at step 20"]
-    assert [each for each in (*said, likeliest, "head 1 is zeroed", "Held out = spread") if each not in report] == []
+    assert [each for each in (*said, likeliest, "head 1 is zeroed", "Held out = end") if each not in report] == []
 
     archive = zipfile.ZipFile(io.BytesIO(download(page, "Export", "Hugging Face model (ZIP)")))
     assert json.loads(archive.read("config.json"))["transformer_lab_step"] == 20

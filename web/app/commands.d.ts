@@ -50,13 +50,13 @@ export interface Commands {
   "lab.check_gradients": { kind: "change"; args: Record<string, never>; result: GradientCheck };
   "lab.evaluate": { kind: "change"; args: { text: string }; result: EvaluationResult };
   "lab.examples": { kind: "view"; args: { count?: number; prompt?: string; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: Array<WrittenExample> };
-  "lab.fine_tune": { kind: "change"; args: { corpus?: string | null; pairs?: Array<Record<string, any>> | null; freeze?: Array<string> | string | null; mix?: any; layout?: any; held_out?: any; training_share?: any; long_lines?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; muon_rate?: any; cooldown?: any; context?: any; window?: any; batch?: any; seed?: any; optimizer?: any; dropout?: any; weight_decay?: any; clip?: any }; result: null };
+  "lab.fine_tune": { kind: "change"; args: { corpus?: string | Array<string> | null; pairs?: Array<Record<string, any>> | null; freeze?: Array<string> | string | null; mix?: any; layout?: any; held_out?: any; training_share?: any; long_lines?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; muon_rate?: any; cooldown?: any; context?: any; window?: any; batch?: any; seed?: any; optimizer?: any; dropout?: any; weight_decay?: any; clip?: any }; result: null };
   "lab.generate": { kind: "change"; args: { prompt?: string | null; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: string };
   "lab.keep_baseline": { kind: "change"; args: Record<string, never>; result: null };
   "lab.open": { kind: "change"; args: { name: string }; result: null };
   "lab.patch": { kind: "change"; args: { clean: string; corrupt: string }; result: Patching };
   "lab.probabilities": { kind: "control"; args: { prompt?: string | null; hooks?: Record<string, never> | null }; result: Record<string, number> };
-  "lab.rebuild": { kind: "change"; args: { corpus?: string | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; norm?: any; norm_place?: any; positions?: any; attention?: any; activation?: any; feed_forward?: any; block?: any; residual?: any; scaled?: any; causal?: any; tied?: any; zero_outputs?: any; dropout?: any; optimizer?: any; weight_decay?: any; clip?: any; muon_rate?: any; cooldown?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
+  "lab.rebuild": { kind: "change"; args: { corpus?: string | Array<string> | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; norm?: any; norm_place?: any; positions?: any; attention?: any; activation?: any; feed_forward?: any; block?: any; residual?: any; scaled?: any; causal?: any; tied?: any; zero_outputs?: any; dropout?: any; optimizer?: any; weight_decay?: any; clip?: any; muon_rate?: any; cooldown?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
   "lab.redo": { kind: "change"; args: Record<string, never>; result: null };
   "lab.remove_part": { kind: "change"; args: { slot: string; name: string }; result: null };
   "lab.return_to_best": { kind: "change"; args: Record<string, never>; result: null };
@@ -173,6 +173,7 @@ export interface ClassTable {
 export interface Constants {
   recipe: Record<string, Field>;
   data: Record<string, Field>;
+  data_defaults: DataSettings;
   sampling: Record<string, Field>;
   controls: Record<string, Field>;
   tunable: Array<string>;

@@ -42,7 +42,10 @@ const COMMANDS = {
   open: actions.openExample,
   rebuild: (options) => actions.rebuild(inSnakeCase(options)),
   tune: (options) => actions.tune(inSnakeCase(options)),
-  fineTune: (options) => actions.fineTune(inSnakeCase(options)),
+  fineTune(options) {
+    const { pairs, ...rest } = inSnakeCase(options);
+    return actions.fineTune({ ...rest, pairs: Array.isArray(pairs) ? pairs.map(inSnakeCase) : pairs });
+  },
   async train(steps) {
     const { step, loss, held_out_loss, accuracy, old_loss, at_floor } = await actions.train(steps);
     const optional = { heldOutLoss: held_out_loss, accuracy, oldLoss: old_loss, atFloor: at_floor || null };

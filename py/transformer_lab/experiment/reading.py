@@ -71,7 +71,7 @@ def built_experiment(fields: Fields) -> Experiment:
     def state(name: str) -> TrainState:
         return TrainState(**with_vectors(name), start=history.start, frozen_tensors=frozen_tensors)
 
-    with_model = {
+    with_model: dict[str, Any] = {
         "state": state("state"),
         "best": fields["best"] and state("best"),
         "baseline": fields["baseline"] and Snapshot(**with_vectors("baseline")),

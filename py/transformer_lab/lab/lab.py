@@ -105,7 +105,7 @@ class Lab:
     def rebuild(
         self,
         /,
-        corpus: str | None = None,
+        corpus: str | list[str] | None = None,
         *,
         preset: str | None = None,
         puzzle: str | None = None,
@@ -124,7 +124,7 @@ class Lab:
     def fine_tune(
         self,
         /,
-        corpus: str | None = None,
+        corpus: str | list[str] | None = None,
         *,
         pairs: list[dict[str, Any]] | None = None,
         freeze: list[str] | str | None = None,

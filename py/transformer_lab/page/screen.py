@@ -6,7 +6,7 @@ from .. import limits
 from ..analysis.architecture import sees_its_answers
 from ..analysis.scoring import summarise, tokens_of
 from ..commands import control, view
-from ..data.source import DataSettings
+from ..data.source import DEFAULT_DATA, DataSettings
 from ..data.text import ENCODINGS
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
@@ -34,6 +34,7 @@ class Field(TypedDict):
 class Constants(NamedTuple):
     recipe: dict[str, Field]
     data: dict[str, Field]
+    data_defaults: DataSettings
     sampling: dict[str, Field]
     controls: dict[str, Field]
     tunable: list[str]
@@ -119,6 +120,7 @@ def constants(_lab: Lab) -> Constants:
     return Constants(
         recipe=fields(limits.RECIPE),
         data=fields(limits.DATA),
+        data_defaults=DEFAULT_DATA,
         sampling=fields(limits.SAMPLING),
         controls=fields(limits.CONTROLS),
         tunable=list(limits.TUNABLE),

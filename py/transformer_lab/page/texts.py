@@ -92,7 +92,7 @@ def _as_corpus(text: str) -> Source:
 def draft(lab: Lab) -> DraftFacts | None:
     if (text := lab.state.workspace.drafts.corpus) is None:
         return None
-    drafted = _as_corpus(text)
+    drafted = _planned(_as_corpus(text), **among(DATA, lab.state.workspace.drafts.settings))
     suggested = building.suggested_preset(len(drafted.content))
     return DraftFacts(len(drafted.content), len(drafted.vocabulary), drafted.holds_out, drafted.about, suggested)
 

@@ -1,12 +1,14 @@
 import { useEffect, useState } from "preact/hooks";
 import { bringBackDraft, draft, draftsSetAside, writeDraft } from "../../app/drafts.js";
+import { recipe } from "../../app/forms.js";
 import { importText } from "../../app/importing.js";
 import { ask } from "../../app/link.js";
-import { screen, tab } from "../../app/store.js";
+import { constants, screen, tab } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Card } from "../../controls/Card.jsx";
 import { TextBox } from "../../controls/TextBox.jsx";
 import { say, t } from "../../text/language.js";
+import { DataSettings } from "./DataSettings.jsx";
 import { ModelForm } from "./ModelForm.jsx";
 
 const TYPING_PAUSE = 250;
@@ -34,7 +36,8 @@ export function Corpus() {
     const timer = setTimeout(setSettled, TYPING_PAUSE, text);
     return () => clearTimeout(timer);
   }, [text]);
-  const described = useView(text !== null && settled !== null ? "texts.draft" : null, {}, [settled]);
+  const typed = Object.keys(constants.value.data).map((name) => recipe.typed.value[name]);
+  const described = useView(text !== null && settled !== null ? "texts.draft" : null, {}, [settled, ...typed]);
   const facts = text === null ? source : described.data;
 
   const badge =
@@ -78,6 +81,8 @@ export function Corpus() {
               </span>
             )}
           </TextBox>
+          {text !== null && <DataSettings applied={constants.value.data_defaults} />}
+          {text === null && source.length > 0 && <DataSettings applied={source.settings} />}
         </div>
         <ModelForm described={described} />
       </div>
