@@ -43,7 +43,7 @@ def test_all_exports_agree_with_the_page(page):
     rows = csv_rows(download(page, "Export", "Probabilities (CSV)"))
     assert rows[0].items() >= (conditions | {"after_position": "3", "prompt_seen": prompt.replace(" ", "␣")}).items()
     for row, (label, shown, *_) in zip(rows, table_of(page, "probabilities"), strict=False):
-        assert (row["token"], 100 * float(row["probability"])) == (label, pytest.approx(float(shown[:-1]), abs=0.051))
+        assert (row["token"], float(row["probability"])) == (label, pytest.approx(float(shown), abs=1e-5))
     likeliest = f"{rows[0]['token']} {float(rows[0]['probability']):.4f}"
 
     rows = [row for row in csv_rows(download(page, "Export", "Attention (CSV)")) if row["head"] == "2"]

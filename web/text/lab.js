@@ -93,6 +93,7 @@ export const LAB = {
     "第 {step} 步，在从未训练过的文本上损失为 {loss}。",
   ],
   accuracyOf: ["{unit} right", "{unit}正确率"],
+  fineTuningReady: ["The model has its new data. Train it to fine-tune.", "模型已换上新数据，点击“训练”开始微调。"],
   accuracyScore: [
     "{accuracy} of held-out {unit} are right, at step {step}.",
     "第 {step} 步，留出的{unit}中有 {accuracy} 正确。",

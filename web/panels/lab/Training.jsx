@@ -77,17 +77,17 @@ export function LossFigure() {
 }
 
 /** @param {import("../../app/types").Screen} screen */
-function summary({ learning: { scores, loss, uniform, edited, memorising_since: since }, source }) {
+function summary({ learning: { scores, loss, uniform, edited, earlier, memorising_since: since }, source }) {
   const latest = scores.at(-1);
   if (edited) return t("editedSince");
+  if (earlier.length && !latest) return t("fineTuningReady");
   if (loss === null || !latest) return t("untrainedLoss", { uniform: fixed(uniform, 2) });
-  if (since !== null) return t("memorising", { step: since });
-  if (latest.accuracy !== null && source.accuracy_unit)
-    return t("accuracyScore", {
-      accuracy: percent(latest.accuracy),
-      unit: say(source.accuracy_unit),
-      step: latest.step,
-    });
+  const memorising = since === null ? "" : t("memorising", { step: since });
+  if (latest.accuracy !== null && source.accuracy_unit) {
+    const values = { accuracy: percent(latest.accuracy), unit: say(source.accuracy_unit), step: latest.step };
+    return `${t("accuracyScore", values)} ${memorising}`;
+  }
+  if (memorising) return memorising;
   if (source.holds_out) return t("heldOutLoss", { loss: fixed(latest.loss, 3), step: latest.step });
   if (!latest.step || training.value) return t("fitPending", { loss: fixed(loss, 3) });
   return t("fit", { first: fixed(scores[0].loss, 2), last: fixed(latest.loss, 3), step: latest.step });
