@@ -68,14 +68,15 @@ export interface Commands {
   "lab.undo": { kind: "change"; args: Record<string, never>; result: null };
   "lessons.add": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; file?: string; trust_code?: boolean }; result: string };
   "lessons.advance": { kind: "change"; args: { language: string }; result: null };
+  "lessons.check_code": { kind: "change"; args: { lesson: string; trust_code: boolean }; result: null };
   "lessons.course": { kind: "view"; args: Record<string, never>; result: Course };
-  "lessons.enter": { kind: "change"; args: { lesson: string; language: string; trust_code?: boolean }; result: null };
+  "lessons.enter": { kind: "change"; args: { lesson: string; language: string }; result: null };
   "lessons.leave": { kind: "change"; args: Record<string, never>; result: null };
   "lessons.measure": { kind: "change"; args: Record<string, never>; result: null };
   "lessons.orders": { kind: "view"; args: Record<string, never>; result: Orders };
   "lessons.predict": { kind: "change"; args: { choice: string; language: string }; result: null };
   "lessons.prepare": { kind: "change"; args: Record<string, never>; result: number };
-  "lessons.start_again": { kind: "change"; args: { language: string; trust_code?: boolean }; result: null };
+  "lessons.start_again": { kind: "change"; args: { language: string }; result: null };
   "lessons.write": { kind: "control"; args: { lesson: string; text: string }; result: null };
   "parts.add_part": { kind: "change"; args: { slot: string; name: string; code: string }; result: PartAdded };
   "parts.hindrance": { kind: "view"; args: Record<string, never>; result: PartHindrance | null };
@@ -388,6 +389,7 @@ export interface Listed {
   summary: Words;
   begun: boolean;
   done: boolean;
+  runs_code: boolean;
 }
 
 export interface ListedChapter {

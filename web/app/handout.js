@@ -4,6 +4,7 @@ import { pageWithHandout, readHandout } from "../runtime/shell.js";
 import { language, ownTitle } from "../text/language.js";
 import { change } from "./changes.js";
 import { ask } from "./link.js";
+import { question } from "./questions.js";
 import { attempt } from "./refusals.js";
 import { tab } from "./store.js";
 import { withConsent } from "./trust.jsx";
@@ -16,10 +17,20 @@ export const isHandout = signal(false);
 /** The exercise that the Lessons tab shows. It needs no workspace, so Python does not follow it. */
 export const openExercise = signal(/** @type {string | null} */ (null));
 
-/** A damaged handout leaves the ordinary lab, with a refusal above it. */
+/** Ends when the handout has opened, or has a question, which needs the page to be shown. */
 export async function openHandout() {
   const data = readHandout();
   if (!data) return;
+  let unsubscribe = () => {};
+  const asks = new Promise((resolve) => {
+    unsubscribe = question.subscribe((asked) => asked && resolve(0));
+  });
+  await Promise.race([open(data), asks]);
+  unsubscribe();
+}
+
+/** A damaged handout leaves the ordinary lab, with a refusal above it. @param {Uint8Array} data */
+async function open(data) {
   await attempt("bar", async () => {
     const start = (/** @type {boolean} */ trust_code) =>
       change("handout.start", { language: language.peek(), trust_code }, data.slice());

@@ -16,6 +16,7 @@ from ..lessons.measures import SWITCHES, Subject, measure
 from ..lessons.path import BUILT_IN, built_in
 from ..lessons.reading import read_lesson
 from ..limits import CONTROLS, MAX_ANSWER_TEXT, MAX_EXPLANATION
+from ..model.part import Part
 from ..rules import Choice, Text
 from ..trust import Code, require_trust
 from ..words import Words
@@ -36,9 +37,8 @@ def checked_lesson(document: bytes) -> LessonFile:
 
 
 def require_trust_in(files: Sequence[LessonFile], trusted: bool, beside: Iterable[Code] = ()) -> None:
-    """An exercise is only ever in the state once its code has been agreed to."""
-    exercises = [file.lesson for file in files if isinstance(file.lesson, Exercise)]
-    require_trust([*beside, *(Code(exercise.id, exercise.code) for exercise in exercises)], trusted)
+    """A lesson file is only ever in the state once its code has been agreed to."""
+    require_trust([*beside, *(Code(lesson.id, lesson.code) for lesson, *_ in files if lesson.code)], trusted)
 
 
 class Classroom:
@@ -78,23 +78,33 @@ class Classroom:
             self.state.switch(OWN)
         self.state.amend_work(lesson_files={**self.state.work.lesson_files, file.lesson.id: file})
 
+    def parts_for(self, lesson: Lesson, trust_code: bool = False) -> tuple[Part, ...]:
+        if not lesson.experiment.parts:
+            return ()
+        from .assembling import assembled
+
+        return assembled(lesson.experiment.parts, self.exercise, self.state.worksheet, trust_code)
+
     def enter(self, name: str, language: str) -> None:
         lesson, progress = self.lesson(name), self.state.work.lesson_progress.get(name)
+        parts = self.parts_for(lesson)
         if progress is None:
-            start = set_up(lesson.experiment, language, self.state.controls.engine)
+            start = set_up(lesson.experiment, language, self.state.controls.engine, parts)
             self.state.switch(name, Workspace.of(start))
-            self._keep(LessonProgress(lesson, language, start.experiment, recorded=self._recorded(name)))
+            self._keep(LessonProgress(lesson, language, start.experiment, parts, recorded=self._recorded(name)))
             return
         self.state.switch(name)
-        if progress.lesson != lesson or progress.recorded != self._recorded(name):  # another file was opened since
+        # Since it was left, a file may have been opened, or the learner's code changed.
+        if (progress.lesson, progress.parts, progress.recorded) != (lesson, parts, self._recorded(name)):
             self.start_again(language)
 
     def start_again(self, language: str) -> None:
         """The prediction stands, and so does an earlier verdict until there is a new one."""
         lesson = self.lesson(self._present().lesson.id)
-        start = set_up(lesson.experiment, language, self.state.controls.engine)
+        parts = self.parts_for(lesson)
+        start = set_up(lesson.experiment, language, self.state.controls.engine, parts)
         self.state.begin("rebuild", start, own=False)
-        self._keep(LessonProgress(lesson, language, start.experiment, recorded=self._recorded(lesson.id)))
+        self._keep(LessonProgress(lesson, language, start.experiment, parts, recorded=self._recorded(lesson.id)))
         if self.prediction(lesson):
             self._arrive()
 
@@ -126,7 +136,8 @@ class Classroom:
         if step.needs and switched != [step.needs]:  # with two at once, neither could be blamed
             raise Refusal("lesson_needs", switch=CONTROLS[step.needs].label)
         if step.rebuild:
-            start = set_up(progress.lesson.setup_after(progress.at + 1), progress.language, state.controls.engine)
+            setup = progress.lesson.setup_after(progress.at + 1)
+            start = set_up(setup, progress.language, state.controls.engine, progress.parts)
             if not is_built_like(state.experiment, start.experiment):
                 state.begin("rebuild", start, own=False)
             progress = replace(progress, plan=start.experiment)

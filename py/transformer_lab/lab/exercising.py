@@ -7,8 +7,11 @@ from ..lessons.exercise import Exercise
 from ..lessons.fresh import Fresh
 from ..lessons.marking import Mark, mark
 from ..limits import MAX_ANSWER_TEXT
+from ..trust import as_shown
 from ..words import Words
 from .state import LabState
+
+RUN_ON_REQUEST: set[str] = set()  # code that this Python has run at the learner's word, and need not ask about
 
 
 def write_code(state: LabState, exercise: Exercise, code: str, language: str) -> None:
@@ -21,8 +24,8 @@ def show_hints(state: LabState, exercise: Exercise, count: int, language: str) -
 
 
 def check(state: LabState, exercise: Exercise, code: str, language: str) -> Mark:
-    """The one place where an exercise's code runs."""
     write_code(state, exercise, code, language)
+    RUN_ON_REQUEST.add(as_shown(code))
     found = mark(exercise, code, Fresh())
     result = found.text.in_language(language)[:MAX_ANSWER_TEXT]
     _record(state, exercise, language, checked=code, was_right=found.passed, result=result)

@@ -1,7 +1,7 @@
 """One learner's way through one lesson: its experiment, what each step measured, and the verdict."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..data.corpus import clean_corpus
 from ..data.kinds import resettled, text_source
@@ -12,6 +12,7 @@ from ..experiment.saved import Saved
 from ..experiment.worksheet import Answer
 from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
 from ..limits import DATA, RECIPE, among
+from ..model.part import Part
 from ..words import Words
 from . import building
 
@@ -43,6 +44,7 @@ class LessonProgress:
     lesson: Lesson
     language: str  # chose the example, and stays when the page's language changes
     plan: Experiment  # what the lesson last built, before any training of the learner's
+    parts: tuple[Part, ...] = ()  # made of the learner's code
     at: int = 0  # the present step; past the last comes the verdict
     begun: int | None = None  # the last step whose button was pressed
     results: tuple[Result, ...] = ()
@@ -91,7 +93,7 @@ def is_built_like(experiment: Experiment, plan: Experiment) -> bool:
     return data == planned and experiment.recipe == plan.recipe and not experiment.edits
 
 
-def set_up(setup: Setup, language: str, engine: str) -> Saved:
+def set_up(setup: Setup, language: str, engine: str, parts: tuple[Part, ...] = ()) -> Saved:
     name = setup.example.in_language(language)
     if setup.trained:
         start = building.example(name, engine)
@@ -105,7 +107,8 @@ def set_up(setup: Setup, language: str, engine: str) -> Saved:
                 raise Refusal("inconsistent", field="characters", other="experiment.example")
             source = source.shortened(setup.characters)
         source = resettled(source, among(DATA, setup.settings))
-        start = building.rebuilt(base, source, replace(base.experiment.recipe, **among(RECIPE, setup.settings)))
+        settings: dict[str, Any] = {part.slot: part.name for part in parts} | among(RECIPE, setup.settings)
+        start = building.rebuilt(base, source, replace(base.experiment.recipe, **settings).with_parts(parts))
     if setup.prompt is None:
         return start
     prompt = clean_prompt(setup.prompt.in_language(language))

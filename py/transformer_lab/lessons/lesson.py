@@ -25,11 +25,21 @@ class Condition(NamedTuple):
     name: str
     comparison: str
     bound: float | str  # a number, or the name of another value
+    factor: float = 1  # of the bound
 
     def holds(self, values: Values) -> bool:
         number = values[self.name].number
         bound = values[self.bound].number if isinstance(self.bound, str) else self.bound
-        return number is not None and bound is not None and bool(COMPARISONS[self.comparison](number, bound))
+        return (
+            number is not None and bound is not None and bool(COMPARISONS[self.comparison](number, bound * self.factor))
+        )
+
+
+class Assembly(NamedTuple):
+    """A part of the model: the learner's code for some exercises, then code that fits it to its slot."""
+
+    exercises: tuple[str, ...]
+    code: str
 
 
 class Setup(NamedTuple):
@@ -42,6 +52,7 @@ class Setup(NamedTuple):
     settings: dict[str, Any]
     prompt: Words | None
     name: Words | None  # of the model, where several are shown together
+    parts: dict[str, Assembly]  # by slot, until `settings` names something else for it
 
 
 class Rebuild(NamedTuple):
@@ -97,6 +108,11 @@ class Lesson(NamedTuple):
     explain: Words
     charts: tuple[Chart, ...]
     verdict_figures: tuple[str, ...] | None
+
+    @property
+    def code(self) -> str:
+        """All of the file that may run."""
+        return "\n\n\n".join(assembly.code for assembly in self.experiment.parts.values())
 
     def setup_after(self, steps: int) -> Setup:
         """The experiment once this many steps have made their rebuilds."""

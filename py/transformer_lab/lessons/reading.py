@@ -7,13 +7,15 @@ from .. import limits
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment import strict_json
+from ..model.part import SLOTS
 from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, anything, flag, quoted, whole
 from ..words import Words
 from .exercise import Exercise
-from .fields import LINE, PASSAGE, both, identifier, words
+from .fields import LINE, PASSAGE, both, identifier, lines, words
 from .lesson import (
     COMPARISONS,
     PLACEHOLDER,
+    Assembly,
     Chart,
     Condition,
     Lesson,
@@ -25,7 +27,7 @@ from .lesson import (
     Verdict,
 )
 from .measures import MEASURES, SWITCHES
-from .reading_exercises import EXERCISE, check_exercise
+from .reading_exercises import EXERCISE, check_exercise, functions_in
 
 FORMAT, VERSION = "micro-transformer-lab-lesson", 2
 FIGURES = (
@@ -35,12 +37,15 @@ FIGURES = (
 MOST_VALUES = 12
 
 
-def _some_of(table: limits.Table, names: Iterable[str]) -> Rule:
+def _some_of(fields: dict[str, Rule]) -> Rule:
     def given(**values: Any) -> dict[str, Any]:
         return {name: value for name, value in values.items() if value is not ...}
 
-    fields = {name: table[name].rule for name in names}
     return Record(fields, given, dict.fromkeys(fields, ...))
+
+
+def _settings(table: limits.Table, names: Iterable[str] | None = None) -> Rule:
+    return _some_of({name: table[name].rule for name in names or table})
 
 
 def _by_name(rule: Rule) -> Rule:
@@ -53,13 +58,21 @@ def _by_name(rule: Rule) -> Rule:
 
 
 def _condition(value: Any, name: Name) -> Condition:
-    left, comparison, bound = ListOf(anything, 3, 3)(value, name)
+    left, comparison, bound, *factor = ListOf(anything, 4, 3)(value, name)
     bound = (identifier if isinstance(bound, str) else Number(-1e9, 1e9))(bound, f"{name}[2]")
-    return Condition(identifier(left, f"{name}[0]"), Choice(tuple(COMPARISONS))(comparison, f"{name}[1]"), bound)
+    comparison = Choice(tuple(COMPARISONS))(comparison, f"{name}[1]")
+    factor = [Number(-1e9, 1e9)(each, f"{name}[3]") for each in factor]
+    return Condition(identifier(left, f"{name}[0]"), comparison, bound, *factor)
+
+
+def _assembly(value: Any, name: Name) -> Assembly:
+    assembly: Assembly = Record({"exercises": ListOf(identifier, 6), "code": lines}, Assembly)(value, name)
+    functions_in(assembly.code, f"{name}.code")
+    return assembly
 
 
 FIGURE_LIST, CONDITIONS = ListOf(Choice(FIGURES), 5), ListOf(_condition, 12, 1)
-SETTINGS = _some_of(limits.RECIPE | limits.DATA, limits.RECIPE | limits.DATA)
+SETTINGS = _settings(limits.RECIPE | limits.DATA)
 CHARACTERS = Maybe(whole(limits.MIN_CORPUS, limits.MAX_CORPUS))
 SETUP = Record(
     {
@@ -70,24 +83,25 @@ SETUP = Record(
         "settings": SETTINGS,
         "prompt": words(limits.MAX_PROMPT),
         "name": LINE,
+        "parts": _some_of(dict.fromkeys(SLOTS, _assembly)),
     },
     Setup,
     dict.fromkeys(("corpus", "characters", "prompt", "name"))
-    | {"example": Words("english", "default"), "trained": False, "settings": {}},
+    | {"example": Words("english", "default"), "trained": False, "settings": {}, "parts": {}},
 )
 STEP = Record(
     {
         "title": LINE,
         "text": PASSAGE,
         "figures": FIGURE_LIST,
-        "show": _some_of(limits.CONTROLS, ("prompt", "query", "layer", "head", *SWITCHES)),
+        "show": _settings(limits.CONTROLS, ("prompt", "query", "layer", "head", *SWITCHES)),
         "button": words(60),
         "needs": Choice(SWITCHES),
         "rebuild": Record(
             {"characters": CHARACTERS, "settings": SETTINGS, "name": LINE}, Rebuild, Rebuild(None, {}, None)._asdict()
         ),
         "train_to": limits.CONTROLS["steps"].rule,
-        "generate": _some_of(limits.SAMPLING, limits.SAMPLING),
+        "generate": _settings(limits.SAMPLING),
         "measure": _by_name(Choice(tuple(MEASURES))),
         "until": CONDITIONS,
         "retry": PASSAGE,
@@ -159,8 +173,8 @@ def _check_agreement(lesson: Lesson, braces_are_text: bool) -> None:
     setup, choices = lesson.experiment, tuple(choice.id for choice in lesson.choices)
     if len(set(choices)) < len(choices):
         raise Refusal("repeated_field", field="choices.id")
-    if setup.trained and (setup.corpus or setup.characters or setup.settings):
-        raise Refusal("inconsistent", field="experiment.trained", other="corpus, characters, settings")
+    if setup.trained and (setup.corpus or setup.characters or setup.settings or setup.parts):
+        raise Refusal("inconsistent", field="experiment.trained", other="corpus, characters, settings, parts")
     if setup.trained and not all(EXAMPLES[example].trained for example in setup.example):
         raise Refusal("inconsistent", field="experiment.trained", other="experiment.example")
     known: set[str] = set()

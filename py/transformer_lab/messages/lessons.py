@@ -53,6 +53,15 @@ MESSAGES = {
     "too_many_lesson_files": Words(
         "A page can carry {limit} lesson files. Untick some.", "一个网页最多带 {limit} 个课程文件，请去掉几个。"
     ),
+    "exercises_first": Words(
+        "This lesson's model is made of your code. First pass these exercises: {titles}.",
+        "这节课的模型要用你的代码来搭。请先通过这些练习：{titles}。",
+    ),
+    "exercise_fails_in_part": Words(
+        "Your code for “{title}” fails when it is put together with the rest. Check it again, and see that no two "
+        "exercises use one name for different things. {reason}",
+        "“{title}”的代码和其他代码放在一起后没有通过检查。请再检查一次，并留意不同的练习是否用了同一个名字。{reason}",
+    ),
     "unreadable_file": Words("The browser could not read this file.", "浏览器无法读取这个文件。"),
     "damaged_handout": Words(
         "The teacher's experiment in this page is damaged, so the ordinary lab has opened. Ask for another copy.",

@@ -9,6 +9,7 @@ from ..lab.lab import Lab
 from ..lessons.exercise import Shape
 from ..lessons.marking import Mark
 from ..words import Words
+from .output import captured
 
 
 class Task(NamedTuple):
@@ -38,4 +39,5 @@ def hint(lab: Lab, exercise: str, count: int, language: str) -> None:
 
 @change
 def check_code(lab: Lab, exercise: str, code: str, language: str) -> Mark:
-    return exercising.check(lab.state, Classroom(lab.state).exercise(exercise), code, language)
+    with captured(f"exercise.{exercise}"):
+        return exercising.check(lab.state, Classroom(lab.state).exercise(exercise), code, language)

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -105,7 +106,8 @@ def start(lab: Lab, data: bytes, language: str, trust_code: bool = False) -> Sta
         room.add(file)
     is_exercise = isinstance(room.path.get(lesson), Exercise)
     if lesson and not is_exercise:
-        room.enter(lesson, language)
+        with suppress(Refusal):  # one that is built on exercises waits in the path until they are done
+            room.enter(lesson, language)
     return Started(Handout(header["title"], header["instructions"], lesson), lesson if is_exercise else None)
 
 

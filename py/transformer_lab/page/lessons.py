@@ -33,6 +33,7 @@ class Listed(NamedTuple):
     summary: Words
     begun: bool
     done: bool
+    runs_code: bool = False  # a lesson whose model is made of the learner's code
 
 
 class ListedChapter(NamedTuple):
@@ -140,7 +141,7 @@ def _listed(room: Classroom, item: Lesson | Exercise, number: int | None) -> Lis
         return Listed(item.id, "exercise", number, item.title, item.summary, bool(attempt.code), bool(attempt.passed))
     begun = bool(room.prediction(item))
     done = begun and bool(worksheet.answer(item.id).verdict)
-    return Listed(item.id, "lesson", number, item.title, item.summary, begun, done)
+    return Listed(item.id, "lesson", number, item.title, item.summary, begun, done, bool(item.experiment.parts))
 
 
 def _asked(answer: Answer, room: Classroom) -> Answer:
@@ -211,7 +212,13 @@ def add(lab: Lab, data: bytes, file: str = "", trust_code: bool = False) -> str:
 
 
 @change
-def enter(lab: Lab, lesson: str, language: str, trust_code: bool = False) -> None:
+def check_code(lab: Lab, lesson: str, trust_code: bool) -> None:
+    room = Classroom(lab.state)
+    room.parts_for(room.lesson(lesson), trust_code)
+
+
+@change
+def enter(lab: Lab, lesson: str, language: str) -> None:
     Classroom(lab.state).enter(lesson, language)
 
 
@@ -221,7 +228,7 @@ def leave(lab: Lab) -> None:
 
 
 @change
-def start_again(lab: Lab, language: str, trust_code: bool = False) -> None:
+def start_again(lab: Lab, language: str) -> None:
     Classroom(lab.state).start_again(language)
 
 

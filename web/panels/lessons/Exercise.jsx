@@ -1,13 +1,14 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { kill } from "../../app/changes.js";
 import { keep } from "../../app/link.js";
 import { attempt, ignoreFailure } from "../../app/refusals.js";
-import { activity, busy } from "../../app/store.js";
+import { busy } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, Problem, RefusalAt } from "../../controls/Action.jsx";
 import { Editor } from "../../controls/Editor.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { say, t } from "../../text/language.js";
+import { Output } from "../code/Output.jsx";
+import { StopCode } from "../code/Running.jsx";
 import { command, fetchCourse, spoken } from "./course.js";
 import { Heading, Onward, Prose } from "./Pieces.jsx";
 import { worksheetBox } from "./typing.js";
@@ -106,11 +107,7 @@ function Workbench({ id, task: { stub, given }, kept }) {
           <Action kind={passed ? undefined : "primary"} run={check}>
             {t("exerciseCheck")}
           </Action>
-          {activity.value?.name === "check_code" && (
-            <button type="button" onClick={kill}>
-              {t("stop")}
-            </button>
-          )}
+          <StopCode of="check_code" />
           {(passed !== null || marked) && <Passed passed={passed} />}
         </span>
         {passed && <Onward from={id} />}
@@ -126,6 +123,7 @@ function Workbench({ id, task: { stub, given }, kept }) {
           passed === false && !busy.value && <p class="finding doubtful">{kept?.result}</p>
         )}
       </div>
+      <Output place={`exercise.${id}`} />
       <details>
         <summary>{t("exerciseGiven")}</summary>
         <Python code={`import numpy as np\n\n\n${given}`.trim()} label={t("exerciseGiven")} />

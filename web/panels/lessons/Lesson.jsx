@@ -52,7 +52,7 @@ export function Lesson({ course, lesson }) {
         {outcome && <Conclusion course={course} lesson={lesson} />}
         {(prediction || lesson.changed) && (
           <p class="row note lesson-foot">
-            <Action kind="link" run={startAgain}>
+            <Action kind="link" run={() => startAgain(lesson.id)}>
               {t("lessonAgain")}
             </Action>
             {prediction && t("lessonAgainNote")}

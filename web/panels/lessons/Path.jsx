@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import { isHandout } from "../../app/handout.js";
 import { ignoreFailure } from "../../app/refusals.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
@@ -8,6 +9,15 @@ import { PickFiles } from "./Pieces.jsx";
 import { Borne, Passed, StudentName, Worksheet } from "./Worksheet.jsx";
 
 /** @typedef {import("../../app/types").Course} Course @typedef {import("../../app/types").Listed} Listed */
+
+/** The row that was last pressed, which is where a refusal belongs. */
+const pressed = signal("");
+
+/** @param {string} id @param {boolean} byItsRow */
+function open(id, byItsRow) {
+  pressed.value = byItsRow ? id : "";
+  return go(id);
+}
 
 /** @param {Listed[]} items */
 const tally = (items) => ({ done: items.filter(({ done }) => done).length, total: items.length });
@@ -30,12 +40,12 @@ export function Path({ course }) {
         <progress class="line" aria-label={t("pathProgress")} max={total} value={done} />
         <span>{t("pathDone", { done, total })}</span>
         {next && (
-          <Action kind="primary" run={() => go(next.id)}>
+          <Action kind="primary" run={() => open(next.id, false)}>
             {t(done || next.begun ? "pathContinue" : "pathBegin", { title: say(next.title) })}
           </Action>
         )}
       </div>
-      <RefusalAt place="lesson" />
+      {!pressed.value && <RefusalAt place="lesson" />}
       {course.chapters.map(({ title, items }) => (
         <section class="chapter">
           <div class="row spread">
@@ -75,12 +85,13 @@ function Stop({ course, item: { id, kind, number, title, summary, begun, done },
   const finished = kind === "lesson" ? <Borne confirmed={course.answers[id]?.confirmed} /> : <Passed passed />;
   return (
     <li data-lesson={id} class={done ? "done" : undefined} aria-current={isNext ? "step" : undefined}>
-      <Action run={() => go(id)}>
+      <Action run={() => open(id, true)}>
         <span class="lesson-number">{number ?? "+"}</span>
         <b>{say(title)}</b>
         <span class="lesson-summary">{say(summary)}</span>
         <span class="lesson-status">{done ? finished : t(begun ? "lessonResume" : `${kind}Begin`)}</span>
       </Action>
+      {pressed.value === id && <RefusalAt place="lesson" />}
     </li>
   );
 }

@@ -5,7 +5,7 @@ import { change, changesMade } from "../../app/changes.js";
 import { readFile } from "../../app/files.js";
 import { openExercise } from "../../app/handout.js";
 import { ask, restarted } from "../../app/link.js";
-import { attempt, ignoreFailure, report } from "../../app/refusals.js";
+import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { withConsent } from "../../app/trust.jsx";
 import { language } from "../../text/language.js";
@@ -37,21 +37,28 @@ export const command = async (name, args, data) => {
 /** For what builds on a language's example, or writes on the worksheet. */
 export const spoken = () => ({ language: language.peek() });
 
+/** A lesson on the learner's own code has that checked first, in a change that can be stopped. @param {string} lesson */
+async function hasItsParts(lesson) {
+  if (!pathOf(course.peek()).some(({ id, runs_code }) => id === lesson && runs_code)) return true;
+  return (await withConsent((trust_code) => change("lessons.check_code", { lesson, trust_code }))) !== undefined;
+}
+
 /** Open a lesson or an exercise. With no id, go back to the path. @param {string} [id] */
 export const go = (id) =>
   attempt("lesson", async () => {
     const item = pathOf(course.peek()).find((each) => each.id === id);
-    if (item?.kind === "lesson")
-      await withConsent((trust_code) => command("lessons.enter", { lesson: item.id, trust_code, ...spoken() }));
-    else if (screen.peek().in_lesson) await command("lessons.leave");
+    if (item?.kind === "lesson") {
+      if (!(await hasItsParts(item.id))) return;
+      await command("lessons.enter", { lesson: item.id, ...spoken() });
+    } else if (screen.peek().in_lesson) await command("lessons.leave");
     openExercise.value = item?.kind === "exercise" ? item.id : null;
-    report("exercise");
     scrollTo(0, 0);
   });
 
 export const leave = () => attempt("bar", () => command("lessons.leave"));
-export const startAgain = () =>
-  attempt("lesson", () => withConsent((trust_code) => command("lessons.start_again", { trust_code, ...spoken() })));
+/** @param {string} lesson */
+export const startAgain = (lesson) =>
+  attempt("lesson", async () => (await hasItsParts(lesson)) && command("lessons.start_again", spoken()));
 /** @param {string} choice */
 export const predict = (choice) => attempt("lesson", () => command("lessons.predict", { choice, ...spoken() }));
 export const advance = () => attempt("lesson", () => command("lessons.advance", spoken()));
