@@ -12,6 +12,7 @@ from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.experiment.drafts import Drafts
 from transformer_lab.experiment.worksheet import Worksheet
 from transformer_lab.lab.state import OWN
+from transformer_lab.page import bridge
 from transformer_lab.page.privacy import holds_more, is_public, public_part
 
 
@@ -129,5 +130,17 @@ def test_a_box_is_unsaved_unless_its_text_is_in_the_file(page):
     assert page.ask("drafts.unsaved")
     page.ask("lab.evaluate", text="海面有风")
     assert not page.ask("drafts.unsaved")
-    page.ask("drafts.write_settings", workspace=OWN, settings={"width": 16})
+    page.ask("drafts.write_settings", workspace=OWN, settings={"warmup": 16})
     assert page.ask("drafts.unsaved")
+    page.ask("lab.tune", warmup=16)
+    assert not page.ask("drafts.unsaved")
+
+
+def test_own_parts_wait_for_a_yes(page):
+    code = "def forward(x):  # secret\n    return x, None\ndef backward(dy, cache):\n    return dy\n"
+    bridge._lab().add_part("activation", "secret", code)
+    public = present(page, allowed=False)
+    assert (public["withheld"], "secret" in str(public)) == (True, False)
+    assert "# secret" in str(present(page, allowed=True))
+    page.ask("lab.rebuild", activation="secret")
+    assert present(page, allowed=False)["items"] == []

@@ -13,7 +13,8 @@ export function warnBeforeLeaving() {
     if (boxes.value === atStart || unsaved.value) return;
     const latest = { unsaved: true }; // the browser will not wait for Python's answer
     drafts = latest;
-    ignoreFailure(ask("drafts.unsaved").then((answer) => Object.assign(latest, { unsaved: answer })));
+    const answer = Promise.resolve().then(() => ask("drafts.unsaved")); // once the edit is on its way there
+    ignoreFailure(answer.then((unsaved) => Object.assign(latest, { unsaved })));
   });
   addEventListener("beforeunload", (event) => {
     if (!unsaved.peek() && !drafts.unsaved && !training.peek()) return;

@@ -41,7 +41,9 @@ def unsaved(lab: Lab) -> bool:
         texts = {text for text in drafts.texts.values() if text.strip()}
         if texts:  # a test text that was scored, or code that was applied, is in the file
             texts -= {leaf for leaf in leaves(workspace.saved(lab.state.worksheet)) if isinstance(leaf, str)}
-        return bool(drafts.corpus or drafts.settings or texts)
+        applied = workspace.experiment.recipe.settings
+        unapplied = any(applied.get(name) != value for name, value in drafts.settings.items())
+        return bool(drafts.corpus or unapplied or texts)
 
     return any(map(holds_more, lab.state.work.workspaces.values()))
 
