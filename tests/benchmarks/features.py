@@ -56,7 +56,7 @@ def at_scale(page, tenths, file):
     for name in ("probabilities.csv", "attention.csv"):
         yield f"Export {name}", timed(page, "lab.export(value)", name)
 
-    lab(page, "rebuild", {"corpus": text[:20_000], "layers": 6, "heads": 32, "width": 256, "ff": 256, "batch": 1})
+    lab(page, "rebuild", {"corpus": text[:20_000], "layers": 6, "heads": 32, "width": 256, "ff": 64, "batch": 1})
     pair = {"clean": text[: 2 + tenths], "corrupt": text[100 : 102 + tenths]}
     yield "Patch 6 layers of 32 heads, 3 → 12 characters", timed(page, "lab.patch(value)", pair)
     page.get_by_role("tab", name="Inside").click()

@@ -13,7 +13,7 @@ from .scoring import score
 
 MOST_WORK = 2e10  # parameters × characters × passes: a second or two
 BRIEF, ON_NUMPY = 1 / 50, 1 / 8  # shares of that
-FEWEST_CHARACTERS = 32
+FEWEST_CHARACTERS = 64
 
 
 class Importance(NamedTuple):
@@ -48,11 +48,8 @@ def spread_sample(fixed: Batch, most: int) -> Batch:
 def head_importance(predictor: Predictor, interventions: Interventions, brief: bool = False) -> Job[Importance]:
     """Score the fixed windows with each head zeroed in turn. The bigger the model, the less of them."""
     heads = predictor.config.layers * predictor.config.heads
-    work = (
-        MOST_WORK
-        * (BRIEF if brief else 1)
-        * (ON_NUMPY if predictor.engine.name_for(predictor.config) == "numpy" else 1)
-    )
+    on_numpy = predictor.engine.name_for(predictor.config) == "numpy"
+    work = MOST_WORK * (BRIEF if brief else 1) * (ON_NUMPY if on_numpy else 1)
     fixed = predictor.source.fixed_windows(predictor.recipe.windows)
     batch = spread_sample(fixed, int(work / predictor.config.parameter_count / (heads + 1)))
     scores = []
