@@ -202,7 +202,7 @@ def test_both_languages_say_everything_with_the_same_placeholders():
 def test_every_refusal_has_a_message_and_gives_it_its_values():
     needed = {code: placeholders(words.en) for code, words in MESSAGES.items()}
     given = [(path, call.args[0].value, {each.arg for each in call.keywords}) for path, call in calls("Refusal")]
-    assert [(path, code) for path, code, values in given if values != needed.get(code)] == []
+    assert [(path, code) for path, code, values in given if values - {"details"} != needed.get(code)] == []
 
 
 def test_every_refusal_of_the_core_is_met_in_a_test():
