@@ -4,6 +4,7 @@ import { fetchDrafts } from "./app/drafts.js";
 import { openHandout } from "./app/handout.js";
 import { warnBeforeLeaving } from "./app/leaving.js";
 import { ask, connect } from "./app/link.js";
+import { question } from "./app/questions.js";
 import { offerScripting } from "./app/scripting.js";
 import { startStashing } from "./app/stash.js";
 import { constants, show } from "./app/store.js";
@@ -14,6 +15,8 @@ import "./styles/controls.css";
 import "./styles/frame.css";
 import "./styles/lab.css";
 
+const aQuestionIsAsked = () => new Promise((resume) => question.subscribe((asked) => asked && resume(0)));
+
 async function start() {
   // A canvas does not redraw when its font arrives, so the font comes first.
   await Promise.all([
@@ -21,7 +24,7 @@ async function start() {
     ...["400", "700"].map((weight) => document.fonts.load(`${weight} 1em "Lab Sans"`)),
   ]);
   [constants.value] = await Promise.all([ask("screen.constants"), show(), fetchDrafts()]);
-  await openHandout();
+  await Promise.race([openHandout(), aQuestionIsAsked()]); // one about a handout's code needs the page to show it
   bootFinished();
   render(<App />, /** @type {HTMLElement} */ (document.getElementById("app")));
   startStashing();

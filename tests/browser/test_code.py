@@ -60,7 +60,7 @@ def test_the_console_draws_arrays_prints_as_it_runs_and_stops_from_any_tab(page)
     for name in ("Inside", "Lessons", "Lab"):
         tab(page, name)
         expect(page.get_by_text("Your code is running.")).to_be_visible()
-        expect(page.locator("#panel")).not_to_be_empty()
+        assert page.locator("#panel").bounding_box()["height"] > 80
     button(page, "Stop").click()
     assert saved(page)["state"]["step"] == 1200
 
@@ -79,6 +79,7 @@ def test_a_copy_is_edited_checked_trained_and_shown(open_lab):
     expect(page.get_by_role("alert")).to_contain_text("the gradient of x is wrong")
     expect(page.locator(".failing-line")).to_contain_text("return dy * np.where(x > 0, x, 0)")
     assert lab(page, "save") == before
+    page.wait_for_function("document.getAnimations().every(({ playState }) => playState !== 'running')")
     assert page.evaluate(SERIOUS) == []
 
     editor.fill(SQUARED_RELU)
@@ -130,7 +131,7 @@ def test_a_file_or_a_handout_shows_its_code_and_asks(open_lab, file_with_code, t
     expect(button(page, "Undo")).to_have_attribute("aria-disabled", "false")
     assert lab(page, "run", "was_run")["output"] == "True\n"
 
-    (tmp_path / "handout.html").write_bytes(download(page, "Export", "Save as page…", "Save the page"))
+    (tmp_path / "handout.html").write_bytes(download(page, "Export", "Save as page (HTML)…", "Save the page"))
     page = open_lab(tmp_path / "handout.html")
     expect(page.get_by_role("dialog")).to_contain_text("builtins.was_run")
     expect(page.locator("dialog .token-keyword").first).to_be_visible()  # the copy carries the editor

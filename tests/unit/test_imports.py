@@ -52,7 +52,7 @@ def test_each_part_imports_only_from_lower_layers():
 
 def test_the_model_and_the_engine_stand_alone():
     crossings = {(user, used) for user, used in BETWEEN_PARTS if user in ("model", "simd") and used != user}
-    assert crossings == {("model", "simd")}  # only to load a user's part in a form that can be recorded
+    assert crossings == set()
 
 
 def test_no_modules_import_each_other_in_a_circle():

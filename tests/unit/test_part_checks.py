@@ -7,6 +7,7 @@ import pytest
 
 from tests.student_parts import GELU, SQUARED_RELU, STUDENT_PARTS, UNRECORDABLE, edited
 from tests.unit import wasm_host
+from tests.unit.fake_page import FakePage
 from tools.sources import ROOT
 from transformer_lab import Lab, Refusal
 from transformer_lab.model.part import NORM_PLACES, SLOTS, built_in, choices
@@ -147,17 +148,58 @@ def test_a_wrong_gradient_comes_with_both_numbers(lab):
     assert true / claimed == pytest.approx(1.5, rel=1e-4)
 
 
-def test_a_position_part_may_mask_scores(lab):
-    code = """ACTS_ON = "scores"
+MASKING = """ACTS_ON = "scores"
 def forward(x, w, positions, hook):
     near = positions[:, None, :, None] - positions[:, None, None, :] < 3
     return np.where(near, x, -np.inf), {}
 def backward(dy, cache, w):
     return dy, {}
 """
-    lab.add_part("positions", "near", code)
+ONE_NUMBER = """def weights(config):
+    return {"scale": 1.0}
+def forward(x, w):
+    return x * w["scale"], {"x": x}
+def backward(dy, cache, w):
+    return dy * w["scale"], {"scale": (dy * cache["x"]).sum()}
+"""
+NO_ATTENTION = "def forward(x, w, block):\n    return x, {}\ndef backward(dy, cache, w, block):\n    return dy, {}"
+
+
+def test_a_position_part_may_mask_scores(lab):
+    lab.add_part("positions", "near", MASKING)
     lab.rebuild(positions="near")
     assert np.count_nonzero(lab.attention()[0, 0, -1]) == 3
+
+
+@pytest.mark.parametrize(
+    ("slot", "code"),
+    [
+        *DOCUMENTED,
+        STUDENT_PARTS["QK-norm"],
+        ("positions", MASKING),
+        ("activation", ONE_NUMBER),
+        ("block", NO_ATTENTION),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_every_view_and_the_file_cope_with_an_own_part(slot, code):
+    page = FakePage()
+    assert page.ask("parts.add_part", slot=slot, name="mine", code=code)["engine"] == "numpy"
+    page.ask("lab.rebuild", **{slot: "mine"})
+    page.ask("lab.train", steps=2)
+    page.restart()
+    views = [
+        ("screen.whole", {}),
+        ("inside.heads", {}),
+        ("inside.lens", {}),
+        ("architecture.describe", {"settings": {}}),
+    ]
+    views += [("inside.stage", {"name": tile["name"], "chosen": {}}) for tile in page.ask("inside.network")["tiles"]]
+    views += [("inside.update", {"tensor": name, "entry": None}) for name in page.state.experiment.config.shapes]
+    answers = [page.ask(name, **arguments) for name, arguments in views]
+    assert [answer for answer in answers if isinstance(answer, str)] == []
+    assert any(f"<{slot} mine" in answer.get("code", "") for answer in answers)
+    assert page.ask("files.load", page.ask("files.document")["document"], trust_code=True) is None
 
 
 @pytest.mark.usefixtures("fast_engine")

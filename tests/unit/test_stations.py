@@ -14,7 +14,8 @@ from tools.sources import PACKAGE
 from transformer_lab.analysis import update
 from transformer_lab.experiment.experiment import Experiment
 from transformer_lab.jobs import finish
-from transformer_lab.model.part import SLOTS, Part
+from transformer_lab.model.part import SLOTS
+from transformer_lab.own_parts.part import OwnPart
 from transformer_lab.page import inside
 from transformer_lab.page.inside.network import network, stage
 
@@ -197,7 +198,7 @@ def backward(dy, cache, w):
 def test_a_users_part_trains_passes_the_gradient_check_and_shows(codes):
     lab = trained()
     before = lab.state.experiment
-    parts = tuple(Part(slot, "mine", code or lab.config.parts[slot].code) for slot, code in codes.items())
+    parts = tuple(OwnPart(slot, "mine", code or lab.config.parts[slot].code) for slot, code in codes.items())
     recipe = replace(before.recipe, own_parts=parts, **dict.fromkeys(codes, "mine"))
     lab.state.commit("rebuild", Experiment.untrained(before.source, recipe))
     lab.train(5)

@@ -15,7 +15,8 @@ from transformer_lab.model import noise
 from transformer_lab.model.hooks import recording_into
 from transformer_lab.model.loss import Batch, batch_loss
 from transformer_lab.model.network import Network
-from transformer_lab.model.part import SLOTS, Part, built_in
+from transformer_lab.model.part import SLOTS, built_in
+from transformer_lab.own_parts.part import OwnPart
 from transformer_lab.training import loop
 from transformer_lab.training.gradient_check import TOLERANCE, compare_gradients
 from transformer_lab.training.optimising import Learned, rates_of_steps
@@ -185,7 +186,7 @@ def test_packed_examples_do_not_see_each_other(settings):
 )
 def test_copies_of_the_built_in_parts_are_parts_that_give_the_same_bits(settings):
     config, weights, batch = rough_model(settings)
-    copies = tuple(Part(slot, "mine", part.code) for slot, part in config.parts.items())
+    copies = tuple(OwnPart(slot, "mine", part.code) for slot, part in config.parts.items())
     own = pickle.loads(pickle.dumps(replace(config, own_parts=copies, **dict.fromkeys(SLOTS, "mine"))))
     assert all(part.own_code and "TITLE" not in part.own_code for part in own.parts.values())
     learned, rates = first_step(config, weights)
@@ -197,7 +198,7 @@ def test_copies_of_the_built_in_parts_are_parts_that_give_the_same_bits(settings
 def test_configs_differ_when_a_parts_code_does():
     code = built_in("activation", "relu").code
     first, again, edited = (
-        rough_model({"activation": "mine", "own_parts": (Part("activation", "mine", text),)})[0]
+        rough_model({"activation": "mine", "own_parts": (OwnPart("activation", "mine", text),)})[0]
         for text in (code, code, code.replace("x, 0", "x, 1"))
     )
     assert first == again != edited

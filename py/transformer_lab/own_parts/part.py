@@ -27,10 +27,8 @@ class OwnPart(Part):
 
     @cached_property
     def module(self) -> Any:
+        """Nothing runs the code until this is asked for."""
         return _load(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return OwnPart, (self.slot, self.name, self.own_code)
 
     @property
     def filename(self) -> str:

@@ -1,5 +1,5 @@
 // While users' code runs, Python answers nothing else. Every tab says so, and offers the way out.
-import { computed, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { kill } from "../../app/changes.js";
 import { status } from "../../app/link.js";
@@ -39,6 +39,9 @@ export function StopCode({ of }) {
     </>
   );
 }
+
+// A tab that has nothing to show until Python answers says this instead (styles/code.css).
+effect(() => document.documentElement.style.setProperty("--working", JSON.stringify(t("working"))));
 
 export function RunningNotice() {
   const name = running.value;
