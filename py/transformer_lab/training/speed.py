@@ -7,10 +7,13 @@ import numpy as np
 
 from ..model.config import Array, ModelConfig
 from ..model.cost import training_cost
+from .cores import helpers
 from .engine import Engine
 from .optimising import is_block_matrix
 from .recipe import Recipe
+from .stepping import shards
 
+UNSHARED = 0.2  # roughly, of a split step: its update, and the messages
 MATRIX_SIZE, TIMING_SECONDS = 96, 0.03
 OPERATIONS_PER_ACTIVATION = 25  # elementwise work, in the time of a matrix product's operations
 
@@ -42,7 +45,9 @@ def arithmetic_per_step(recipe: Recipe, config: ModelConfig) -> int:
     return 2 * (of_model + of_optimiser)
 
 
-def seconds_per_step(recipe: Recipe, config: ModelConfig, engine_name: str) -> float:
+def seconds_per_step(recipe: Recipe, config: ModelConfig, engine_name: str, cores: int | None = 1) -> float:
     floats = recipe.batch * recipe.window * training_cost(config, recipe.window).floats + 4 * config.parameter_count
     operations = arithmetic_per_step(recipe, config) + OPERATIONS_PER_ACTIVATION * floats
-    return operations / _operations_per_second(engine_name)
+    count = len(shards(recipe, config)) if engine_name == "simd" else 1
+    in_turn = -(-count // (1 + helpers(cores))) if count > 1 else 1  # the shards that the busiest core takes
+    return operations * (UNSHARED + (1 - UNSHARED) * in_turn / count) / _operations_per_second(engine_name)
