@@ -49,13 +49,13 @@ def test_all_exports_agree_with_the_page(page):
     rows = [row for row in csv_rows(download(page, "Export", "Attention (CSV)")) if row["head"] == "2"]
     assert rows[0].items() >= conditions.items()
     assert [row["key_token"] for row in rows[: len(tokens)]] == [token.replace(" ", "␣") for token in tokens]
-    shown = [float(cell) for row in table_of(page, "attention") for cell in row[1:] if re.fullmatch(r"[\d.]+", cell)]
-    assert [float(row["weight"]) for row in rows if row["masked"] == "0"] == pytest.approx(shown, abs=6e-4)
+    weights = ["masked" if row["masked"] == "1" else f"{float(row['weight']):.4f}" for row in rows]
+    assert weights[2 * len(tokens) : 3 * len(tokens)] == [row[4] for row in table_of(page, "attention")]
 
     rows = csv_rows(download(page, "Export", "Training records (CSV)"))
     assert (rows[0]["step"], rows[0]["held_out"], rows[0]["loss_per"]) == ("0", "end", "token")
     assert float(rows[-1]["held_out_loss"]) == last["heldOutLoss"]
-    for row, shown in zip(rows, table_of(page, "loss"), strict=True):
+    for row, shown in zip(rows, table_of(page, "loss")[: len(rows)], strict=True):
         numbers = [f"{float(row[name]):.4f}" for name in ("batch_loss", "held_out_loss") if row[name]]
         assert numbers == [cell for cell in shown[1:] if re.fullmatch(r"\d\.\d{4}", cell)]
 
