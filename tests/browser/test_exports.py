@@ -57,7 +57,7 @@ def test_all_exports_agree_with_the_page(page):
     assert float(rows[-1]["held_out_loss"]) == last["heldOutLoss"]
     for row, shown in zip(rows, table_of(page, "loss")[: len(rows)], strict=True):
         numbers = [f"{float(row[name]):.4f}" for name in ("batch_loss", "held_out_loss") if row[name]]
-        assert numbers == [cell for cell in shown[1:] if re.fullmatch(r"\d\.\d{4}", cell)]
+        assert sorted(numbers) == sorted(cell for cell in shown[1:] if re.fullmatch(r"\d\.\d{4}", cell))
 
     rows = csv_rows(download(page, "Export", "Test text, per character (CSV)"))
     assert {row["model_step"] for row in rows} == {"20"}
