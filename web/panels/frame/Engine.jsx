@@ -11,8 +11,10 @@ export function EngineNotice() {
   return <div aria-live="polite">{engineFacts.value?.faulty && <Closable text={t("engineFaulty")} />}</div>;
 }
 
+/** It stands beside the choice of engine, where a failed check must stay visible after its notice is closed. */
 export function Cores() {
-  const { cores = null, available = 1 } = engineFacts.value ?? {};
+  const { faulty, cores = null, available = 1 } = engineFacts.value ?? {};
+  if (faulty) return <p class="note">{t("engineReplaced")}</p>;
   const counts = new Set([...Array.from({ length: available }, (_, index) => index + 1), cores ?? 1]);
   /** @type {[number | null, string][]} */
   const limits = [...counts].map((count) => [count, t("coresAtMost", { count })]);
