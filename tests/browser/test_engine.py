@@ -71,6 +71,7 @@ def test_cores_change_no_bit_and_a_lost_helper_costs_only_time(open_lab):
         assert (outcome, errands > 0, in_the_worker(page, "hired")) == (alone, True, helpers)
     assert trained(2, "throws") == trained(16, "dies") == (alone, 0)
 
+    page.get_by_text("Layers, width, learning rate and more").click()
     expect(page.get_by_label("Cores (")).to_have_value("16")
     page.get_by_label("Cores (").select_option("At most 1")
     assert lab(page, "run", "print(lab.state.engine.cores)")["output"] == "1\n"

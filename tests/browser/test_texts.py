@@ -33,7 +33,7 @@ def alert(page, card):
 def test_the_same_settings_generate_the_same_text(page):
     before = saved(page)["state"]
     for label, value in {"Length": "30", "Temperature": "2.5", "Top-k": "8", "Top-p": "0.95"}.items():
-        page.get_by_label(label, exact=True).fill(value)
+        page.locator("#generate").get_by_label(label, exact=True).fill(value)
     click(page, "Generate")
     text = lab(page, "generate", {"prompt": SEA, "length": 30, "temperature": 2.5, "topK": 8, "topP": 0.95, "seed": 0})
     expect(page.locator("#generate .generated p")).to_have_text([SEA + text] * 2)
@@ -46,6 +46,7 @@ def test_the_same_settings_generate_the_same_text(page):
 def test_the_box_is_a_draft_until_rebuild(page):
     click(page, "Keep as baseline")
     page.locator("#corpus-draft").fill(OWN_TEXT)
+    page.get_by_text("Layers, width, learning rate and more").click()
     page.get_by_label("Seed for the next rebuild").fill("7")
     expect(page.locator("#corpus")).to_contain_text("Draft: not used until you rebuild")
     lab(page, "train", 1)

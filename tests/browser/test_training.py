@@ -93,6 +93,7 @@ def test_each_engine_takes_the_step_that_native_numpy_takes(page, engine):
         "rebuild",
         {"corpus": words(3000), "layers": 2, "width": 27, "heads": 3, "ff": 50, "window": 13, "batch": 3},
     )
+    page.get_by_text("Layers, width, learning rate and more").click()
     page.get_by_label("Engine").select_option(engine)
     for _ in range(5):
         lab(page, "train", 20)
@@ -121,7 +122,7 @@ def test_the_page_reproduces_the_bundled_weights_bit_for_bit(page, name):
 
 def test_a_rate_that_diverges_stops_at_the_last_good_step(page):
     page.get_by_text("Layers, width, learning rate and more").click()
-    page.get_by_label("Learning rate").fill("50")
+    page.locator("#model").get_by_label("Learning rate").fill("50")
     click(page, "Apply the rate and pinning to the present model")
     before = saved(page)["state"]
     click(page, "Train")

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Generator
+from contextlib import suppress
 
 import pytest
 
@@ -10,8 +11,10 @@ from tests.unit.fake_page import FakePage
 from tests.unit.support import LONG_TEXT, SCORED_OFTEN, tiny_lab
 from tools.command_types import TYPES_FILE, all_commands, command_types
 from tools.sources import ROOT
+from transformer_lab import Refusal
 from transformer_lab.jobs import finish
 from transformer_lab.page.bridge import plain
+from transformer_lab.simd import host
 
 COMMANDS = all_commands()
 
@@ -45,10 +48,13 @@ def lab():
 @pytest.mark.parametrize(
     "name", [name for name, (kind, function) in COMMANDS.items() if kind == "view" and needs_no_arguments(function)]
 )
-def test_a_view_changes_nothing(lab, name):
+def test_a_view_changes_nothing(lab, name, monkeypatch):
+    monkeypatch.setattr(host, "cores", lambda: 2)
     lab.weights["unembed"][0, 0] += 1  # not even by taking in an edit
-    before, answer = lab.state.work, COMMANDS[name].function(lab)
-    plain(finish(answer) if isinstance(answer, Generator) else answer, [])
+    before = lab.state.work
+    with suppress(Refusal):
+        answer = COMMANDS[name].function(lab)
+        plain(finish(answer) if isinstance(answer, Generator) else answer, [])
     assert lab.state.work is before
 
 

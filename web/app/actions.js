@@ -35,6 +35,11 @@ export const extendSchedule = (horizon) => attempt("train", () => change("lab.tu
 export const askModel = (question, base) => attempt("generate", () => change("lab.ask", { question, base }));
 /** @param {number | null} steps null for those that the button offers */
 export const train = (steps) => attempt("train", () => change("lab.train", { steps }));
+/** @param {number} rate */
+export const tuneRate = (rate) => attempt("train", () => change("lab.tune", { learning_rate: rate }));
+/** The same recipe and data, from random weights. @param {number} rate */
+export const startOver = (rate) =>
+  attempt("train", () => change("lab.rebuild", { ...screen.peek().recipe, learning_rate: rate }));
 export const keepBaseline = () => attempt("baseline", () => change("lab.keep_baseline"));
 export const returnToBest = () => attempt("train", () => change("lab.return_to_best"));
 export const undo = () => attempt("bar", () => change("lab.undo"));

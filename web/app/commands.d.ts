@@ -83,6 +83,9 @@ export interface Commands {
   "parts.listed": { kind: "view"; args: Record<string, never>; result: Array<ListedPart> };
   "parts.opened": { kind: "view"; args: { slot: string; name: string | null }; result: OpenedPart };
   "parts.resume": { kind: "control"; args: Record<string, never>; result: null };
+  "planning.draft": { kind: "view"; args: Record<string, never>; result: DraftFacts | null };
+  "planning.plan": { kind: "view"; args: { options: Record<string, any> }; result: Plan };
+  "planning.presets": { kind: "view"; args: { settings: Record<string, any> }; result: Record<string, Record<string, any>> };
   "recovery.checkpoint": { kind: "control"; args: Record<string, never>; result: Checkpoint };
   "recovery.restore": { kind: "control"; args: { root: Array<string>; cut_short?: string | null }; result: null };
   "screen.constants": { kind: "view"; args: Record<string, never>; result: Constants };
@@ -94,16 +97,18 @@ export interface Commands {
   "stash.present": { kind: "view"; args: { allowed: boolean; known: Record<string, string> }; result: Stashable };
   "stash.restore": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; whose: string; worksheet: string | null; drafts: string | null; corpus_draft: string | null; trust_code?: boolean }; result: null };
   "texts.corpus": { kind: "view"; args: Record<string, never>; result: AppliedCorpus };
-  "texts.draft": { kind: "view"; args: Record<string, never>; result: DraftFacts | null };
   "texts.generated": { kind: "view"; args: Record<string, never>; result: Array<GeneratedText> };
   "texts.is_scored": { kind: "view"; args: { text: string }; result: boolean };
-  "texts.plan": { kind: "view"; args: { options: Record<string, any> }; result: Plan };
   "texts.read_corpus": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string }; result: string };
   "texts.read_test_text": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string }; result: string };
   "texts.references": { kind: "view"; args: Record<string, never>; result: Record<string, number> };
   "texts.sample": { kind: "view"; args: Record<string, never>; result: Sample };
   "texts.scored": { kind: "view"; args: Record<string, never>; result: ScoredText };
   "texts.without_unknown": { kind: "view"; args: { text: string }; result: string };
+  "welcome.begin": { kind: "change"; args: { language: string }; result: null };
+  "welcome.end": { kind: "change"; args: { keep: boolean }; result: null };
+  "welcome.learn_until": { kind: "control"; args: { step: number }; result: boolean };
+  "welcome.reader": { kind: "view"; args: Record<string, never>; result: string | null };
 }
 
 export interface AllHeads {
@@ -134,8 +139,6 @@ export interface AppliedCorpus {
 }
 
 export interface Architecture {
-  families: Record<string, Record<string, any>>;
-  family: string | null;
   options: Record<string, Array<Described>>;
   chosen: Record<string, Described>;
   block: Array<PlannedBranch>;
@@ -146,6 +149,7 @@ export interface Bar {
   label: string;
   now: number;
   baseline: number | null;
+  warmed: number | null;
 }
 
 export interface Boxes {
@@ -178,6 +182,7 @@ export interface Constants {
   sampling: Record<string, Field>;
   controls: Record<string, Field>;
   tunable: Array<string>;
+  families: Record<string, Record<string, any>>;
   presets: Record<string, Record<string, any>>;
   examples: Array<string>;
   encodings: Array<string>;
@@ -588,6 +593,7 @@ export interface PlannedBranch {
 export interface PromptFigures {
   labels: Array<string>;
   unknown: Record<number, string>;
+  mostly_unknown: boolean;
   ignored: number;
   ignored_tail: string;
   query: number;
@@ -681,6 +687,7 @@ export interface Screen {
   unfinished: number;
   unsaved: boolean;
   in_lesson: boolean;
+  demonstrating: boolean;
   student: string;
   timeline: Array<number>;
   baseline_step: number | null;

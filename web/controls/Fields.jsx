@@ -1,5 +1,6 @@
 import { useId } from "preact/hooks";
 import { say, t, words } from "../text/language.js";
+import { Explained } from "./Explained.jsx";
 
 /**
  * The control for one row of Python's table of settings. It passes on what was typed; Python judges it.
@@ -16,7 +17,9 @@ export function Setting({ control, value, onChange, label = say(control.label) }
   if (control.high === undefined) return <Check label={label} checked={value} onChange={onChange} />;
   return (
     <label class="field">
-      <span>{label}</span>
+      <span>
+        <Explained>{label}</Explained>
+      </span>
       <input
         type="number"
         min={control.low}
@@ -88,7 +91,9 @@ export function Segments({ label, options, value, onChange }) {
   const group = useId();
   return (
     <span class="segments" role="radiogroup" aria-labelledby={group}>
-      <span id={group}>{label}</span>
+      <span id={group}>
+        <Explained>{label}</Explained>
+      </span>
       {options.map(([option, text]) => (
         <label>
           <input type="radio" name={group} checked={option === value} onChange={() => onChange(option)} />

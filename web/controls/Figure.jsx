@@ -5,6 +5,7 @@ import { png, stated } from "../figures/png.js";
 import { t } from "../text/language.js";
 import { Dialog } from "./Dialog.jsx";
 import { Enlarged } from "./Enlarged.jsx";
+import { Explained } from "./Explained.jsx";
 import { Plot } from "./Plot.jsx";
 import { Table } from "./Table.jsx";
 
@@ -35,7 +36,9 @@ export function Figure({ name, conditions, caption, controls, stale, ...plot }) 
     <figure class={`figure${stale ? " stale" : ""}`} data-figure={name} ref={figure}>
       <Plot {...plot} />
       <figcaption>
-        <span>{caption}</span>
+        <span>
+          <Explained>{caption}</Explained>
+        </span>
         <span class="figure-tools">
           <button type="button" class="link" aria-label={t("tableOf", { title })} onClick={() => setOpen("table")}>
             {t("table")}

@@ -2,6 +2,7 @@ import { useEffect } from "preact/hooks";
 import { isJson, openWhenFree } from "../app/importing.js";
 import { ignoreFailure } from "../app/refusals.js";
 import { tab } from "../app/store.js";
+import { Meaning } from "../controls/Explained.jsx";
 import { CodeTab } from "./code/CodeTab.jsx";
 import { EngineNotice } from "./frame/Engine.jsx";
 import { Notices } from "./frame/Notices.jsx";
@@ -13,6 +14,8 @@ import { LabTab } from "./lab/LabTab.jsx";
 import { Banners } from "./lessons/Banners.jsx";
 import { collectDropped } from "./lessons/classwork.js";
 import { LessonsTab } from "./lessons/LessonsTab.jsx";
+import { Tour } from "./welcome/Tour.jsx";
+import { Narration } from "./welcome/Welcome.jsx";
 
 /** @type {Record<string, import("preact").FunctionComponent>} */
 const TABS = {
@@ -45,9 +48,12 @@ export function App() {
         <Notices />
         <EngineNotice />
         <Banners />
+        <Narration />
         <div id="panel" role="tabpanel" aria-labelledby={`tab-${tab.value}`}>
           <Tab />
         </div>
+        <Tour />
+        <Meaning />
       </main>
       <Question />
     </>

@@ -45,11 +45,12 @@ export const LAB = {
 
   next: ["Next character", "下一个字"],
   nextAfter: ["after {label}", "在{label}之后"],
-  nextHow: ["Red bars are the model's probabilities.", "红条是模型给出的概率。"],
+  nextHow: ["Red: probabilities. Orange: at this temperature.", "红条是概率，橙条是此温度下的概率。"],
   nextHowBaseline: [
     "Red bars are this model; dark lines are the baseline, step {step}.",
     "红条是当前模型，深色细线是对照（第 {step} 步）。",
   ],
+  warmed: ["at this temperature", "在此温度下"],
   probability: ["probability", "概率"],
   baseline: ["baseline", "对照"],
   keepBaseline: ["Keep as baseline", "保留为对照"],
@@ -63,6 +64,12 @@ export const LAB = {
 
   training: ["Training", "训练"],
   train: ["Train", "训练"],
+  startOver: ["Start over", "从头再来"],
+  startOverAbout: ["The same model and text, from random weights", "模型和文字不变，回到随机权重"],
+  seesAnswers: [
+    "With no mask the model can see its answers, so this loss proves nothing.",
+    "没有掩码，模型能看到答案，所以这个损失说明不了什么。",
+  ],
   continueRun: ["Continue: {steps} left", "继续剩下的 {steps} 步"],
   lossCurve: ["Loss", "损失"],
   lossAxis: ["loss (nats)", "损失（nat）"],
@@ -76,12 +83,12 @@ export const LAB = {
   "reference.frequency": ["frequency", "字频"],
   "reference.bigram": ["bigram", "二元组"],
   untrainedLoss: [
-    "Untrained: a uniform guess has a loss of ln V = {uniform}.",
-    "尚未训练：均匀猜测的损失是 ln V = {uniform}。",
+    "Untrained: a uniform guess has a loss of ln V = {uniform} nats.",
+    "尚未训练：均匀猜测的损失是 ln V = {uniform} nat。",
   ],
   fit: [
-    "Loss on fixed corpus windows: {first} → {last} at step {step}. This is a fit, not generalisation.",
-    "固定语料窗口上的损失：{first} → {last}（第 {step} 步）。这是拟合，不是泛化。",
+    "Loss on fixed corpus windows: {first} → {last} nats at step {step}. This is a fit, not generalisation.",
+    "固定语料窗口上的损失：{first} → {last} nat（第 {step} 步）。这是拟合，不是泛化。",
   ],
   editedSince: [
     "Code has changed the weights since these losses were measured. Train to measure again.",
@@ -89,8 +96,8 @@ export const LAB = {
   ],
   fitPending: ["Batch loss {loss}. This is a fit, not generalisation.", "批次损失 {loss}。这是拟合，不是泛化。"],
   heldOutLoss: [
-    "Loss {loss} on text it has never trained on, at step {step}.",
-    "第 {step} 步，在从未训练过的文本上损失为 {loss}。",
+    "Loss {loss} nats on text it has never trained on, at step {step}.",
+    "第 {step} 步，在从未训练过的文本上损失为 {loss} nat。",
   ],
   accuracyOf: ["{unit} right", "{unit}正确率"],
   fineTuningReady: ["The model has its new data. Train it to fine-tune.", "模型已换上新数据，点击“训练”开始微调。"],
@@ -117,6 +124,7 @@ export const LAB = {
     "The model continues your prompt, one sampled character at a time. Temperature 0 always takes the likeliest; top-k 0 and top-p 1 leave nothing out.",
     "模型接着你的输入，一次抽取一个字。温度为 0 时总取最可能的字；top-k 为 0、top-p 为 1 表示不筛选。",
   ],
+  another: ["Another", "再来一段"],
   nothingGenerated: ["Generated text will appear here.", "生成的文字会显示在这里。"],
   conditions: [
     "step {step} · temperature {temperature} · top-k {top_k} · top-p {top_p} · seed {seed}",
@@ -168,10 +176,10 @@ export const LAB = {
   "choice.simd": ["WebAssembly SIMD (fast)", "WebAssembly SIMD（快）"],
   "choice.numpy": ["plain NumPy (slow)", "纯 NumPy（慢）"],
   scheduleNote: [
-    "Cosine decay reaches its floor, a share of the rate, at the horizon step, and stays there.",
-    "余弦衰减在“衰减终点”那一步降到下限（学习率的一个比例），之后保持不变。",
+    "The decay reaches its floor, a share of the rate, at the horizon step, and stays there.",
+    "学习率在“衰减终点”那一步降到下限（学习率的一个比例），之后保持不变。",
   ],
-  tune: ["Apply the rate and pinning to the present model", "把学习率和窗口设置用于当前模型"],
+  tune: ["Apply the rate and schedule to the present model", "把学习率及其计划用于当前模型"],
   plan: [
     "{parameters} parameters · about {time} per 1,000 steps here",
     "{parameters} 个参数 · 在本机每 1,000 步约 {time}",

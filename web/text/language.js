@@ -1,5 +1,6 @@
 // The page's language. Every string is a pair, English then Chinese, so neither can be forgotten.
 import { effect, signal } from "@preact/signals";
+import { remembered } from "../app/remembered.js";
 import { CODE } from "./code.js";
 import { ENGINE } from "./engine.js";
 import { FIGURES } from "./figures.js";
@@ -9,9 +10,11 @@ import { IMPORTING } from "./importing.js";
 import { INSIDE } from "./inside.js";
 import { LAB } from "./lab.js";
 import { LESSONS } from "./lessons.js";
+import { MODEL_FORM } from "./model-form.js";
 import { PATCHING } from "./patching.js";
 import { SAFETY } from "./safety.js";
 import { STASH } from "./stash.js";
+import { WELCOME } from "./welcome.js";
 
 /** @typedef {import("../app/types").Words} Words */
 
@@ -28,24 +31,19 @@ const STRINGS = {
   ...PATCHING,
   ...LESSONS,
   ...CODE,
+  ...MODEL_FORM,
+  ...WELCOME,
 };
 
-const CHOICE = "micro-transformer-lab.language";
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
 
-/** Where storage is refused, the choice lasts for the visit. @template T @param {(storage: Storage) => T} use */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {}
-}
-
-const preferred = withStorage((storage) => storage.getItem(CHOICE)) ?? navigator.language;
+const choice = remembered("language");
+const preferred = choice.read() ?? navigator.language;
 export const language = signal(preferred.toLowerCase().startsWith("zh") ? "zh" : "en");
 
 export function switchLanguage() {
   language.value = language.value === "zh" ? "en" : "zh";
-  withStorage((storage) => storage.setItem(CHOICE, language.value));
+  choice.write(language.value);
 }
 
 /** A user's text, fit to stand in ours. If it runs right to left, it keeps its punctuation and leaves ours in place. @param {string} text */

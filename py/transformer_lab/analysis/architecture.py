@@ -2,7 +2,6 @@
 
 from typing import Any, NamedTuple
 
-from ..limits import FAMILIES
 from ..model.config import ModelConfig
 from ..model.part import NORM_PLACES, SLOTS, Part, built_in, choices
 from ..training.optimising import optimisers
@@ -120,10 +119,6 @@ def papers(config: ModelConfig) -> dict[str, Words]:
     """The titles of the model's built-in parts, by the arXiv numbers of their papers."""
     parts = [part for part in [*config.places.values(), *optimisers(config)] if part.own_code is None]
     return {paper: title(part) for part in parts if (paper := part.declares("PAPER"))}
-
-
-def family_of(config: ModelConfig) -> str | None:
-    return next((name for name, has in FAMILIES.items() if all(getattr(config, key) == has[key] for key in has)), None)
 
 
 def sees_its_answers(config: ModelConfig) -> bool:

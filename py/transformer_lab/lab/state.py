@@ -21,6 +21,7 @@ from .patches import PatchWatch
 from .run import TrainingRun, TrainResult
 
 OWN = "(own)"  # the name of the user's own workspace; a lesson's has the lesson's id
+DEMONSTRATION = "(demonstration)"  # stands in for the user's own, with another experiment, until it is left
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +51,13 @@ class Work:
 
     def with_workspace(self, workspace: Workspace, name: str | None = None) -> "Work":
         return replace(self, workspaces={**self.workspaces, name or self.current: workspace})
+
+    def going_to(self, name: str) -> "Work":
+        """A demonstration ends when it is left, and hands back the drafts that it borrowed."""
+        workspaces = dict(self.workspaces)
+        if name != DEMONSTRATION and (watched := workspaces.pop(DEMONSTRATION, None)):
+            workspaces[OWN] = replace(workspaces[OWN], drafts=watched.drafts)
+        return replace(self, workspaces=workspaces, current=name)
 
 
 @dataclass
@@ -128,6 +136,10 @@ class LabState:
         self._engine.choose("numpy" if patched else self.controls.engine)
         return self._engine
 
+    @property
+    def is_training(self) -> bool:
+        return self._run is not None
+
     def predictor(self) -> Predictor:
         return Predictor(self.experiment, self.engine, self.displayed.weights)
 
@@ -152,7 +164,7 @@ class LabState:
     def switch(self, name: str, new: Workspace | None = None) -> None:
         """Go to another workspace. The present one waits as it is."""
         work = self._settled()
-        self.become(replace(work.with_workspace(new, name) if new else work, current=name))
+        self.become((work.with_workspace(new, name) if new else work).going_to(name))
 
     def become(self, work: Work) -> None:
         self._work, self._run, self._engine.cores = work, None, work.cores
@@ -183,7 +195,7 @@ class LabState:
         """
         work = self._settled()
         if own and not self.console:  # console code is one change of one workspace
-            work = replace(work, current=OWN)
+            work = work.going_to(OWN)
         before = work.workspace
         after = before.moved_to(new.experiment, controls=new.controls, sampling=new.sampling, **fields)
         # Settings wait only with the text that they are for, or with the experiment that brought them.

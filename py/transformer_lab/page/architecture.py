@@ -7,14 +7,12 @@ from ..analysis import architecture
 from ..analysis.architecture import Described, PlannedBranch
 from ..commands import view
 from ..lab.lab import Lab
-from ..limits import FAMILIES, RECIPE, among, checked
+from ..limits import RECIPE, among, checked
 from ..model.config import ModelConfig
 from ..training.recipe import OF_THE_MODEL
 
 
 class Architecture(NamedTuple):
-    families: dict[str, dict[str, Any]]
-    family: str | None  # the one that these settings are
     options: dict[str, list[Described]]  # every value of each setting
     chosen: dict[str, Described]  # only the settings that this model uses
     block: list[PlannedBranch]
@@ -30,8 +28,6 @@ def describe(lab: Lab, settings: dict[str, Any]) -> Architecture:
     replace(recipe, **values).check_parts(own)
     config = ModelConfig(1, own_parts=own, **{name: values[name] for name in OF_THE_MODEL})
     return Architecture(
-        families=FAMILIES,
-        family=architecture.family_of(config),
         options=architecture.options(config),
         chosen=architecture.chosen(config),
         block=architecture.block_plan(config),

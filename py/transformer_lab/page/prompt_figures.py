@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
-from ..analysis.sampling import likeliest_first
+from ..analysis.sampling import likeliest_first, with_temperature
 from ..data.vocabulary import UNK_TOKEN
 from ..lab.state import LabState
 from ..model.config import Array
@@ -13,17 +13,20 @@ from .conditions import Conditions, at_step, head_name, of_prompt, of_switches
 
 BARS, BASELINE_BARS = 10, 3
 IGNORED_SHOWN = 6
+THIN_BARS = Words("thin bars: temperature {temperature:g}", "细条：温度 {temperature:g}")
 
 
 class Bar(NamedTuple):
     label: str
     now: float
     baseline: float | None
+    warmed: float | None = None  # at the sampling temperature
 
 
 class PromptFigures(NamedTuple):
     labels: list[str]
     unknown: dict[int, str]
+    mostly_unknown: bool
     ignored: int
     ignored_tail: str
     query: int
@@ -49,6 +52,9 @@ def prompt_figures(state: LabState) -> PromptFigures:
     shares, tokens = reading.probabilities, reading.tokens.tolist()
     favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
     chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
+    warmed = with_temperature(
+        reading.activations["logits"][reading.query], state.sampling.temperature, predictor.vocabulary.unwritten
+    )
     scores, weights = reading.attention(controls.layer)
     prompt, baseline = of_prompt(state, reading), experiment.baseline and at_step(experiment.baseline.step)
     lines = [Words(f"dark lines: {baseline.en}", f"深色细线：{baseline.zh}")] if baseline else []
@@ -57,6 +63,7 @@ def prompt_figures(state: LabState) -> PromptFigures:
     return PromptFigures(
         labels=[labels[token] for token in tokens],
         unknown={at: pieces[at] for at, token in enumerate(tokens) if token == UNK_TOKEN},
+        mostly_unknown=2 * tokens.count(UNK_TOKEN) > sum(map(bool, pieces)),
         ignored=len(ignored),
         ignored_tail=ignored[-IGNORED_SHOWN:],
         query=reading.query,
@@ -67,9 +74,9 @@ def prompt_figures(state: LabState) -> PromptFigures:
         scores=scores[controls.head],
         weights=weights[controls.head],
         bars=[
-            Bar(labels[token], shares[token], None if before is None else before[token])
+            Bar(labels[token], shares[token], None if before is None else before[token], warmed[token])
             for token in sorted(chosen, key=lambda token: -shares[token])
         ],
         attention_conditions=[*prompt, head_name(controls.layer, controls.head), *of_switches(state, controls.layer)],
-        bar_conditions=[*prompt, *of_switches(state), *lines],
+        bar_conditions=[*prompt, *of_switches(state), *lines, THIN_BARS.filled(temperature=state.sampling.temperature)],
     )

@@ -13,7 +13,7 @@ from ..examples.catalogue import EXAMPLES
 from ..experiment.experiment import Controls, Experiment, Sampling
 from ..exports.report_words import LIMITS_OF_THE_SCIENCE, PAPERS
 from ..lab.lab import Lab
-from ..lab.state import OWN
+from ..lab.state import DEMONSTRATION, OWN
 from ..rules import Choice, Number
 from ..words import Words
 from .learning_figure import Learning, learning_figure
@@ -38,6 +38,7 @@ class Constants(NamedTuple):
     sampling: dict[str, Field]
     controls: dict[str, Field]
     tunable: list[str]
+    families: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, Any]]
     examples: list[str]
     encodings: tuple[str, ...]
@@ -92,6 +93,7 @@ class Screen(NamedTuple):
     unfinished: int
     unsaved: bool
     in_lesson: bool
+    demonstrating: bool
     student: str
     timeline: list[int]
     baseline_step: int | None
@@ -124,6 +126,7 @@ def constants(_lab: Lab) -> Constants:
         sampling=fields(limits.SAMPLING),
         controls=fields(limits.CONTROLS),
         tunable=list(limits.TUNABLE),
+        families=limits.FAMILIES,
         presets={name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},
         examples=list(EXAMPLES),
         encodings=ENCODINGS,
@@ -174,7 +177,8 @@ def whole(lab: Lab) -> Screen:
         redo=workspace.future[-1].name if workspace.future else None,
         unfinished=workspace.unfinished,
         unsaved=work.unsaved,
-        in_lesson=work.current != OWN,
+        in_lesson=work.current not in (OWN, DEMONSTRATION),
+        demonstrating=work.current == DEMONSTRATION,
         student=work.worksheet.name,
         timeline=[snapshot.step for snapshot in workspace.timeline.snapshots],
         baseline_step=experiment.baseline.step if experiment.baseline else None,

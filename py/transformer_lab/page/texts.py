@@ -1,8 +1,7 @@
 """Views of text: the corpus box, live samples, generated text and the scored test text."""
 
-from functools import lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from ..analysis import learning, sampling, solving
 from ..analysis.copying import copied_characters
@@ -15,12 +14,8 @@ from ..data.text import decode
 from ..errors import Refusal
 from ..experiment.experiment import Sampling
 from ..jobs import Job
-from ..lab import building
 from ..lab.lab import Lab
-from ..limits import DATA, among
 from ..model.config import Array
-from ..training.speed import seconds_per_step
-from ..words import Words
 
 GENERATED_SHOWN, SCORED_SHOWN = 3, 600
 EDITABLE, PREVIEW = 30_000, 3_000  # a longer text would make its box slow
@@ -40,19 +35,6 @@ def read_test_text(_lab: Lab, data: bytes, encoding: str) -> str:
 class AppliedCorpus(NamedTuple):
     text: str
     whole: bool
-
-
-class DraftFacts(NamedTuple):
-    length: int
-    vocabulary: int
-    holds_out: bool
-    about: Words
-    suggested: str
-
-
-class Plan(NamedTuple):
-    parameters: int
-    step_seconds: float
 
 
 class Sample(TypedDict):
@@ -81,35 +63,6 @@ def corpus(lab: Lab) -> AppliedCorpus:
     text = lab.corpus or ""
     whole = len(text) <= EDITABLE
     return AppliedCorpus(text if whole else text[:PREVIEW], whole)
-
-
-@lru_cache(1)
-def _as_corpus(text: str) -> Source:
-    return text_source(clean_corpus(text))
-
-
-@view
-def draft(lab: Lab) -> DraftFacts | None:
-    if (text := lab.state.workspace.drafts.corpus) is None:
-        return None
-    drafted = _planned(_as_corpus(text), **among(DATA, lab.state.workspace.drafts.settings))
-    suggested = building.suggested_preset(len(drafted.content))
-    return DraftFacts(len(drafted.content), len(drafted.vocabulary), drafted.holds_out, drafted.about, suggested)
-
-
-@lru_cache(1)  # learning merges takes a second or two
-def _planned(source: Source, **settings: Any) -> Source:
-    return building.choose_source(source, None, None, settings)
-
-
-@view
-def plan(lab: Lab, options: dict[str, Any]) -> Plan:
-    """What a rebuild would make, without making it."""
-    state, text = lab.state, lab.state.workspace.drafts.corpus
-    source = _planned(state.experiment.source if text is None else _as_corpus(text), **among(DATA, options))
-    recipe = building.choose_recipe(source, None, options, state.offered_parts)
-    config = recipe.model(source)
-    return Plan(config.parameter_count, seconds_per_step(recipe, config, state.engine.name_for(config)))
 
 
 @view

@@ -14,7 +14,7 @@ from .recipe import Recipe
 from .stepping import shards
 
 UNSHARED = 0.2  # roughly, of a split step: its update, and the messages
-MATRIX_SIZE, TIMING_SECONDS = 96, 0.03
+MATRIX_SIZE, TIMING_SECONDS, TIMINGS = 96, 0.03, 6
 OPERATIONS_PER_ACTIVATION = 25  # elementwise work, in the time of a matrix product's operations
 
 
@@ -30,11 +30,15 @@ def _operations_per_second(engine_name: str) -> float:
     square = engine.prepare(_square, ModelConfig(1, 1, 1, 1, 1, 1))
     matrix = np.ones((MATRIX_SIZE, MATRIX_SIZE), np.float32)
     square(matrix)
-    rounds, start = 0, time.perf_counter()
-    while (elapsed := time.perf_counter() - start) < TIMING_SECONDS:
-        square(matrix)
-        rounds += 1
-    return rounds * 2 * MATRIX_SIZE**3 / elapsed
+
+    def timed() -> float:
+        rounds, start = 0, time.perf_counter()
+        while (elapsed := time.perf_counter() - start) < TIMING_SECONDS / TIMINGS:
+            square(matrix)
+            rounds += 1
+        return rounds * 2 * MATRIX_SIZE**3 / elapsed
+
+    return max(timed() for _ in range(TIMINGS))  # the answer is kept, so one hiccup must not decide it
 
 
 def arithmetic_per_step(recipe: Recipe, config: ModelConfig) -> int:

@@ -1,9 +1,11 @@
 import { useState } from "preact/hooks";
 import { constants } from "../../app/store.js";
 import { Dialog } from "../../controls/Dialog.jsx";
+import { Glossary } from "../../controls/Explained.jsx";
 import { Scrollable } from "../../controls/Table.jsx";
 import { licenceText } from "../../runtime/shell.js";
 import { say, t } from "../../text/language.js";
+import { WaysIn } from "../welcome/Welcome.jsx";
 
 /** @param {{onClose: () => void}} props */
 export function Help({ onClose }) {
@@ -12,6 +14,9 @@ export function Help({ onClose }) {
   return (
     <Dialog title={t("help")} onClose={onClose}>
       <p>{t("helpAbout")}</p>
+      <div class="row">
+        <WaysIn onChosen={onClose} />
+      </div>
       <h3>{t("helpFirst")}</h3>
       <ol>
         {[1, 2, 3, 4].map((step) => (
@@ -28,6 +33,10 @@ export function Help({ onClose }) {
           </ul>
         </>
       ))}
+      <details>
+        <summary>{t("glossary")}</summary>
+        <Glossary />
+      </details>
       <details onToggle={() => licenceText().then(setLicences)}>
         <summary>{t("licences")}</summary>
         <Scrollable label={t("licences")} class="python">

@@ -4,12 +4,14 @@ import { recipe } from "../../app/forms.js";
 import { importText } from "../../app/importing.js";
 import { ask } from "../../app/link.js";
 import { constants, screen, tab } from "../../app/store.js";
-import { useView } from "../../app/views.js";
-import { Card } from "../../controls/Card.jsx";
+import { useSeen, useView } from "../../app/views.js";
+import { Explained, Note } from "../../controls/Explained.jsx";
 import { TextBox } from "../../controls/TextBox.jsx";
 import { say, t } from "../../text/language.js";
 import { DataSettings } from "./DataSettings.jsx";
-import { ModelForm } from "./ModelForm.jsx";
+import { ModelForm } from "./model/ModelForm.jsx";
+import { Rebuild } from "./model/Rebuild.jsx";
+import { useSizes } from "./model/sizes.js";
 
 const TYPING_PAUSE = 250;
 
@@ -37,7 +39,9 @@ export function Corpus() {
     return () => clearTimeout(timer);
   }, [text]);
   const typed = Object.keys(constants.value.data).map((name) => recipe.typed.value[name]);
-  const described = useView(text !== null && settled !== null ? "texts.draft" : null, {}, [settled, ...typed]);
+  const described = useView(text !== null && settled !== null ? "planning.draft" : null, {}, [settled, ...typed]);
+  const { ref, seen } = useSeen();
+  const sizes = useSizes(seen, described.data);
   const facts = text === null ? source : described.data;
 
   const badge =
@@ -47,10 +51,16 @@ export function Corpus() {
       <span class="badge warm">{t("draft")}</span>
     );
   return (
-    <Card title={t("corpus")} id="corpus" class="badged" tools={badge}>
+    <section class="card" id="corpus" ref={ref}>
       <div class="halves">
         <div class="stack tight">
-          <p class="note">{t("corpusAbout")}</p>
+          <div class="card-head badged-head">
+            <h2>
+              <Explained>{t("corpus")}</Explained>
+            </h2>
+            {badge}
+          </div>
+          <Note>{t("corpusAbout")}</Note>
           <TextBox
             id="corpus-draft"
             label={t("corpus")}
@@ -84,8 +94,9 @@ export function Corpus() {
           {text !== null && <DataSettings applied={constants.value.data_defaults} />}
           {text === null && source.length > 0 && <DataSettings applied={source.settings} />}
         </div>
-        <ModelForm described={described} />
+        <ModelForm sizes={sizes} seen={seen} />
       </div>
-    </Card>
+      <Rebuild described={described} sizes={sizes} seen={seen} />
+    </section>
   );
 }

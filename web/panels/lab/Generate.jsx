@@ -4,10 +4,14 @@ import { constants, screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
+import { Note } from "../../controls/Explained.jsx";
 import { Settings } from "../../controls/Fields.jsx";
 import { t } from "../../text/language.js";
 
 /** @typedef {import("../../app/types").Passage} Passage */
+
+/** The same seed would give the same text again. */
+const another = () => generate({ ...sampling.typed.peek(), seed: (Number(sampling.typed.peek().seed) + 1) % 2 ** 32 });
 
 export function Generate() {
   const texts = useView("texts.generated", {}, [screen.value.generated_stamp]).data;
@@ -15,12 +19,13 @@ export function Generate() {
     <Card title={t("generate")} id="generate">
       <div class="halves">
         <div class="stack tight">
-          <p class="note">{t("generateAbout")}</p>
+          <Note>{t("generateAbout")}</Note>
           <Settings controls={constants.value.sampling} form={sampling} />
           <div class="row">
             <Action kind="primary" run={() => generate(sampling.typed.value)}>
               {t("generate")}
             </Action>
+            {texts && texts.length > 0 && <Action run={another}>{t("another")}</Action>}
             <Progress of="generate" />
           </div>
           <RefusalAt place="generate" />

@@ -3,6 +3,7 @@ import { checkGradients } from "../../app/actions.js";
 import { screen } from "../../app/store.js";
 import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
+import { Note } from "../../controls/Explained.jsx";
 import { t } from "../../text/language.js";
 
 export function GradientCheck() {
@@ -10,7 +11,7 @@ export function GradientCheck() {
   const check = async () => setResult({ ...(await checkGradients()), model: screen.peek().model_stamp });
   return (
     <Card title={t("gradients")} id="gradients">
-      <p class="note">{t("gradientsAbout")}</p>
+      <Note>{t("gradientsAbout")}</Note>
       <div class="row">
         <Action run={check}>{t("checkGradients")}</Action>
         <Progress of="check_gradients" />

@@ -1,5 +1,6 @@
 import { linked } from "../../app/forms.js";
 import { constants, screen, show } from "../../app/store.js";
+import { Note } from "../../controls/Explained.jsx";
 import { Select, Setting } from "../../controls/Fields.jsx";
 import { headName } from "../../figures/heads.js";
 import { say, t } from "../../text/language.js";
@@ -32,7 +33,7 @@ export function Interventions() {
         <Setting control={controls.no_positions} {...bound("no_positions")} />
       )}
       <Select label={say(controls.zeroed_head.label)} options={options} {...bound("zeroed_head")} />
-      <p class="note">{t("whatIfNote")}</p>
+      <Note>{t("whatIfNote")}</Note>
     </section>
   );
 }

@@ -1,4 +1,5 @@
 import { screen } from "../../app/store.js";
+import { Welcome } from "../welcome/Welcome.jsx";
 import { Attention } from "./Attention.jsx";
 import { Corpus } from "./Corpus.jsx";
 import { Generate } from "./Generate.jsx";
@@ -13,18 +14,21 @@ import { Training } from "./Training.jsx";
 export function LabTab() {
   const { asked_with: askedWith, example } = screen.value.source;
   return (
-    <div class="stack">
-      <div class="first-screen">
-        <Prompt />
-        <Attention />
-        <NextCharacter />
-        <Training />
-        <Interventions />
+    <>
+      <Welcome />
+      <div class="stack">
+        <div class="first-screen">
+          <Prompt />
+          <Attention />
+          <NextCharacter />
+          <Training />
+          <Interventions />
+        </div>
+        {askedWith === "problem" ? <OwnProblem key={example} /> : <Generate />}
+        <Corpus />
+        <TestText />
+        <GradientCheck />
       </div>
-      {askedWith === "problem" ? <OwnProblem key={example} /> : <Generate />}
-      <Corpus />
-      <TestText />
-      <GradientCheck />
-    </div>
+    </>
   );
 }

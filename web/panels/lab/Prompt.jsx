@@ -3,21 +3,24 @@ import { openExample } from "../../app/actions.js";
 import { prompt, select } from "../../app/forms.js";
 import { screen } from "../../app/store.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { typing } from "../../controls/Fields.jsx";
 import { describeCell, isMasked } from "../../figures/attention.js";
 import { theme } from "../../figures/theme.js";
 import { legible } from "../../text/glyphs.js";
 import { fixed, t } from "../../text/language.js";
+import { UnknownPrompt } from "../welcome/UnknownPrompt.jsx";
 
 const MOST_LARGE_CHARACTERS = 30; // in the chips; more are set smaller
 const MOST_LARGE_COLUMNS = 80; // in the box, where a Chinese character takes two
 const ENOUGH_TO_FILL = 2000; // characters, for the box at its tallest
 const FIRST_PROMPT = "风吹过海面，海面有";
+const FIRST_SAMPLE = "风吹过海面，"; // tells the first-use model from others
 const SECOND_PROMPT = "雨落在花园，花园有";
 
 export function Prompt() {
   const { reading, parameters, source, shown_step: step, controls } = screen.value;
-  const firstUse = [FIRST_PROMPT, SECOND_PROMPT].includes(controls.prompt);
+  const firstUse = source.example === FIRST_SAMPLE;
   const start = prompt.typed.value.slice(0, ENOUGH_TO_FILL);
   const long = start.includes("\n") || start.replace(/[\u2e80-\uffff]/g, "..").length > MOST_LARGE_COLUMNS;
   const handlers = typing(prompt.set, (text) => {
@@ -26,7 +29,9 @@ export function Prompt() {
   return (
     <section class="card prompt">
       <div class="prompt-line">
-        <label for="prompt">{t("prompt")}</label>
+        <label for="prompt">
+          <Explained>{t("prompt")}</Explained>
+        </label>
         <div class={`prompt-box${long ? " long" : ""}`} data-text={`${start} `}>
           <textarea
             id="prompt"
@@ -38,7 +43,9 @@ export function Prompt() {
           />
         </div>
         <div class="prompt-side">
-          <span class="note">{t("modelLine", { parameters, vocabulary: source.vocabulary, step })}</span>
+          <span class="note">
+            <Explained>{t("modelLine", { parameters, vocabulary: source.vocabulary, step })}</Explained>
+          </span>
           {firstUse && (
             <span class="row">
               {controls.prompt === FIRST_PROMPT && (
@@ -55,7 +62,7 @@ export function Prompt() {
       </div>
       <RefusalAt place="prompt" />
       {reading ? <Chips reading={reading} /> : <div class="chip-line" />}
-      {reading && <Remarks reading={reading} />}
+      {reading && (reading.mostly_unknown ? <UnknownPrompt /> : <Remarks reading={reading} />)}
     </section>
   );
 }
@@ -76,10 +83,22 @@ function Chips({ reading }) {
   }, [query, labels.length]);
   return (
     <div class={`chip-line${compact ? " compact" : ""}`}>
-      <div class="chip-key" aria-hidden="true">
-        {attends && <span>{t("key")}</span>}
-        {attends && <small>{t("weight")}</small>}
-        {attends && <small>{t("score")}</small>}
+      <div class="chip-key">
+        {attends && (
+          <span>
+            <Explained>{t("key")}</Explained>
+          </span>
+        )}
+        {attends && (
+          <small>
+            <Explained>{t("weight")}</Explained>
+          </small>
+        )}
+        {attends && (
+          <small>
+            <Explained>{t("score")}</Explained>
+          </small>
+        )}
       </div>
       <div class="chips" role="radiogroup" aria-label={t("chips")} ref={list}>
         {reading.ignored > 0 && <s class="ignored">…{reading.ignored_tail}</s>}
@@ -113,7 +132,11 @@ function Chips({ reading }) {
               <span style={masked || !attends ? undefined : shade}>{label}</span>
               {attends && <small>{masked ? "–" : fixed(weights[index], 2)}</small>}
               {attends && <small>{fixed(scores[index], 1)}</small>}
-              {attends && key === query && <i>{t("query")}</i>}
+              {attends && key === query && (
+                <i>
+                  <Explained>{t("query")}</Explained>
+                </i>
+              )}
             </label>
           );
         })}
@@ -130,5 +153,9 @@ function Remarks({ reading: { labels, ignored, unknown, trained_positions: train
     characters && t("unknownNote", { characters }),
     labels.length > trained && t("untrainedNote", { first: trained + 1 }),
   ].filter(Boolean);
-  return remarks.length ? <p class="note remarks">{remarks.join(" ")}</p> : null;
+  return remarks.length ? (
+    <p class="note remarks">
+      <Explained>{remarks.join(" ")}</Explained>
+    </p>
+  ) : null;
 }

@@ -7,6 +7,7 @@ import { screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
+import { Note } from "../../controls/Explained.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { TextBox } from "../../controls/TextBox.jsx";
 import { scoredHeight, scoredText } from "../../figures/scored.js";
@@ -28,7 +29,7 @@ export function TestText() {
     <Card title={t("test")} id="test">
       <div class="halves">
         <div class="stack tight">
-          <p class="note">{t("testAbout", { context: recipe.context })}</p>
+          <Note>{t("testAbout", { context: recipe.context })}</Note>
           <TextBox
             id="test-text"
             fileId="test-file"
@@ -79,7 +80,7 @@ function Scores({ loss, perplexity, step, characters: scored, stamp }) {
           </span>
         ))}
       </div>
-      {isInBox === false && <p class="note">{t("otherText")}</p>}
+      {isInBox === false && <Note>{t("otherText")}</Note>}
       {data && (
         <Figure
           name="test-text"

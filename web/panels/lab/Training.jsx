@@ -1,5 +1,6 @@
+import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import { extendSchedule, returnToBest, train } from "../../app/actions.js";
+import { extendSchedule, returnToBest, startOver, train, tuneRate } from "../../app/actions.js";
 import { steps, timeline } from "../../app/forms.js";
 import { busy, constants, screen, training } from "../../app/store.js";
 import { useView } from "../../app/views.js";
@@ -14,11 +15,38 @@ import { Solution } from "./OwnProblem.jsx";
 
 const SAMPLE_SHARE = 0.012;
 
+/** A rate that was typed beside the curve. It waits for the next run. @type {import("@preact/signals").Signal<{rate: number, over: string} | null>} */
+const typedRate = signal(null);
+const appliedRate = () => `${screen.value.identity} ${screen.value.recipe.learning_rate}`;
+const rate = () => (typedRate.value?.over === appliedRate() ? typedRate.value.rate : screen.value.recipe.learning_rate);
+
+async function applyRate() {
+  if (rate() !== screen.peek().recipe.learning_rate) await tuneRate(rate());
+  typedRate.value = null;
+}
+
+function Rate() {
+  return (
+    <span class="row inline train-controls">
+      <Setting
+        control={constants.value.recipe.learning_rate}
+        value={rate()}
+        onChange={(typed) => {
+          typedRate.value = { rate: typed, over: appliedRate() };
+        }}
+      />
+    </span>
+  );
+}
+
 function TrainControls() {
   return (
     <span class="row inline train-controls">
+      <Action kind="quiet" run={() => startOver(rate())} title={t("startOverAbout")}>
+        {t("startOver")}
+      </Action>
       <Setting control={constants.value.controls.steps} value={steps.typed.value} onChange={steps.set} />
-      <Action kind="primary" run={() => train(steps.typed.value)}>
+      <Action kind="primary" run={() => applyRate().then(() => train(steps.typed.peek()))}>
         {t("train")}
       </Action>
     </span>
@@ -33,8 +61,11 @@ export function Training() {
       <LossFigure />
       <div class="row run-line">
         <Progress of="train" />
+        {!training.value && <Rate />}
         {!training.value && unfinished > 0 && (
-          <Action run={() => train(unfinished)}>{t("continueRun", { steps: unfinished })}</Action>
+          <Action run={() => applyRate().then(() => train(unfinished))}>
+            {t("continueRun", { steps: unfinished })}
+          </Action>
         )}
         {!training.value && <Timeline />}
       </div>
@@ -54,7 +85,7 @@ export function LossFigure() {
   );
   const caption = (
     <>
-      {summary(now)}{" "}
+      {summary(now)} {now.sees_answers && <b class="caution">{t("seesAnswers")}</b>}{" "}
       {learning.can_return && learning.best && !training.value && (
         <Action kind="link" run={returnToBest}>
           {t("returnToBest", { step: learning.best.step })}

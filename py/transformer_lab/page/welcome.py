@@ -1,0 +1,67 @@
+"""A newcomer's first minute: a model that learns before their eyes, and an example that can read their prompt."""
+
+from dataclasses import replace
+from functools import cache
+
+from ..commands import change, control, view
+from ..data.vocabulary import Vocabulary
+from ..examples.catalogue import EXAMPLES
+from ..experiment.workspace import Workspace
+from ..jobs import Job, finish
+from ..lab import building
+from ..lab.lab import Lab
+from ..lab.state import DEMONSTRATION, OWN
+from ..words import Words
+
+LEARNER = Words("english", "default")
+
+
+@change
+def begin(lab: Lab, language: str) -> None:
+    """Random weights, in a workspace of their own, so that watching costs the user nothing."""
+    lab.state.switch(OWN)
+    untrained = building.example(LEARNER.in_language(language), lab.state.controls.engine, {})
+    lab.state.switch(DEMONSTRATION, replace(Workspace.of(untrained), drafts=lab.state.workspace.drafts))
+
+
+@control
+def learn_until(lab: Lab, step: int) -> bool:
+    """The page sets the pace. False once the user has taken over, or left."""
+    work = lab.state.work
+    if work.current != DEMONSTRATION or work.workspace.past or work.workspace.future or lab.state.is_training:
+        return False
+    if step > lab.step:
+        finish(lab.state.train(step - lab.step))
+        lab.state.amend(past=())
+    return True
+
+
+@change
+def end(lab: Lab, keep: bool) -> None:
+    """Back to the user's own experiment, or else keep the demonstration's in its place, until Undo."""
+    if lab.state.work.current != DEMONSTRATION:
+        return
+    if keep:
+        lab.state.begin("open", lab.state.saved, own=True, timeline=lab.state.workspace.timeline)
+    else:
+        lab.state.switch(OWN)
+
+
+@cache
+def _vocabulary(example: str) -> Vocabulary:
+    return building.example(example, "numpy").experiment.source.vocabulary
+
+
+@view
+def reader(lab: Lab) -> Job[str | None]:
+    """The trained example that knows most of the prompt's characters, if one knows more than half."""
+    characters = set(lab.prompt)
+    trained = [name for name, example in EXAMPLES.items() if example.trained]
+    best, fewest = None, len(characters) / 2
+    for done, name in enumerate(trained):
+        if (unknown := len(_vocabulary(name).unknown_in(lab.prompt))) < fewest:
+            best, fewest = name, unknown
+        if not fewest:
+            break
+        yield done, len(trained)
+    return best

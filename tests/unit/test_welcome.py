@@ -1,0 +1,57 @@
+"""The demonstration's workspace, and the glossary's way of finding terms."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.unit.support import tiny_lab
+from tools.node import node_and_npm
+from tools.sources import ROOT
+from transformer_lab import Lab
+from transformer_lab.lab.state import OWN
+from transformer_lab.page import drafts, lessons, welcome
+
+FIND_TERMS = """
+const { withTerms } = await import(process.argv[1]);
+console.log(JSON.stringify(JSON.parse(process.argv[2]).map((text) => withTerms(text))));
+"""
+
+
+def test_the_demonstration_is_real_training_and_can_be_kept():
+    lab, by_hand = tiny_lab(), Lab("english")
+    by_hand.rebuild()
+    by_hand.train(9)
+    welcome.begin(lab, "en")
+    assert all(welcome.learn_until(lab, step) for step in (0, 1, 1, 9))
+    welcome.end(lab, keep=True)
+    assert (lab.losses.tolist(), list(lab.state.work.workspaces)) == (by_hand.losses.tolist(), [OWN])
+    lab.undo()
+    assert lab.corpus == tiny_lab().corpus
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [lambda lab: welcome.end(lab, keep=False), lambda lab: lessons.enter(lab, "attention", "en"), Lab.keep_baseline],
+)
+def test_it_stops_when_the_user_takes_over_and_hands_back_their_draft(leave):
+    lab = tiny_lab()
+    own = lab.state.experiment
+    welcome.begin(lab, "zh")
+    drafts.write_corpus(lab, lab.state.work.current, "typed meanwhile", as_a_whole=False)
+    leave(lab)
+    assert not welcome.learn_until(lab, 5)
+    lab.state.switch(OWN)
+    assert (lab.state.experiment, lab.state.workspace.drafts.corpus) == (own, "typed meanwhile")
+
+
+def test_terms_are_whole_words_in_either_language():
+    texts = {
+        "Heads ahead: the held-out loss, in nats.": ["head", "heldOut", "loss", "nat"],
+        "Use the arrow keys; each key has attention weights.": ["key", "attentionWeight"],
+        "用方向键选择注意力头，再看损失。": ["head", "loss"],
+    }
+    module = (ROOT / "web/glossary/terms.js").as_uri()
+    command = [node_and_npm()[0], "--input-type=module", "--eval", FIND_TERMS, module, json.dumps(list(texts))]
+    found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    assert {"".join(each[0] for each in text): [each[1] for each in text if each[1:]] for text in found} == texts
