@@ -157,5 +157,5 @@ def test_save_waits_for_endless_code_with_a_way_out_even_if_the_first_restart_is
     page.evaluate("void lab.run('while True: pass').catch(() => {})")
     button(page, "Save").click()
     with page.expect_download(timeout=90_000) as waiting:  # less than the limit on a whole start
-        button(page, "Restart Python").evaluate("(restart) => { restart.click(); latestWorker.terminate(); }")
+        button(page, "Stop").evaluate("(stop) => { stop.click(); latestWorker.terminate(); }")
     assert waiting.value.path().read_text("utf-8") == before

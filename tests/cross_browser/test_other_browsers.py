@@ -92,8 +92,9 @@ def wait_until_stored(driver, text, *, stored=True):
 
 
 def next_visit(driver):
-    driver.get("about:blank")
-    driver.get(PAGE)
+    driver.execute_script("window.isEarlier = true")
+    driver.refresh()
+    WebDriverWait(driver, 120).until(lambda _: driver.execute_script("return 'lab' in window && !window.isEarlier"))
     assert settle(driver, "lab.ready") is None
 
 

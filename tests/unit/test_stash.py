@@ -117,8 +117,9 @@ def test_damaged_drafts_are_refused(page, drafts):
 
 def test_an_undo_entry_that_is_let_go_carries_the_worksheet_that_it_alone_held(page):
     page.state.amend_work(worksheet=Worksheet("Ann"))
-    other = json.loads(Lab().save()) | {"worksheet": {"name": "Bo", "answers": []}}
-    page.ask("files.load", data=json.dumps(other))
+    other = Lab()
+    other.state.amend_work(worksheet=Worksheet("Bo"))
+    page.ask("files.load", data=other.save())
     claim = page.state.workspace.past[0].moment.keys
     whole, public = (page.ask("stash.dropped", workspace=OWN, claim=claim, allowed=each) for each in (True, False))
     assert json.loads(whole["document"])["worksheet"]["name"] == whole["label"]["student"] == "Ann"

@@ -80,11 +80,11 @@ export const openFile = (file) =>
 /** The user's own experiment and the worksheet, unless the lesson's model is asked for. @param {boolean} [lesson] */
 export const save = (lesson = false) =>
   attempt("bar", async () => {
-    const latestName = show().catch(() => {}); // a restart ends this, and must not end the Save
-    const [{ step, document }] = await Promise.all([ask("files.save", { lesson }), latestName]);
+    // A restart ends `show`, and must not end the Save with it.
+    const [{ step, document }] = await Promise.all([ask("files.save", { lesson }), show().catch(() => {})]);
     const name = `${lesson ? "lesson-model" : "experiment"}-step-${step}.json`;
     download(new Blob([document], { type: "application/json" }), name);
-    await Promise.all([checkpoint(), show()]);
+    await checkpoint();
   });
 
 /** @param {Args<"lab.rebuild">} options */

@@ -28,7 +28,10 @@ export function startPython({ onProgress, onDeath, patience = START_LIMIT_MS } =
   return new Promise((resolveStart, rejectStart) => {
     const { port1: port, port2: workerPort } = new MessageChannel();
     const worker = spawnWorker();
-    worker.postMessage({ lab: { wasm: payload("wasm"), glue: payload("glue") } }, [workerPort]);
+    worker.postMessage(
+      { lab: { wasm: payload("wasm"), glue: payload("glue"), pulseFirst: patience < START_LIMIT_MS } },
+      [workerPort],
+    );
 
     /** Python answers in order, so the oldest call owns each answer.
      * @type {{resolve: (reply: Reply) => void, reject: (error: Error) => void}[]} */

@@ -8,11 +8,12 @@ import { capMemory } from "./memory.js";
 import { loadEmbeddedPyodide } from "./pyodide.js";
 import { serve } from "./serve.js";
 
-/** @param {MessagePort} port @param {{wasm: string, glue: string}} payloads */
+/** @param {MessagePort} port @param {{wasm: string, glue: string, pulseFirst: boolean}} payloads */
 async function start(port, payloads) {
   port.postMessage({ progress: 0.25 });
   capMemory(() => port.postMessage({ fatal: "Python's memory is full.", reason: "memory" }));
   const pulse = startPulse().then((pulsePort) => port.postMessage({}, [pulsePort]));
+  if (payloads.pulseFirst) await pulse; // a busy worker may hold up the start of its own workers
   const pyodide = await loadEmbeddedPyodide({
     wasm: WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm")),
     glue: inflate(payloads.glue).text(),
