@@ -1,13 +1,21 @@
-"""Trains the bundled models: `python -m tools.train_examples`, then `python build.py` to embed them.
+"""Trains bundled models: `python -m tools.train_examples NAME…`, then `python build.py` to embed them.
 
-The training happens in the built page, so that anyone who repeats it there gets the same bits.
+The training happens in the built page, so that anyone who repeats it there gets the same bits. With no name, this only
+brings the examples' summaries up to date.
 """
 
-from playwright.sync_api import sync_playwright
+import argparse
+import json
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
 
 from check import ROOT, system_chromium
-from transformer_lab.examples.catalogue import EXAMPLES, TRAINED_STEPS, read_file
+from tools.sources import PACKAGE
+from transformer_lab.examples.catalogue import EXAMPLES
+from transformer_lab.examples.example import SUMMARIES, Example, Summary
 
+FOLDER = PACKAGE / "examples"
 TRAIN = """async ([corpus, steps]) => {
   await lab.rebuild({ corpus });
   await lab.train(steps);
@@ -15,14 +23,30 @@ TRAIN = """async ([corpus, steps]) => {
 }"""
 
 
+def train(page: Page, example: Example) -> None:
+    document = page.evaluate(TRAIN, [example.source.corpus, example.trained])
+    (FOLDER / f"{example.name}.json").write_bytes(document.encode())
+
+
+def summaries() -> bytes:
+    table = {name: Summary.of(example.source)._asdict() for name, example in EXAMPLES.items()}
+    return (json.dumps(table, ensure_ascii=False, indent=2) + "\n").encode()
+
+
 def main() -> None:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=system_chromium())
-        for name in (name for name, example in EXAMPLES.items() if example.trained):
-            page = browser.new_page()
-            page.goto((ROOT / "index.html").as_uri())
-            document = page.evaluate(TRAIN, [read_file(f"{name}.txt"), TRAINED_STEPS])
-            (ROOT / "py" / "transformer_lab" / "examples" / f"{name}.json").write_bytes(document.encode())
+    trained = [name for name, example in EXAMPLES.items() if example.trained]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(trained))
+    parser.add_argument("--page", type=Path, default=ROOT / "index.html")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(trained):
+        parser.error(f"no trained example is called {', '.join(sorted(unknown))}")
+    (FOLDER / SUMMARIES).write_bytes(summaries())
+    for name in options.names:
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=system_chromium()).new_page()
+            page.goto(options.page.resolve().as_uri())
+            train(page, EXAMPLES[name])
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ from tests.browser.driving import (
     words,
 )
 from transformer_lab import Lab
-from transformer_lab.examples.catalogue import TRAINED_STEPS, read_file
+from transformer_lab.examples.catalogue import VERSES_STEPS
+from transformer_lab.examples.stories import read_file
 
 
 def test_stop_keeps_the_finished_steps_and_one_click_continues(page):
@@ -116,7 +117,7 @@ def test_the_page_reproduces_the_bundled_weights_bit_for_bit(page, name):
     lab(page, "open", name)
     bundled = saved(page)
     lab(page, "rebuild", {"corpus": read_file(f"{name}.txt")})
-    lab(page, "train", TRAINED_STEPS)
+    lab(page, "train", VERSES_STEPS)
     assert saved(page)["state"] == bundled["state"]
 
 

@@ -8,15 +8,14 @@ import pytest
 
 from transformer_lab import Lab
 from transformer_lab.data.corpus import clean_corpus
-from transformer_lab.examples.catalogue import read_file
-from transformer_lab.examples.stories import read_grammar, tell, write_stories
+from transformer_lab.examples.stories import read_file, read_rules, tell, write_stories
 
 STORIES = {language: write_stories(language) for language in ("en", "zh")}
 each_language = pytest.mark.parametrize("language", STORIES)
 
 
 def told(grammar):
-    parsed, draw = read_grammar(grammar), Random(0).random
+    parsed, draw = read_rules(grammar)["story"], Random(0).random
     return {tell(parsed, draw) for _ in range(200)}
 
 

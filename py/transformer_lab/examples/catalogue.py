@@ -1,66 +1,121 @@
 """Each example's data and recipe."""
 
-from collections.abc import Callable
-from functools import cache
-from importlib.resources import files
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 from ..data.corpus import clean_corpus
 from ..data.kinds import puzzle_source, text_source
 from ..data.source import Source
 from ..limits import PRESETS
+from ..words import Words
+from .example import Example
+from .stories import read_file, write_stories
 
-TRAINED_STEPS = 1200
-
-
-class Example(NamedTuple):
-    source: Callable[[], Source]
-    settings: dict[str, Any]  # where the recipe differs from `micro`
-    prompt: str
-    steps: int = 200  # what the Train button offers
-    trained: bool = False  # ships as NAME.json, after TRAINED_STEPS steps
-    # For activation patching: two prompts of equally many tokens. Unless its source has a name, both are in its text.
-    patch_pair: tuple[str, str] | None = None
+VERSES_STEPS = 1200
 
 
-def read_file(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
-def _trained(name: str, prompt: str) -> Example:
-    return Example(lambda: text_source(clean_corpus(read_file(f"{name}.txt"))), {}, prompt, trained=True)
-
-
-def _stories(language: str, prompt: str) -> Example:
-    @cache
+def _verses(name: str, about: Words, patch_pair: tuple[str, str]) -> Example:
     def source() -> Source:
-        from .stories import write_stories
+        return text_source(clean_corpus(read_file(f"{name}.txt")))
 
+    return Example(name, about, source, {}, patch_pair[0], trained=VERSES_STEPS, patch_pair=patch_pair)
+
+
+def _stories(language: str, about: Words, prompt: str) -> Example:
+    def source() -> Source:
         return text_source(clean_corpus(write_stories(language)), generated=True)
 
-    return Example(source, PRESETS["small"], prompt, steps=1500)
+    return Example(f"stories-{language}", about, source, PRESETS["small"], prompt, steps=1500)
 
 
-def _puzzle(name: str, prompt: str, steps: int, **settings: Any) -> Example:
-    return Example(lambda: puzzle_source(name), puzzle_source(name).fixed_settings | settings, prompt, steps)
+def _puzzle(name: str, about: Words, prompt: str, steps: int, settings: dict[str, Any], **rest: Any) -> Example:
+    settings = puzzle_source(name).fixed_settings | settings
+    return Example(name, about, partial(puzzle_source, name), settings, prompt, steps, **rest)
 
 
 _SETTLING = {"layers": 2, "heads": 4, "schedule": "cosine", "warmup": 100, "horizon": 1000, "floor": 0.03}
 # Narrow, and slow to warm up, so that one head becomes the induction head before the other can share the work.
 _ONE_INDUCTION_HEAD = {"layers": 2, "width": 24, "heads": 2, "schedule": "cosine", "warmup": 300, "horizon": 2000}
-EXAMPLES = {
-    "default": _trained("default", "风吹过海面，海面有")._replace(
-        patch_pair=("风吹过海面，海面有", "雨落在花园，花园有")
+_ALL = (
+    _verses(
+        "default",
+        Words(
+            "A tiny trained model looks back along a Chinese verse to choose its next character.",
+            "一个训练好的微型模型，回看短句里的前文来选下一个字。",
+        ),
+        ("风吹过海面，海面有", "雨落在花园，花园有"),
     ),
-    "english": _trained("english", "sun on the sea, the ")._replace(
-        patch_pair=("sun on the sea, the ", "dew on the bud, the ")
+    _verses(
+        "english",
+        Words(
+            "A tiny trained model has learnt a few English verses by heart.",
+            "一个训练好的微型模型，背熟了几行英文短句。",
+        ),
+        ("sun on the sea, the ", "dew on the bud, the "),
     ),
-    "stories-zh": _stories("zh", "从前，"),
-    "stories-en": _stories("en", "Once upon a time, "),
-    "reverse": _puzzle("reverse", "31415926=6295141", 300, width=32, ff=64, batch=32),
-    "sort": _puzzle("sort", "271828=12278", 1000, width=32, ff=64, batch=32, learning_rate=0.005, **_SETTLING),
-    "add": _puzzle("add", "47+38=58", 1000, width=48, ff=128, batch=48, learning_rate=0.004, **_SETTLING),
-    "repeat": _puzzle("repeat", "qwertyuiqwert", 1000, ff=32, batch=16, **_ONE_INDUCTION_HEAD)._replace(
-        patch_pair=("qwertyuiqwert", "qwertzuiqwert")
+    _stories(
+        "zh",
+        Words(
+            "Random weights learn to write Chinese stories, one character at a time.",
+            "从随机权重开始，逐字学会写中文故事。",
+        ),
+        "从前，",
     ),
-}
+    _stories(
+        "en",
+        Words(
+            "Random weights learn to spell, and then to write English stories.",
+            "从随机权重开始，先学会拼写，再学会写英文故事。",
+        ),
+        "Once upon a time, ",
+    ),
+    _puzzle(
+        "reverse",
+        Words(
+            "Attention learns where to look to write eight digits backwards.", "注意力学会该看哪里，把八位数字倒着写。"
+        ),
+        "31415926=6295141",
+        300,
+        {"width": 32, "ff": 64, "batch": 32},
+    ),
+    _puzzle(
+        "sort",
+        Words("Two layers learn to sort digits that they have never met.", "两层模型学会给没见过的数字排序。"),
+        "271828=12278",
+        1000,
+        {"width": 32, "ff": 64, "batch": 32, "learning_rate": 0.005} | _SETTLING,
+    ),
+    _puzzle(
+        "add",
+        Words("A model learns to add two numbers, carries and all.", "模型学会两个数的加法，连进位也不例外。"),
+        "47+38=58",
+        1000,
+        {"width": 48, "ff": 128, "batch": 48, "learning_rate": 0.004} | _SETTLING,
+    ),
+    _puzzle(
+        "repeat",
+        Words(
+            "An induction head forms: it finds a letter earlier on, and copies what followed.",
+            "归纳头逐渐形成：找到前面出现过的同一个字母，照抄它后面的那个。",
+        ),
+        "qwertyuiqwert",
+        1000,
+        {"ff": 32, "batch": 16} | _ONE_INDUCTION_HEAD,
+        patch_pair=("qwertyuiqwert", "qwertzuiqwert"),
+    ),
+)
+EXAMPLES = {example.name: example for example in _ALL}
+
+
+def example_of(source: Source) -> Example | None:
+    """The example whose puzzle, text or pairs these are, whatever the settings. No other's data is generated."""
+    if source.name:
+        return EXAMPLES[source.name]
+    if source.corpus is None:
+        likely = [example for example in _ALL if example.questions and source.generated]
+    else:
+        likely = [example for example in _ALL if example.summary.length == len(source.corpus)]
+    same = (
+        each for each in likely if source.pairs == each.source.pairs and source.corpus in (each.source.corpus, None)
+    )
+    return next(same, None)

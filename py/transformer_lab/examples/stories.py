@@ -1,6 +1,6 @@
 """Expands a grammar, stories-LANGUAGE.txt, into a long corpus of short stories.
 
-A grammar is made of sections, and a story is one expansion of `[story]`.
+A grammar is made of sections, and a story is one expansion of `[story]`. Sections with the same heading add up.
 
     [greeting]                 a rule: each {greeting} becomes one of its lines, drawn afresh
     (Hello|Hi), {friend}!      round brackets choose on the spot, and do not nest
@@ -10,12 +10,13 @@ A grammar is made of sections, and a story is one expansion of `[story]`.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from importlib.resources import files
 from random import Random
 from typing import NamedTuple
 
-LENGTH = 200_000
+LENGTH, STORYTELLER_STORIES = 200_000, 3000
 SENTENCE_START = re.compile(r'(?:[.!?] |\." | ")[a-z]')
 
 
@@ -28,10 +29,16 @@ class Mention(NamedTuple):
 Choice = list[list["str | Mention | Choice"]]  # alternatives, each a sequence of parts
 
 
-def read_grammar(text: str) -> Choice:
+def read_file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def read_rules(text: str) -> dict[str, Choice]:
     rules: dict[str, Choice] = {}
     mentions: dict[str, Mention] = {}
-    sections = dict(re.findall(r"^\[(.+)\]\n((?:.+\n)+)", text, re.MULTILINE))
+    sections: dict[str, str] = defaultdict(str)
+    for header, body in re.findall(r"^\[(.+)\]\n((?:.+\n)+)", text, re.MULTILINE):
+        sections[header] += body
     for header, body in sections.items():
         roles, _, fields = header.partition(": ")
         if not fields:
@@ -53,11 +60,12 @@ def read_grammar(text: str) -> Choice:
 
     for name, rule in rules.items():
         rule.extend(map(parts, sections[name].splitlines()))
-    return rules["story"]
+    return rules
 
 
-def tell(grammar: Choice, draw: Callable[[], float]) -> str:
-    cast: dict[str, list[str]] = {}
+def tell(grammar: Choice, draw: Callable[[], float], known: dict[str, list[str]] | None = None) -> str:
+    """`known` has the rows of the roles that are cast already, and gains the others."""
+    cast = {} if known is None else known
     pieces: list[str] = []
 
     def expand(choice: Choice) -> None:
@@ -79,7 +87,7 @@ def tell(grammar: Choice, draw: Callable[[], float]) -> str:
 
 def write_stories(language: str) -> str:
     """Whole stories, one to a line, that come to exactly LENGTH characters."""
-    grammar = read_grammar(files(__package__).joinpath(f"stories-{language}.txt").read_text(encoding="utf-8"))
+    grammar = read_rules(read_file(f"stories-{language}.txt"))["story"]
     draw = Random(0).random  # the one method whose sequence every version of Python promises to keep
     stories, missing = [], LENGTH + 1  # the last story has no line end
     while missing > 0:
@@ -90,3 +98,9 @@ def write_stories(language: str) -> str:
         if abs(after := missing + len(stories[index]) - len(story)) < abs(missing):
             stories[index], missing = story, after
     return "\n".join(stories)
+
+
+def write_storybook(*grammars: str) -> str:
+    """Enough stories that a model does better to follow a plot than to learn them by heart."""
+    grammar, draw = read_rules("\n".join(map(read_file, grammars)))["story"], Random(1).random
+    return "\n".join(tell(grammar, draw) for _ in range(STORYTELLER_STORIES))

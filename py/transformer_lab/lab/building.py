@@ -7,7 +7,8 @@ from ..data.corpus import clean_corpus
 from ..data.kinds import puzzle_source, resettled, text_source
 from ..data.source import DEFAULT_DATA, Source
 from ..errors import Refusal
-from ..examples.catalogue import EXAMPLES, read_file
+from ..examples.catalogue import EXAMPLES
+from ..examples.stories import read_file
 from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Experiment
 from ..experiment.reading import read_experiment
 from ..experiment.saved import Saved
@@ -84,7 +85,7 @@ def example(name: str, engine: str, untrained_with: dict[str, Any] | None = None
     if chosen.trained and untrained_with is None:
         return read_experiment(read_file(f"{name}.json"), bundled=True)._replace(controls=controls)
     recipe = Recipe(**defaults(RECIPE) | chosen.settings | checked(RECIPE, untrained_with or {}))
-    return Saved(Experiment.untrained(chosen.source(), recipe), controls)
+    return Saved(Experiment.untrained(chosen.source, recipe), controls)
 
 
 def _fresh_controls(prompt: str, steps: int, engine: str) -> Controls:

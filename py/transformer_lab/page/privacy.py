@@ -9,7 +9,7 @@ import numpy as np
 
 from .. import limits
 from ..data.source import Source
-from ..examples.catalogue import EXAMPLES
+from ..examples.catalogue import EXAMPLES, example_of
 from ..experiment.saved import Saved
 
 NUMBERS = int | float | np.number | np.bool_ | np.ndarray | None
@@ -24,7 +24,8 @@ def public_part(saved: Saved) -> Saved | None:
         return None
 
     def is_offered(prompt: str) -> bool:
-        return any(prompt == example.prompt for example in EXAMPLES.values()) or prompt in experiment.source.content
+        offered = (each for example in EXAMPLES.values() for each in (example.prompt, *(example.questions or ())))
+        return prompt in offered or prompt in experiment.source.content
 
     words |= set(filter(is_offered, (controls.prompt, *(each.prompt for each in experiment.generated))))
     generated = tuple(each for each in experiment.generated if is_public(each._replace(text=""), words))
@@ -49,7 +50,7 @@ def is_public(value: object, words: Container[str]) -> bool:
 
     def is_known(leaf: object) -> bool:
         if isinstance(leaf, Source):
-            return _is_built_in(leaf)
+            return example_of(leaf) is not None
         return leaf in words if isinstance(leaf, str) else isinstance(leaf, NUMBERS)
 
     return all(map(is_known, leaves(value)))
@@ -78,10 +79,3 @@ def _settings_words() -> frozenset[str]:
     tables = [table for table in vars(limits).values() if isinstance(table, dict)]
     settings = [(name, each) for table in tables for name, each in table.items() if isinstance(each, limits.Setting)]
     return frozenset(word for name, each in settings for word in ("", name, *getattr(each.rule, "choices", ())))
-
-
-def _is_built_in(source: Source) -> bool:
-    if source.name:
-        return True
-    likely = (example.source() for example in EXAMPLES.values() if source.generated or example.trained)
-    return any(source.pairs == own.pairs and source.corpus in (own.corpus, None) for own in likely)

@@ -1,13 +1,11 @@
 """A newcomer's first minute: a model that learns before their eyes, and an example that can read their prompt."""
 
 from dataclasses import replace
-from functools import cache
 
 from ..commands import change, control, view
-from ..data.vocabulary import Vocabulary
 from ..examples.catalogue import EXAMPLES
 from ..experiment.workspace import Workspace
-from ..jobs import Job, finish
+from ..jobs import finish
 from ..lab import building
 from ..lab.lab import Lab
 from ..lab.state import DEMONSTRATION, OWN
@@ -47,21 +45,9 @@ def end(lab: Lab, keep: bool) -> None:
         lab.state.switch(OWN)
 
 
-@cache
-def _vocabulary(example: str) -> Vocabulary:
-    return building.example(example, "numpy").experiment.source.vocabulary
-
-
 @view
-def reader(lab: Lab) -> Job[str | None]:
+def reader(lab: Lab) -> str | None:
     """The trained example that knows most of the prompt's characters, if one knows more than half."""
-    characters = set(lab.prompt)
-    trained = [name for name, example in EXAMPLES.items() if example.trained]
-    best, fewest = None, len(characters) / 2
-    for done, name in enumerate(trained):
-        if (unknown := len(_vocabulary(name).unknown_in(lab.prompt))) < fewest:
-            best, fewest = name, unknown
-        if not fewest:
-            break
-        yield done, len(trained)
-    return best
+    unknown = {name: len(example.unknown_in(lab.prompt)) for name, example in EXAMPLES.items() if example.trained}
+    best = min(unknown, key=unknown.__getitem__)
+    return best if unknown[best] < len(set(lab.prompt)) / 2 else None

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from ...analysis.patching import Place, PromptPair, head_hooks, stream_hooks
 from ...analysis.sampling import likeliest_first, probabilities
 from ...commands import view
-from ...examples.catalogue import EXAMPLES
+from ...examples.catalogue import example_of
 from ...jobs import Job
 from ...lab.lab import Lab
 from ...words import Words
@@ -45,11 +45,8 @@ class PatchBars(NamedTuple):
 def suggested_pair(lab: Lab) -> tuple[str, str] | None:
     """The pair of the example that this data comes from."""
     source = lab.state.experiment.source
-    for name, example in EXAMPLES.items():
-        pair = example.patch_pair
-        if pair and (name == source.name or all(prompt in (source.corpus or "") for prompt in pair)):
-            return pair
-    return None
+    example = example_of(source) if source.asked_with != "question" else None
+    return example.patch_pair if example else None
 
 
 def _described(lab: Lab, pair: PromptPair) -> tuple[list[list[str]], Conditions]:

@@ -1,0 +1,81 @@
+"""What an example is, and what can be told about one without opening it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from ..data.source import Source
+from ..limits import RECIPE, defaults
+from ..model.config import ModelConfig
+from ..training.recipe import OF_THE_MODEL, Recipe
+from ..words import Words
+from .stories import read_file
+
+SUMMARIES = "summaries.json"  # written by tools/train_examples.py
+
+
+class Summary(NamedTuple):
+    """Of an example's data, which may take a second to generate."""
+
+    characters: str
+    tokens: int  # in the vocabulary
+    length: int
+
+    @classmethod
+    def of(cls, source: Source) -> "Summary":
+        return cls(source.vocabulary.characters, len(source.vocabulary), len(source.content))
+
+
+@cache
+def _summaries() -> dict[str, Summary]:
+    return {name: Summary(**fields) for name, fields in json.loads(read_file(SUMMARIES)).items()}
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    about: Words  # what it shows
+    make_source: Callable[[], Source]
+    settings: dict[str, Any]  # where the recipe differs from `micro`
+    prompt: str
+    steps: int = 200  # what the Train button offers
+    trained: int = 0  # the steps that it has had when it opens
+    # For activation patching: two prompts of equally many tokens.
+    patch_pair: tuple[str, str] | None = None
+    # To ask once it is fine-tuned on its own pairs: a held-out question, and one about a name that it never met.
+    questions: tuple[str, str] | None = None
+
+    @cached_property
+    def source(self) -> Source:
+        return self.make_source()
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe(**defaults(RECIPE) | self.settings)
+
+    @property
+    def summary(self) -> Summary:
+        return _summaries()[self.name]
+
+    def unknown_in(self, text: str) -> set[str]:
+        return set(text).difference(self.summary.characters)
+
+    @property
+    def arithmetic(self) -> int:
+        """The floating-point operations of the training that it offers."""
+        from ..training.speed import arithmetic_per_step
+
+        return self.steps * arithmetic_per_step(self.recipe, self._config)
+
+    def seconds(self, engine_name: str, cores: int | None) -> float:
+        """About how long that takes on this device."""
+        from ..training.speed import seconds_per_step
+
+        return self.steps * seconds_per_step(self.recipe, self._config, engine_name, cores)
+
+    @property
+    def _config(self) -> ModelConfig:
+        recipe = self.recipe
+        return ModelConfig(vocabulary=self.summary.tokens, **{name: getattr(recipe, name) for name in OF_THE_MODEL})
