@@ -6,6 +6,8 @@ import { Scrollable } from "../../controls/Table.jsx";
 import { say, t } from "../../text/language.js";
 import { classwork } from "./classwork.js";
 
+const SHORT = 40;
+
 function close() {
   classwork.value = null;
 }
@@ -22,6 +24,17 @@ export function ClassTable() {
         !refusals.value.class && <progress class="line" aria-label={t("progress")} max={total || 1} value={done} />
       )}
     </Dialog>
+  );
+}
+
+/** A long text folds to its first words, so that the class fits on a screen. @param {{text: string}} props */
+function Cell({ text }) {
+  if (text.length <= SHORT && !text.includes("\n")) return <p>{text}</p>;
+  return (
+    <details>
+      <summary>{`${[...text.trim().split("\n")[0]].slice(0, SHORT).join("")}…`}</summary>
+      <p>{text}</p>
+    </details>
   );
 }
 
@@ -53,7 +66,7 @@ function Cells({ table: { summary, columns, rows, csv } }) {
               <tr>
                 {row.map((cell, index) => (
                   <td class={columns[index].endsWith(": code") ? "code" : undefined}>
-                    <div style={{ minWidth: `${Math.min(cell.length, 36)}ch` }}>{cell}</div>
+                    <Cell text={cell} />
                   </td>
                 ))}
               </tr>

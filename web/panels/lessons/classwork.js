@@ -46,23 +46,34 @@ export const collectPicked = (files) =>
 
 /** Takes a dropped folder, or several experiment files, and says whether it did. @param {DataTransfer} dropped */
 export function collectDropped({ items, files }) {
-  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.some(({ isDirectory }) => isDirectory)) ignoreFailure(collect(() => within(entries, new Map())));
-  else if ([...files].filter(({ name }) => /\.json$/i.test(name)).length > 1) collectPicked([...files]);
+  const dropped = /** @type {any[]} */ ([...items].filter(({ kind }) => kind === "file"));
+  if (dropped.some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+    // Chromium cannot read entries from a file:// page. It has handles instead, which the other browsers lack.
+    const roots = dropped.map((item) => item.getAsFileSystemHandle?.() ?? asHandle(item.webkitGetAsEntry()));
+    ignoreFailure(collect(() => within(roots, "", new Map())));
+  } else if ([...files].filter(({ name }) => /\.json$/i.test(name)).length > 1) collectPicked([...files]);
   else return false;
   return true;
 }
 
-/** @param {any[]} entries @param {Found} found */
-async function within(entries, found) {
-  for (const entry of entries) {
-    if (entry.isFile) found.set(entry.fullPath.slice(1), () => new Promise((give, fail) => entry.file(give, fail)));
-    else {
-      const reader = entry.createReader();
-      /** A folder gives its entries a hundred at a time. @returns {Promise<any[]>} */
-      const more = () => new Promise((give, fail) => reader.readEntries(give, fail));
-      for (let some = await more(); some.length; some = await more()) await within(some, found);
-    }
+/** @param {Iterable<any> | AsyncIterable<any>} handles @param {string} folder @param {Found} found */
+async function within(handles, folder, found) {
+  for await (const handle of handles) {
+    if (handle.kind === "file") found.set(folder + handle.name, () => handle.getFile());
+    else await within(handle.values(), `${folder}${handle.name}/`, found);
   }
   return found;
 }
+
+/** @param {any} entry @returns {object} */
+const asHandle = (entry) => ({
+  name: entry.name,
+  kind: entry.isFile ? "file" : "directory",
+  getFile: () => new Promise((give, fail) => entry.file(give, fail)),
+  async *values() {
+    const reader = entry.createReader();
+    /** A folder gives its entries some at a time. @returns {Promise<any[]>} */
+    const more = () => new Promise((give, fail) => reader.readEntries(give, fail));
+    for (let some = await more(); some.length; some = await more()) yield* some.map(asHandle);
+  },
+});
