@@ -56,7 +56,7 @@ Entry = TypeVar("Entry", Answer, Attempt)  # each begins with its id
 
 
 def _with(entries: tuple[Entry, ...], *new: Entry) -> tuple[Entry, ...]:
-    by_id = {entry[0]: entry for entry in (*entries, *new)}
+    by_id = {entry[0]: entry for entry in entries + new}
     if len(by_id) > MAX_ANSWERS:
         raise Refusal("too_many_answers", limit=MAX_ANSWERS)
     return tuple(by_id.values())
@@ -110,16 +110,31 @@ class Worksheet(NamedTuple):
         return {*unsigned.answers, *unsigned.attempts} <= {*signed.answers, *signed.attempts} or None
 
 
-_SHORT, _LONG = Text(100), Text(MAX_ANSWER_TEXT)
+_SHORT, _TITLE, _LONG = Text(100), Text(200), Text(MAX_ANSWER_TEXT)
 ANSWER = Record(
-    {"lesson": _SHORT, "title": Text(200), "question": _LONG, "choice": _SHORT, "prediction": _LONG}
-    | {"explanation": Text(MAX_EXPLANATION), "verdict": _LONG, "confirmed": Maybe(flag)}
-    | {"explain": Field(_LONG, lacking="")},
+    {
+        "lesson": _SHORT,
+        "title": _TITLE,
+        "question": _LONG,
+        "choice": _SHORT,
+        "prediction": _LONG,
+        "explanation": Text(MAX_EXPLANATION),
+        "verdict": _LONG,
+        "confirmed": Maybe(flag),
+        "explain": Field(_LONG, lacking=""),
+    },
     Answer,
 )
 ATTEMPT = Record(
-    {"exercise": _SHORT, "title": Text(200), "code": Maybe(CODE), "hints": whole(0, 100)}
-    | {"checked": Maybe(CODE), "was_right": flag, "result": _LONG},
+    {
+        "exercise": _SHORT,
+        "title": _TITLE,
+        "code": Maybe(CODE),
+        "hints": whole(0, 100),
+        "checked": Maybe(CODE),
+        "was_right": flag,
+        "result": _LONG,
+    },
     Attempt,
 )
 WORKSHEET = Record(

@@ -1,5 +1,6 @@
 // What lessons and exercises both show.
 import { Action } from "../../controls/Action.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { say, t } from "../../text/language.js";
 import { course, go, pathOf } from "./course.js";
 
@@ -9,7 +10,9 @@ export const Prose = ({ words }) => (
     {say(words)
       .split(/\n+/)
       .map((line) => (
-        <p>{line}</p>
+        <p>
+          <Explained>{line}</Explained>
+        </p>
       ))}
   </div>
 );
