@@ -36,6 +36,12 @@ MAX_EDITS, MAX_EDIT_CODE = 500, 2_000
 MAX_ANSWERS, MAX_ANSWER_TEXT, MAX_EXPLANATION = 50, 1_500, 4_000
 MAX_EXERCISE_CODE = 20_000
 
+MAX_KEPT_RUNS, MAX_RUN_NAME = 200, 100
+MAX_KEPT_BYTES = 64 * MIB  # of a file, for kept runs' weights and texts; less if the experiment needs the room
+MAX_KEPT_MEMORY = 384 * MIB
+MAX_VARIED, MAX_SWEEP_VALUES, MAX_SEEDS = 2, 20, 20
+CURVE_POINTS = 160  # of a kept run
+
 
 class Setting(NamedTuple):
     label: Words

@@ -1,6 +1,7 @@
 """Small labs and texts, and a way to compare everything that two experiments hold."""
 
 import random
+import re
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 
@@ -9,6 +10,7 @@ import pytest
 
 from transformer_lab import Lab, Refusal, Stop
 from transformer_lab.data.source import Source
+from transformer_lab.training.state import Run
 
 TINY = {"width": 8, "heads": 2, "ff": 8, "context": 8, "window": 6, "batch": 2}
 SHORT_TEXT = "the cat sat on the mat. the dog lay on the log."
@@ -36,11 +38,20 @@ def contents(value):
     if isinstance(value, Source):  # whether its vocabulary was learnt or given is no difference
         kept = ("content", "settings", "generated", "pairs", "vocabulary", "held_out_key", "old", "mix")
         return type(value), contents([getattr(value, name) for name in kept])
+    if isinstance(value, Run):  # how long it took is no part of its result
+        return contents(value[:-1])
+    if isinstance(value, dict):
+        return {key: contents(item) for key, item in value.items()}
     if is_dataclass(value):
         return {each.name: contents(getattr(value, each.name)) for each in fields(value) if each.name != "identity"}
     if isinstance(value, tuple | list):
         return [contents(item) for item in value]
     return value
+
+
+def untimed(document):
+    """A file's text without the seconds that training took, which differ from one time to the next."""
+    return re.sub(r'"seconds": [\d.e+-]+', '"seconds": null', document)
 
 
 def everything(lab):

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 from tests.unit.cli_helpers import CORPUS, opened
+from tests.unit.support import untimed
 from transformer_lab import Lab, built_page, limits
 from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.lab.exporting import EXPORTS
@@ -24,7 +25,7 @@ def test_train_writes_the_file_that_the_library_would(cli):
     lab = Lab()
     lab.rebuild(CORPUS, preset="small", seed=7)
     result = lab.train(3)
-    assert Path("new.json").read_bytes() == lab.save().encode()
+    assert untimed(Path("new.json").read_bytes().decode()) == untimed(lab.save())
     assert outcome.status == 0
     assert json.loads(outcome.out) == {"step": 3, "loss": result.loss, "held_out_loss": None, "accuracy": None}
 
@@ -82,7 +83,7 @@ def test_steps_before_a_divergence_are_saved(cli):
 def test_text_as_people_save_it_gives_the_clean_result(cli, data, encoding):
     Path("saved.txt").write_bytes(data)
     cli(f"train saved.txt --encoding {encoding} --steps 5 --out new.json")
-    assert Path("new.json").read_bytes() == Path("run.json").read_bytes()
+    assert untimed(Path("new.json").read_text("utf-8")) == untimed(Path("run.json").read_text("utf-8"))
     assert cli(f"evaluate run.json saved.txt --encoding {encoding}") == cli("evaluate run.json corpus.txt")
 
 

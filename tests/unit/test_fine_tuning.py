@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.unit.support import LONG_TEXT, SHORT_TEXT, contents, everything, refused, reopened, tiny_lab
+from tests.unit.support import LONG_TEXT, SHORT_TEXT, contents, everything, refused, reopened, tiny_lab, untimed
 from transformer_lab import Lab, limits
 from transformer_lab.data.windows import uniform
 
@@ -192,7 +192,8 @@ def test_the_command_takes_the_same_path_as_lab(cli):
     lab.load(Path("run.json").read_bytes())
     lab.fine_tune(NEW_TEXT + "\nab\nba", mix=0.25, freeze="norms")
     result = lab.train(5)
-    assert (json.loads(outcome.out)["old_loss"], Path("tuned.json").read_text("utf-8")) == (result.old_loss, lab.save())
+    assert json.loads(outcome.out)["old_loss"] == result.old_loss
+    assert untimed(Path("tuned.json").read_text("utf-8")) == untimed(lab.save())
     assert cli("ask tuned.json fox").out == lab.ask("fox")
     assert "--horizon 75 " in cli("train --resume tuned.json --steps 70").err
     assert cli("fine-tune run.json a.txt --out run.json --force").status == 1

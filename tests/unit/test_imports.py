@@ -20,6 +20,7 @@ LAYERS = [
     ["own_parts"],
     ["experiment"],
     ["analysis", "examples"],
+    ["comparing"],
     ["exports", "lessons"],
     ["lab"],
     ["__init__"],

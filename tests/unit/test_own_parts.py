@@ -7,6 +7,7 @@ import pickle
 import pytest
 
 from tests.student_parts import GELU, MISH, SQUARED_RELU, STUDENT_PARTS
+from tests.unit.support import untimed
 from transformer_lab import Lab, Refusal
 from transformer_lab.experiment.reading import checked_file
 from transformer_lab.page import parts
@@ -60,7 +61,7 @@ def test_a_copy_of_a_lab_trains_on_alike(duplicate):
     lab = built_with(GELU)
     other = duplicate(lab)
     assert other.train(2) == lab.train(2)
-    assert other.save() == lab.save()
+    assert untimed(other.save()) == untimed(lab.save())
 
 
 def test_open_adds_a_files_parts_and_numbers_a_name_that_is_taken():

@@ -27,6 +27,7 @@ MET_ELSEWHERE = {
     *("has_no_text", "has_no_examples", "puzzle_settings", "puzzle_not_tuned", "mix_needs_batch", "no_base_model"),
     *("bad_hook_result", "unknown_hook", "no_attention", "bad_hooks"),
     *("patch_lengths", "patch_same_tokens", "patch_same_answer", "patch_too_long", "patch_no_hook"),
+    *("no_such_run", "kept_too_large", "too_many_kept"),
     *("all_held_out", "empty_in_pair", "pair_past_window", "question_too_long"),
     *("list", "record", "missing_field", "array", "array_range", "inconsistent", "decomposed_text"),
     *(

@@ -30,7 +30,9 @@ class Helpers:
         return min(most, max(0, most * (busy_with + 1) - len(self.errands)))
 
     def send(self, number, module, memory, calls, wanted, _seconds):
-        errand = SimpleNamespace(state="sent", work=partial(self.work, number, module, memory, calls, wanted))
+        errand = SimpleNamespace(
+            state="sent", spent=0.0, work=partial(self.work, number, module, memory, calls, wanted)
+        )
         self.errands.append(errand)
         return errand
 

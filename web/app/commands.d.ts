@@ -13,6 +13,7 @@ export interface Commands {
   "code.edits": { kind: "view"; args: Record<string, never>; result: Array<Edit> };
   "code.run": { kind: "change"; args: { code: string; language: string }; result: Ran };
   "code.sources": { kind: "view"; args: Record<string, never>; result: Record<string, string> };
+  "compare.shown": { kind: "view"; args: { runs?: Array<string> | null; hidden?: Array<string> | null; of_sweep?: boolean; present?: boolean; x?: string; log?: boolean; language?: string | null }; result: RunComparison };
   "drafts.boxes": { kind: "view"; args: { known: string }; result: Boxes | null };
   "drafts.bring_back_corpus": { kind: "control"; args: { workspace: string }; result: null };
   "drafts.unsaved": { kind: "view"; args: Record<string, never>; result: boolean };
@@ -28,6 +29,7 @@ export interface Commands {
   "files.document": { kind: "view"; args: { lesson?: boolean }; result: ExperimentFile };
   "files.export": { kind: "view"; args: { name: string; language: string }; result: Uint8Array<ArrayBuffer> };
   "files.load": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer> | string; worksheet?: string | null; trust_code?: boolean }; result: null };
+  "files.no_room": { kind: "view"; args: Record<string, never>; result: Words | null };
   "files.save": { kind: "control"; args: { lesson: boolean }; result: ExperimentFile };
   "files.too_large": { kind: "view"; args: { limit: number }; result: null };
   "handout.contents": { kind: "view"; args: Record<string, never>; result: HandoutContents };
@@ -54,12 +56,14 @@ export interface Commands {
   "lab.generate": { kind: "change"; args: { prompt?: string | null; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: string };
   "lab.keep_baseline": { kind: "change"; args: Record<string, never>; result: null };
   "lab.open": { kind: "change"; args: { name: string }; result: null };
+  "lab.open_run": { kind: "change"; args: { name: string }; result: null };
   "lab.patch": { kind: "change"; args: { clean: string; corrupt: string }; result: Patching };
   "lab.probabilities": { kind: "control"; args: { prompt?: string | null; hooks?: Record<string, never> | null }; result: Record<string, number> };
   "lab.rebuild": { kind: "change"; args: { corpus?: string | Array<string> | null; preset?: string | null; puzzle?: string | null; layers?: any; width?: any; heads?: any; ff?: any; context?: any; window?: any; batch?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; seed?: any; norm?: any; norm_place?: any; positions?: any; attention?: any; activation?: any; feed_forward?: any; block?: any; residual?: any; scaled?: any; causal?: any; tied?: any; zero_outputs?: any; dropout?: any; optimizer?: any; weight_decay?: any; clip?: any; muon_rate?: any; cooldown?: any; layout?: any; held_out?: any; training_share?: any; tokenizer?: any; merges?: any; long_lines?: any }; result: null };
   "lab.redo": { kind: "change"; args: Record<string, never>; result: null };
   "lab.remove_part": { kind: "change"; args: { slot: string; name: string }; result: null };
   "lab.return_to_best": { kind: "change"; args: Record<string, never>; result: null };
+  "lab.runs": { kind: "view"; args: Record<string, never>; result: Array<RunRow> };
   "lab.scrub": { kind: "control"; args: { step: number | null }; result: null };
   "lab.solve": { kind: "change"; args: { problem: string }; result: Solution };
   "lab.tokenize": { kind: "view"; args: { text: string }; result: Array<string> };
@@ -88,6 +92,13 @@ export interface Commands {
   "planning.presets": { kind: "view"; args: { settings: Record<string, any> }; result: Record<string, Record<string, any>> };
   "recovery.checkpoint": { kind: "control"; args: Record<string, never>; result: Checkpoint };
   "recovery.restore": { kind: "control"; args: { root: Array<string>; cut_short?: string | null }; result: null };
+  "runs.bring_back": { kind: "control"; args: Record<string, never>; result: null };
+  "runs.delete": { kind: "control"; args: { names: Array<string> }; result: null };
+  "runs.keep": { kind: "change"; args: { name: string | null; language: string }; result: RunRow };
+  "runs.keep_replaced": { kind: "change"; args: { language: string }; result: RunRow };
+  "runs.on_prompt": { kind: "view"; args: { name: string; prompt: string | null; layer: number; head: number }; result: RunOnPrompt };
+  "runs.rename": { kind: "control"; args: { name: string; to: string }; result: string };
+  "runs.sample": { kind: "view"; args: { name: string; prompt: string }; result: string };
   "screen.constants": { kind: "view"; args: Record<string, never>; result: Constants };
   "screen.set_sampling": { kind: "control"; args: { length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: null };
   "screen.show": { kind: "control"; args: { prompt?: any; query?: any; layer?: any; head?: any; look_ahead?: any; no_positions?: any; zeroed_head?: any; steps?: any; next_seed?: any; engine?: any }; result: Screen };
@@ -96,6 +107,10 @@ export interface Commands {
   "stash.label": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer> }; result: StashLabel };
   "stash.present": { kind: "view"; args: { allowed: boolean; known: Record<string, string> }; result: Stashable };
   "stash.restore": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; whose: string; worksheet: string | null; drafts: string | null; corpus_draft: string | null; trust_code?: boolean }; result: null };
+  "sweeps.estimate": { kind: "view"; args: { vary: any; seeds: any; steps: any; language: string }; result: SweepEstimate };
+  "sweeps.options": { kind: "view"; args: Record<string, never>; result: SweepOptions };
+  "sweeps.question_seconds": { kind: "view"; args: Record<string, never>; result: Record<string, number> };
+  "sweeps.sweep": { kind: "change"; args: { language: string; vary?: any; seeds?: any; steps?: any; question?: string | null }; result: SweepOutcome };
   "texts.corpus": { kind: "view"; args: Record<string, never>; result: AppliedCorpus };
   "texts.generated": { kind: "view"; args: Record<string, never>; result: Array<GeneratedText> };
   "texts.is_scored": { kind: "view"; args: { text: string }; result: boolean };
@@ -143,6 +158,13 @@ export interface Architecture {
   chosen: Record<string, Described>;
   block: Array<PlannedBranch>;
   sees_answers: boolean;
+}
+
+export interface Band {
+  x: Floats;
+  mean: Floats;
+  low: Floats;
+  high: Floats;
 }
 
 export interface Bar {
@@ -410,6 +432,18 @@ export interface ListedPart {
   use: "" | "present" | "earlier";
 }
 
+export interface ListedRun {
+  name: string;
+  seed: number;
+  step: number;
+  diverged: boolean;
+  best: number | null;
+  best_step: number | null;
+  seconds: number | null;
+  kept: boolean;
+  opens: boolean;
+}
+
 export interface Mark {
   passed: boolean;
   text: Words;
@@ -526,6 +560,11 @@ export interface Orders {
   no_positions: boolean;
 }
 
+export interface OtherGroup {
+  name: string;
+  runs: Array<string>;
+}
+
 export interface Outcome {
   text: Words;
   supports: string | null;
@@ -625,6 +664,53 @@ export interface ReachedStep {
   measured_with: Record<string, any>;
 }
 
+export interface ReadyQuestion {
+  name: string;
+  title: Words;
+}
+
+export interface RunComparison {
+  x: string;
+  log: boolean;
+  in_bits: boolean;
+  one_text: boolean;
+  groups: Array<ShownGroup>;
+  others: Array<OtherGroup>;
+  columns: Array<SettingColumn>;
+  trend: Trend | null;
+  question: Words | null;
+  lesson: Words | null;
+  verdict: Array<Words>;
+  conditions: Array<Words>;
+  sweep: SweepProgress | null;
+  kept_as: string | null;
+  deleted: number;
+  no_room: Words | null;
+  budget: number;
+}
+
+export interface RunOnPrompt {
+  prompt: string;
+  layers: number;
+  heads: number;
+  figures: PromptFigures;
+}
+
+export interface RunRow {
+  name: string;
+  settings: Record<string, any>;
+  step: number;
+  loss: number | null;
+  held_out_loss: number | null;
+  diverged: boolean;
+  parameters: number;
+  seconds: number | null;
+  best_held_out_loss: number | null;
+  best_step: number | null;
+  held_out_key: string | null;
+  weights_saved: boolean;
+}
+
 export interface Sample {
   step: number;
   solution?: Solution;
@@ -698,6 +784,11 @@ export interface Screen {
   no_reading: Words | null;
 }
 
+export interface SettingColumn {
+  name: string;
+  label: Words;
+}
+
 export interface Shape {
   name: string;
   shape: string;
@@ -711,6 +802,20 @@ export interface ShownAttempt {
   hints: number;
   passed: boolean | null;
   result: string;
+}
+
+export interface ShownGroup {
+  name: string;
+  runs: Array<ListedRun>;
+  present: boolean;
+  values: Array<any>;
+  parameters: number;
+  best: Spread | null;
+  best_step: Spread | null;
+  seconds: number | null;
+  wins: boolean;
+  training: Band | null;
+  held_out: Band | null;
 }
 
 export interface Solution {
@@ -734,6 +839,12 @@ export interface SourceFacts {
   example: string;
   accuracy_unit: Words | null;
   pairs: number;
+}
+
+export interface Spread {
+  mean: number;
+  low: number;
+  high: number;
 }
 
 export interface Started {
@@ -780,6 +891,29 @@ export interface Strip {
   axis: string;
 }
 
+export interface SweepEstimate {
+  runs: number;
+  seconds: number;
+  may_not_fit: boolean;
+}
+
+export interface SweepOptions {
+  variables: Array<Variable>;
+  questions: Array<ReadyQuestion>;
+  most_seeds: number;
+}
+
+export interface SweepOutcome {
+  rows: Array<RunRow>;
+  left: number;
+}
+
+export interface SweepProgress {
+  finished: number;
+  size: number;
+  question: string | null;
+}
+
 export interface Task {
   text: Words;
   formula: string;
@@ -816,6 +950,18 @@ export interface TrainResult {
   remaining: number;
   old_loss: number | null;
   at_floor: boolean;
+}
+
+export interface Trend {
+  label: Words;
+  x: Array<number>;
+}
+
+export interface Variable {
+  name: string;
+  label: Words;
+  choices: Array<string | boolean> | null;
+  suggested: Array<any>;
 }
 
 export interface WrittenExample {

@@ -10,12 +10,13 @@ from .failures import NAME, report
 from .fine_tuning import fine_tune
 from .opening import open_page
 from .options import Language
+from .sweeping import sweep
 from .training import train
 
 # Plain help starts faster than Rich's, and reads nothing as markup.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 app.command("open")(open_page)
-for command in (train, fine_tune, generate, examples, ask, tokenize, evaluate, export, collect):
+for command in (train, fine_tune, sweep, generate, examples, ask, tokenize, evaluate, export, collect):
     app.command()(command)
 
 

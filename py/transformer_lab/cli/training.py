@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -33,18 +33,22 @@ LOSS = Words("loss {loss:.4f}", "损失 {loss:.4f}")
 SECONDS_BETWEEN_SAVES = 20  # leaves time for a slow step and the writing, within the 30 that the manual promises
 BYTES_PER_PARAMETER, BYTES_PER_STEP = 20, 20  # what training can add to a file: the best step's state, and the curves
 
+Example = Annotated[str | None, typer.Option(help=f"Learn from built-in data: {', '.join(EXAMPLES)}.")]
+Preset = Annotated[str | None, typer.Option(help=f"Sets whatever is not given: {', '.join(PRESETS)}.")]
+PartFiles = Annotated[
+    list[str] | None, typer.Option(metavar="SLOT=FILE", help="Check and use a part of your own. May be repeated.")
+]
+
 
 @with_settings(REBUILD, "micro")
 def train(
     corpus: CorpusFiles = None,
-    example: Annotated[str | None, typer.Option(help=f"Learn from built-in data: {', '.join(EXAMPLES)}.")] = None,
+    example: Example = None,
     resume: Annotated[str | None, typer.Option(help="Go on with this experiment file.")] = None,
     out: Annotated[str | None, typer.Option(help="The experiment file to write. [default: the resumed one]")] = None,
     steps: Steps = None,
-    preset: Annotated[str | None, typer.Option(help=f"Sets whatever is not given: {', '.join(PRESETS)}.")] = None,
-    part: Annotated[
-        list[str] | None, typer.Option(metavar="SLOT=FILE", help="Check and use a part of your own. May be repeated.")
-    ] = None,
+    preset: Preset = None,
+    part: PartFiles = None,
     trust_code: TrustCode = False,
     encoding: Encoding = "utf-8",
     force: Force = False,
@@ -52,28 +56,52 @@ def train(
     **settings: Any,
 ) -> None:
     """Train a new model, or go on with a saved one."""
-    if [corpus or None, example, resume].count(None) != 2:
-        raise Refusal("one_source")
-    if (out := out or resume) is None:
-        raise Refusal("needs_out")
-    settings = checked(REBUILD, given(settings))
-    output = OutputFile(out, force, [*(corpus or []), *(each.partition("=")[2] for each in part or [])], resume)
-    if resume is not None:
-        lab = _resumed(resume, language, trust_code, given({"preset": preset, "part": part}) | settings)
-    elif example is not None:
-        lab = Lab(example, language)
-        settings = add_parts(lab, part or []) | settings
-        lab.rebuild(preset=preset, **(settings if preset else EXAMPLES[example].settings | settings))
-    elif corpus:
-        lab = Lab(language=language)
-        settings = add_parts(lab, part or []) | settings
-        lab.rebuild(read_corpus(corpus, encoding), preset=preset, **settings)
+    start = Start(corpus, example, resume, preset, part, settings, encoding, language, trust_code)
+    lab, output, out = start.prepared(out, force)
     train_and_report(lab, steps, output, out)
+
+
+class Start(NamedTuple):
+    """The options that say which experiment to begin with."""
+
+    corpus: list[str] | None
+    example: str | None
+    resume: str | None
+    preset: str | None
+    part: list[str] | None
+    settings: dict[str, Any]
+    encoding: str
+    language: str
+    trust_code: bool
+
+    def prepared(self, out: str | None, force: bool) -> tuple[Lab, OutputFile, str]:
+        """The output is checked first, so that a path that cannot be written costs nothing."""
+        if [self.corpus or None, self.example, self.resume].count(None) != 2:
+            raise Refusal("one_source")
+        if (out := out or self.resume) is None:
+            raise Refusal("needs_out")
+        settings = checked(REBUILD, given(self.settings))
+        inputs = [*(self.corpus or []), *(each.partition("=")[2] for each in self.part or [])]
+        output = OutputFile(out, force, inputs, self.resume)
+        return self._lab(settings), output, out
+
+    def _lab(self, settings: dict[str, Any]) -> Lab:
+        preset, example = self.preset, self.example
+        if self.resume is not None:
+            changes = given({"preset": preset, "part": self.part}) | settings
+            return _resumed(self.resume, self.language, self.trust_code, changes)
+        lab = Lab("default" if example is None else example, self.language)
+        settings = add_parts(lab, self.part or []) | settings
+        if example is not None:
+            lab.rebuild(preset=preset, **(settings if preset else EXAMPLES[example].settings | settings))
+        else:
+            lab.rebuild(read_corpus(self.corpus or [], self.encoding), preset=preset, **settings)
+        return lab
 
 
 def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) -> None:
     steps = lab.state.controls.steps if steps is None else steps
-    with _stop_requests() as requests:  # until the file is written, so that a second Ctrl-C loses nothing
+    with stop_requests() as requests:  # until the file is written, so that a second Ctrl-C loses nothing
         result = _run_and_save(lab, steps, output, requests)
     if result.remaining:
         raise Refusal("stopped", step=result.step, left=result.remaining, file=terminal.readable(out))
@@ -90,7 +118,7 @@ def _resumed(path: str, language: str, trust_code: bool, settings: dict[str, Any
     return lab
 
 
-def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[int]) -> TrainResult:
+def _run_and_save(lab: Lab, steps: int, output: OutputFile, requests: list[int]) -> TrainResult:
     start, begun = lab.step, False
 
     def latest_loss() -> str:
@@ -113,7 +141,7 @@ def _run_and_save(lab: Lab, steps: int, output: OutputFile, stop_requests: list[
             output.check_room(len(lab.save().encode()) + BYTES_PER_PARAMETER * parameters + BYTES_PER_STEP * total)
             terminal.tell(STARTING.say(lab.language, parameters=parameters, start=start, end=start + total))
             _tell_of_the_floor(lab, total)
-        if stop_requests:
+        if requests:
             raise Stop
         save_when_due(done, total)
         show(done, total)
@@ -138,7 +166,7 @@ def _tell_of_the_floor(lab: Lab, steps: int) -> None:
 
 
 @contextmanager
-def _stop_requests() -> Iterator[list[int]]:
+def stop_requests() -> Iterator[list[int]]:
     """Ctrl-C, a job scheduler's SIGTERM or a closed terminal is only noted. The run then stops between two steps."""
     requests: list[int] = []
     numbers = [signal.SIGINT, signal.SIGTERM]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..data.text import clean_prompt
 from ..errors import Refusal
-from ..limits import MAX_EXPERIMENT_BYTES
+from ..limits import CURVE_POINTS, MAX_EXPERIMENT_BYTES
 from ..own_parts.collection import code_in
 from ..rules import completed
 from ..training.state import TrainState
@@ -15,6 +15,8 @@ from . import strict_json
 from .agreement import Fields, agreed, require
 from .arrays import as_vector
 from .experiment import Experiment, Snapshot
+from .kept import AXES, KeptRun, shared
+from .kept_file import restore_texts
 from .saved import Saved
 from .schema import EXPERIMENT, FILE, FORMAT, VERSION
 from .upgrade import from_version_1
@@ -40,10 +42,27 @@ def checked_file(document: str | bytes, bundled: bool = False) -> Fields:
             raw = from_version_1(raw)
         elif bundled:
             raw = completed(FILE, raw)
+        restore_texts(raw)
         fields = agreed(FILE(raw, ""))
+        fields["runs"] = _agreed_runs(fields)
         answers = fields["worksheet"].answers
         require(len({answer.lesson for answer in answers}) == len(answers), "worksheet.answers", "lesson")
         return fields
+
+
+def _agreed_runs(fields: Fields) -> list[Fields]:
+    runs, sources = fields["runs"], [] if fields["source"].old else [fields["source"]]
+    require(len({run["name"] for run in runs}) == len(runs), "runs", "name")
+    for run in runs:
+        result = run["result"]
+        for curve in (result.training, result.held_out):
+            is_sound = len(curve) == len(AXES) + 1 and curve.shape[1] <= CURVE_POINTS
+            require(is_sound and bool((curve[0, 1:] > curve[0, :-1]).all()), "runs.result", "shape")
+        if run["experiment"]:
+            own = run["experiment"] = agreed(run["experiment"])
+            own["source"] = shared(own["source"], sources)
+            require(own["state"]["step"] == result.step, "runs.result.step", "runs.experiment.state.step")
+    return list(runs)
 
 
 def built_file(fields: Fields, trust_code: bool = False) -> Saved:
@@ -52,6 +71,10 @@ def built_file(fields: Fields, trust_code: bool = False) -> Saved:
         experiment = built_experiment(fields)
         fields = fields | {"controls": fields["controls"]._replace(prompt=clean_prompt(fields["controls"].prompt))}
         fields["controls"].check(experiment.config, "controls.")
+        fields["runs"] = tuple(
+            KeptRun(**run | {"experiment": run["experiment"] and built_experiment(run["experiment"])})
+            for run in fields["runs"]
+        )
     return Saved(experiment, **{name: fields[name] for name in Saved._fields[1:]})
 
 

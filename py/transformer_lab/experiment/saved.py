@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..own_parts.collection import Parts
 from .experiment import DEFAULT_CONTROLS, DEFAULT_SAMPLING, Controls, Experiment, Sampling
+from .kept import Runs
 from .worksheet import Worksheet
 
 
@@ -13,3 +14,4 @@ class Saved(NamedTuple):
     sampling: Sampling = DEFAULT_SAMPLING
     worksheet: Worksheet = Worksheet()
     parts: Parts = ()
+    runs: Runs = ()

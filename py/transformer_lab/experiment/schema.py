@@ -9,16 +9,18 @@ from ..data.kinds import SOURCE
 from ..data.vocabulary import Vocabulary
 from ..limits import declared
 from ..own_parts.collection import PartList
-from ..rules import Field, ListOf, Maybe, Number, Record, Row, Text, anything, whole
+from ..rules import Field, ListOf, Maybe, Number, Record, Row, Text, anything, flag, whole
 from ..training.recipe import Recipe
 from ..training.state import Run, Score
 from .arrays import FLOAT32_MAX, MOST_TENSORS, ArrayOf, TensorsOf
 from .experiment import Controls, Edit, Evaluation, Generated, Sampling
+from .kept import Result, run_name
 from .worksheet import WORKSHEET
 
 FORMAT, VERSION = "micro-transformer-lab", 2
 
 STEP, LOSS, RECORDS = whole(0, limits.MAX_TOTAL_STEPS), Number(0, FLOAT32_MAX), ArrayOf(low=0, axes=1)
+SECONDS, KEY = Number(0, 1e12), Text(100)
 TOKEN = Text(limits.MAX_TOKEN_LENGTH, shortest=1)
 SAMPLING = Record(declared(limits.SAMPLING), Sampling)
 VOCABULARY = Record(
@@ -47,6 +49,7 @@ RUN = Record(
         "steps": whole(1, limits.MAX_TOTAL_STEPS),
         "engine": limits.CONTROLS["engine"].rule,
         "settings": Record(declared(limits.TUNABLE)),
+        "seconds": Field(Maybe(SECONDS), lacking=None),
     },
     Run,
 )
@@ -72,7 +75,10 @@ STAGE = Record(
         "loss": Field(RECORDS, "An array with each step's batch loss"),
         "gradient_norm": Field(RECORDS, "Likewise the gradient's norm, before clipping"),
         "scores": Field(ListOf(Row(SCORE), limits.MAX_SCORES), "Rows with the values of a `score`, in that order"),
-        "runs": Field(ListOf(RUN, limits.MAX_RUNS), "Each with `start`, `steps`, `engine` and the tunable `settings`"),
+        "runs": Field(
+            ListOf(RUN, limits.MAX_RUNS),
+            "Each with `start`, `steps`, `engine`, the tunable `settings`, and the `seconds` that it took, or null",
+        ),
     }
 )
 
@@ -122,6 +128,29 @@ EXPERIMENT = Record(
     }
 )
 
+RESULT = Record(
+    {
+        "key": KEY,
+        "settings": Record(declared(limits.RECIPE | limits.DATA)),
+        "origins": Record(dict.fromkeys(("data", "code", "history"), KEY)),
+        "held_out_key": Maybe(KEY),
+        "tokenizer_key": KEY,
+        "bits_per_nat": Number(1e-3, 1e3),
+        "parameters": whole(1, limits.MAX_PARAMETERS),
+        "step": STEP,
+        "planned": whole(0, 2 * limits.MAX_TOTAL_STEPS),
+        "diverged": flag,
+        "seconds": Maybe(SECONDS),
+        "loss": Maybe(LOSS),
+        "held_out_loss": Maybe(LOSS),
+        "best": Maybe(SCORE),
+        "training": ArrayOf(low=0, axes=2),
+        "held_out": ArrayOf(low=0, axes=2),
+    },
+    Result,
+)
+KEPT_RUN = Record({"name": run_name, "result": RESULT, "swept": flag, "experiment": Maybe(EXPERIMENT)})
+
 FILE = Record(
     {
         "format": Field(anything, f'`"{FORMAT}"`'),
@@ -137,5 +166,11 @@ FILE = Record(
         ),
         "parts": Field(PartList(), "The user's [own parts](parts.md), each with `slot`, `name` and `code`", lacking=[]),
         **EXPERIMENT.fields,
+        "runs": Field(
+            ListOf(KEPT_RUN, limits.MAX_KEPT_RUNS),
+            "The [kept runs](compare.md#in-the-file). Each has a `name`; a `result` with its settings, scores and "
+            "curves; whether it was `swept`; and an `experiment` with the fields from `recipe` to `edits`, or null",
+            lacking=[],
+        ),
     }
 )

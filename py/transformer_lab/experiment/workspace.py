@@ -9,6 +9,7 @@ from ..limits import UNDO_DEPTH
 from ..own_parts.collection import Parts
 from .drafts import Drafts
 from .experiment import Controls, Experiment, Sampling, Snapshot
+from .kept import Runs
 from .saved import Saved
 from .timeline import Timeline
 from .worksheet import Worksheet
@@ -49,16 +50,17 @@ class Workspace:
     unfinished: int = 0  # steps left of a run that was stopped
     drafts: Drafts = field(default_factory=Drafts)
     parts: Parts = ()  # only the user's own workspace has any, and every workspace can use those
+    runs: Runs = ()  # likewise
     past: tuple[Entry, ...] = ()
     future: tuple[Entry, ...] = ()
     unsaved: bool = False
 
     @classmethod
     def of(cls, saved: Saved) -> "Workspace":
-        return cls(saved.experiment, saved.controls, saved.sampling, parts=saved.parts)
+        return cls(saved.experiment, saved.controls, saved.sampling, parts=saved.parts, runs=saved.runs)
 
     def saved(self, worksheet: Worksheet) -> Saved:
-        return Saved(self.experiment, self.controls, self.sampling, worksheet, parts=self.parts)
+        return Saved(self.experiment, self.controls, self.sampling, worksheet, parts=self.parts, runs=self.runs)
 
     def moved_to(self, experiment: Experiment, **fields: Any) -> "Workspace":
         """With another state of the experiment, or another experiment. It is not yet an undo entry."""

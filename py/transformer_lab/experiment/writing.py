@@ -8,13 +8,25 @@ import numpy as np
 from ..limits import MAX_PARAMETERS_WITH_SAVED_BEST
 from ..training.state import TrainState
 from .experiment import Experiment, Snapshot
+from .kept_file import share_texts, without_room
 from .saved import Saved
 from .schema import EXPERIMENT, FILE, FORMAT, VERSION
 
 
 def write_experiment(saved: Saved) -> str:
     fields = {"format": FORMAT, "version": VERSION, **saved._asdict(), **experiment_fields(saved.experiment)}
-    return json.dumps(FILE.write(fields), ensure_ascii=False, allow_nan=False)
+    document = FILE.write(fields | {"runs": _kept_runs(saved)})
+    share_texts(document)
+    return json.dumps(document, ensure_ascii=False, allow_nan=False)
+
+
+def _kept_runs(saved: Saved) -> list[dict[str, Any]]:
+    left_out = without_room(saved.experiment, saved.runs)
+    whole = (None if run.name in left_out else run.experiment for run in saved.runs)
+    return [
+        run._asdict() | {"experiment": experiment and experiment_fields(experiment)}
+        for run, experiment in zip(saved.runs, whole, strict=True)
+    ]
 
 
 def experiment_fields(experiment: Experiment) -> dict[str, Any]:

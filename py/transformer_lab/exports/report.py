@@ -17,6 +17,7 @@ from ..training.optimising import optimisers
 from ..training.state import Score, Stage
 from ..words import Words
 from . import report_words as words
+from .runs import report_lines
 
 TOP_CHARACTERS, TEST_TEXT_QUOTED = 5, 80
 # These would drive a terminal, or turn the text after them round.
@@ -33,6 +34,7 @@ def report(saved: Saved, predictor: Predictor, step: int, language: str) -> byte
         words.SAMPLING: writer.generated(),
         words.TEST: writer.evaluation(),
         words.EDITS: writer.edits(),
+        words.KEPT_RUNS: writer.kept_runs(),
         words.LIMITS: (f"- {limit.say(language)}" for limit in words.LIMITS_OF_THE_SCIENCE),
         words.SOURCES: writer.sources(),
     }
@@ -90,6 +92,9 @@ class _Writer:
                 yield f"{self.say(words.CODE)}\n{_quoted(attempt.code.rstrip())}"
                 if attempt.present_result:
                     yield f"{self.say(words.CHECK)}\n{_quoted(attempt.present_result)}"
+
+    def kept_runs(self) -> Iterator[str]:
+        return map(_one_line, report_lines(self.saved.runs, self.language, self.value))
 
     def model(self) -> Iterator[str]:
         config = self.experiment.config

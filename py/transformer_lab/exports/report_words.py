@@ -32,6 +32,7 @@ VALUES = {
     "simd": Words("SIMD", "SIMD"),
 }
 
+KEPT_RUNS = Words("Kept runs", "已保留的运行")
 NAME = Words("Name: {name}", "姓名：{name}")
 LESSON, QUESTION = Words("Lesson: {title}", "课程：{title}"), Words("Question:", "问题：")
 PREDICTION, VERDICT = Words("Prediction:", "预测："), Words("Verdict:", "结论：")

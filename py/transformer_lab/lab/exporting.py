@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ..exports import tables
 from ..exports.huggingface import huggingface_zip, weights_file
 from ..exports.report import report
+from ..exports.runs import runs_csv
 from ..rules import Choice
 from ..words import Words
 from .state import LabState
@@ -14,7 +15,10 @@ EXPORTS: dict[str, Callable[[LabState, str], bytes]] = {
     "attention.csv": lambda now, _: tables.attention_csv(now.controls, now.predictor(), now.displayed.step),
     "training.csv": lambda now, _: tables.training_csv(now.experiment),
     "evaluation.csv": lambda now, _: tables.evaluation_csv(now.experiment),
-    "report.txt": lambda now, language: report(now.saved, now.predictor(), now.displayed.step, language),
+    "runs.csv": lambda now, _: runs_csv(now.work.runs),
+    "report.txt": lambda now, language: report(
+        now.saved._replace(runs=now.work.runs), now.predictor(), now.displayed.step, language
+    ),
     "huggingface.zip": lambda now, _: huggingface_zip(now.experiment, now.displayed),
     "model.safetensors": lambda now, _: weights_file(now.experiment, now.displayed),
 }

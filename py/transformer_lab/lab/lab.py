@@ -1,6 +1,8 @@
 """`Lab`: every command, for the page, its console, the command line and users' own programs."""
 
 import sys
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
@@ -15,6 +17,8 @@ from ..commands import change, control, view
 from ..data.text import clean_prompt, refuse_file_name
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Evaluation, Experiment, Generated, Sampling
+from ..experiment.kept import RunRow
+from ..experiment.kept_file import no_room_for, without_room
 from ..experiment.reading import read_experiment
 from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
@@ -198,6 +202,52 @@ class Lab:
         """A model that was built with it keeps it."""
         adding_parts.remove(self._now, slot, name)
 
+    # Kept runs, which outlive them too. The modules are loaded late, so that the page starts no slower.
+
+    def keep_run(self, name: str | None = None) -> RunRow:
+        """Add the present run to those that are compared."""
+        from . import keeping
+
+        workspace = self._now.workspace
+        return keeping.keep(self.state, workspace.experiment, workspace.unfinished, name, self.language)
+
+    @view
+    def runs(self) -> list[RunRow]:
+        from . import keeping
+
+        return keeping.rows(self.state)
+
+    @change
+    def open_run(self, name: str) -> None:
+        """Make a kept run the experiment. It stays kept as it was, and Undo brings the present one back."""
+        from . import keeping
+
+        keeping.open_run(self._now, name)
+
+    def rename_run(self, name: str, to: str) -> None:
+        from . import keeping
+
+        keeping.rename(self.state, name, to)
+
+    def delete_run(self, name: str) -> None:
+        from . import keeping
+
+        keeping.delete(self.state, [name])
+
+    def sweep(
+        self,
+        vary: Mapping[str, Sequence[Any]] | None = None,
+        seeds: int = 1,
+        steps: int | None = None,
+        progress: OnProgress | None = None,
+    ) -> list[RunRow]:
+        """Train and keep every variation on the present recipe. With nothing to vary, go on with a stopped sweep."""
+        from . import sweeping
+
+        if vary is not None:
+            sweeping.begin(self._now, sweeping.planned(self._now, vary, seeds, steps, self.language))
+        return self._finish(sweeping.go_on(self.state), progress)
+
     # Questions
 
     def show(self, /, **settings: Any) -> None:
@@ -316,8 +366,11 @@ class Lab:
     # Files
 
     def save(self) -> str:
-        """The experiment file's JSON text."""
-        return write_experiment(self._now.saved)
+        """The experiment file's JSON text. It warns first if it has room only for the curves of some kept runs."""
+        saved = self._now.saved
+        if names := without_room(saved.experiment, saved.runs):
+            warnings.warn(no_room_for(names).in_language(self.language), stacklevel=2)
+        return write_experiment(saved)
 
     def export(self, name: str) -> bytes:
         """A file by its name, such as training.csv, report.txt or huggingface.zip: see `exporting.EXPORTS`."""

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..errors import Refusal
+from ..experiment.kept import merged as merged_runs
 from ..experiment.saved import Saved
 from ..experiment.worksheet import Worksheet
 from ..rules import Choice, quoted
@@ -27,7 +28,7 @@ def open_file(
     merged = work.worksheet.merged(theirs) if choice == "merge" else work.worksheet
     unsaved = not on_file or (work.unsaved if choice == "replace" else work.workspaces[OWN].unsaved)
     mine = with_my_parts(state, opened)
-    fields |= {"parts": mine.parts}
+    fields |= {"parts": mine.parts, "runs": merged_runs(work.runs, opened.runs)}
     state.begin("open", mine, own=True, worksheet=theirs if choice == "replace" else None, unsaved=unsaved, **fields)
     if choice != "replace" and merged != work.worksheet:
         state.amend_work(worksheet=merged)

@@ -13,6 +13,8 @@ from ..jobs import Progress, within_progress
 from ..limits import CLOSEST_SCORES, MAX_TOTAL_STEPS, TUNABLE
 from ..training.engine import Engine
 from ..training.state import History, Run, Score
+from ..training.stepping import shards
+from ..training.stopwatch import Stopwatch
 from ..training.trainer import Trainer
 
 SCORING_INTERVALS = (CLOSEST_SCORES, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 100_000)
@@ -39,7 +41,9 @@ class TrainingRun:
         if start + steps > MAX_TOTAL_STEPS:
             raise Refusal("too_many_steps", limit=MAX_TOTAL_STEPS, left=MAX_TOTAL_STEPS - start)
         settings = {name: getattr(recipe, name) for name in TUNABLE}
-        self._runs = experiment.history.with_run(Run(start, steps, engine.name_for(experiment.config), settings)).runs
+        self._entry = Run(start, steps, engine.name_for(experiment.config), settings, 0.0)
+        experiment.history.with_run(self._entry)  # which refuses now, if the log will have no room
+        self._watch = Stopwatch(engine.company if len(shards(recipe, experiment.config)) == 1 else None)
         self._experiment, self._engine, self.start, self.timeline = experiment, engine, start, timeline
         self._trainer = Trainer(source, recipe, experiment.state, experiment.history, engine, steps)
         self._scores, self._best, self._score = list(experiment.history.scores), experiment.best, experiment.score
@@ -60,6 +64,9 @@ class TrainingRun:
 
     def work(self) -> Iterator[Progress]:
         """May be left at any yield: the next run takes a score that this one still owed."""
+        return self._watch.timing(self._work())
+
+    def _work(self) -> Iterator[Progress]:
         trainer = self._trainer
         start, total = trainer.state.step, trainer.end - trainer.state.step
         yield 0, total
@@ -81,7 +88,9 @@ class TrainingRun:
         if step == self.start or self._published == (step, self._score):
             return None
         self._published = (step, self._score)
-        records = trainer.loss, trainer.gradient_norm, tuple(self._scores), self._runs
+        entry = self._entry._replace(steps=step - self.start, seconds=round(self._watch.seconds, 6))
+        runs = self._experiment.history.with_run(entry).runs
+        records = trainer.loss, trainer.gradient_norm, tuple(self._scores), runs
         history = History(*records, experiment.history.earlier).until(step)
         state = best if best and best.step == step else trainer.state.detached()
         return replace(experiment, state=state, history=history, score=self._present_score, best=best)

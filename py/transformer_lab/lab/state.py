@@ -8,7 +8,9 @@ from typing import Any
 from ..analysis.predictor import Predictor
 from ..errors import Refusal
 from ..experiment.experiment import Controls, Experiment, Sampling, Snapshot
+from ..experiment.kept import Runs
 from ..experiment.saved import Saved
+from ..experiment.sweep import Sweep
 from ..experiment.worksheet import Worksheet
 from ..experiment.workspace import Workspace
 from ..jobs import Job, Stop
@@ -35,6 +37,8 @@ class Work:
     lesson_files: Mapping[str, LessonFile] = field(default_factory=dict)  # teachers' lessons, by id
     lesson_progress: Mapping[str, LessonProgress] = field(default_factory=dict)
     cores: int | None = None  # the most to use. It belongs to the computer, so no file holds it.
+    sweep: Sweep | None = None  # the latest
+    deleted_runs: tuple[Runs, ...] = ()  # the latest deletion last
 
     @property
     def workspace(self) -> Workspace:
@@ -43,6 +47,10 @@ class Work:
     @property
     def parts(self) -> Parts:
         return self.workspaces[OWN].parts
+
+    @property
+    def runs(self) -> Runs:
+        return self.workspaces[OWN].runs
 
     @property
     def unsaved(self) -> bool:

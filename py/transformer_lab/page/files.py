@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from ..commands import change, control, view
 from ..errors import Refusal
+from ..experiment.kept_file import no_room_for, without_room
 from ..experiment.reading import read_experiment
 from ..experiment.workspace import Workspace
 from ..experiment.writing import write_experiment
@@ -45,6 +46,14 @@ def save(lab: Lab, lesson: bool) -> ExperimentFile:
     file = document(lab, lesson)
     lab.state.mark_saved(lab.state.work.current if lesson else OWN)
     return file
+
+
+@view
+def no_room(lab: Lab) -> Words | None:
+    """What a file would leave out, for the page to say before it saves."""
+    own = lab.state.work.workspaces[OWN]
+    names = without_room(own.experiment, own.runs)
+    return no_room_for(names) if names else None
 
 
 @view

@@ -69,7 +69,7 @@ def write(lab: Lab, title: str, instructions: str, lesson: str | None, left_out:
     Their worksheet, generated texts, test text, console code and unused parts stay behind.
     """
     work = lab.state.work
-    saved = work.workspaces[OWN].saved(Worksheet())
+    saved = work.workspaces[OWN].saved(Worksheet())._replace(runs=())
     Maybe(Choice(tuple(name for name in Classroom(lab.state).path if name not in left_out)))(lesson, "lesson")
     files = [file.document.decode() for name, file in work.lesson_files.items() if name not in left_out]
     if len(files) > MOST_LESSON_FILES:

@@ -88,7 +88,7 @@ def dropped(lab: Lab, workspace: str, claim: list[str], allowed: bool) -> StashC
     then = lab.state.work.workspaces.get(workspace, lab.state.workspace).moved_to(
         moment.experiment, controls=moment.controls, sampling=moment.sampling
     )
-    whole = then.saved(moment.worksheets[0] if moment.worksheets else BLANK)
+    whole = then.saved(moment.worksheets[0] if moment.worksheets else BLANK)._replace(runs=())  # those are still there
     saved = whole if allowed else public_part(whole)
     return saved and _copy(saved, workspace != OWN)
 

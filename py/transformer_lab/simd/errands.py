@@ -51,6 +51,11 @@ class Errand:
     def under_way(self) -> bool:
         return self._sent.state == "sent"  # type: ignore[no-any-return]
 
+    @property
+    def spent(self) -> float:
+        """The helper's seconds, once the results have been taken."""
+        return float(self._sent.spent)
+
     def results(self) -> Iterator[Any] | None:
         """Each call's result, in memory of its own. None if the helper has not brought them."""
         if self._sent.state != "done":

@@ -73,6 +73,7 @@ class Company:
         self.helpers = helpers(cores)
         self._running: list[tuple[Any, Job[Any]]] = []
         self._away = 0
+        self.helper_seconds = 0.0  # grows in the turn of the job that they were spent on
 
     def chain(self, recording: "Recording", state: Any, stacked: Any) -> Generator[None, None, Iterator[Any] | None]:
         """The results of `errands.in_a_chain`, or None if the caller had better make those calls itself."""
@@ -81,7 +82,9 @@ class Company:
             return None
         self._away += 1
         try:
-            return (yield from fetch(in_a_chain(recording, state, stacked)))
+            results = yield from fetch(errand := in_a_chain(recording, state, stacked))
+            self.helper_seconds += errand.spent
+            return results
         finally:
             self._away -= 1
 

@@ -53,6 +53,17 @@ class Run(NamedTuple):
     steps: int
     engine: str
     settings: dict[str, Any]
+    seconds: float | None = None  # as measured; None in a file that is older than this field
+
+    def cut_to(self, steps: int) -> "Run":
+        steps = min(steps, self.steps)
+        return self._replace(steps=steps, seconds=self.seconds and self.seconds * (steps / self.steps))
+
+
+def _as_one(runs: list[Run]) -> Run:
+    seconds = [run.seconds for run in runs]
+    total = None if None in seconds else sum(filter(None, seconds), 0.0)
+    return runs[0]._replace(steps=sum(run.steps for run in runs), seconds=total)
 
 
 class Stage(NamedTuple):
@@ -103,13 +114,12 @@ class History:
         """When the log is full, neighbouring runs with the same engine and settings become one."""
         runs = (*self.runs, run)
         if len(runs) > MAX_RUNS:
-            alike = [list(group) for _, group in groupby(runs, lambda each: (each.engine, each.settings))]
-            runs = tuple(group[0]._replace(steps=sum(each.steps for each in group)) for group in alike)
+            runs = tuple(_as_one(list(alike)) for _, alike in groupby(runs, lambda each: (each.engine, each.settings)))
         if len(runs) > MAX_RUNS:
             raise Refusal("too_many_runs", limit=MAX_RUNS)
         return replace(self, runs=runs)
 
     def until(self, step: int) -> "History":
-        runs = tuple(run._replace(steps=min(run.steps, step - run.start)) for run in self.runs if run.start < step)
+        runs = tuple(run.cut_to(step - run.start) for run in self.runs if run.start < step)
         scores = tuple(score for score in self.scores if score.step <= step)
         return History(self.loss[:step], self.gradient_norm[:step], scores, runs, self.earlier)

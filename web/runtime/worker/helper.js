@@ -19,11 +19,12 @@ export function helper() {
     // One page more, for loads that run past the last element.
     memory.grow(Math.max(0, Math.ceil((end - memory.buffer.byteLength) / PAGE) + 1));
     new Uint8Array(memory.buffer).set(new Uint8Array(crate, 0, size));
-    const width = calls.length / count;
+    const [width, begun] = [calls.length / count, performance.now()];
     for (let at = 0; at < calls.length; at += width) {
       if (run(...calls.subarray(at, at + width))) return postMessage(null); // Python will meet the same fault
     }
     new Uint8Array(crate).set(new Uint8Array(memory.buffer, start, end - start));
+    new DataView(crate).setFloat64(end - start, (performance.now() - begun) / 1000); // after the results
     postMessage(crate, { transfer: [crate] });
   };
   postMessage(null);

@@ -21,6 +21,8 @@ class Errand {
   state = "sent";
   /** @type {ArrayBuffer | null} */
   crate = null;
+  /** The seconds that the helper worked on it, once its results are taken. */
+  spent = 0;
 
   /** @param {number} size of its results @param {number} seconds */
   constructor(size, seconds) {
@@ -31,6 +33,7 @@ class Errand {
   /** The results, which last until the next errand is sent. */
   take() {
     const crate = /** @type {ArrayBuffer} */ (this.crate);
+    this.spent = new DataView(crate).getFloat64(this.size);
     spareCrates.push(crate);
     this.crate = null;
     return new Uint8Array(crate, 0, this.size);
@@ -107,7 +110,7 @@ export const helpers = {
     const errand = new Errand(end - start, seconds);
     const given = bytes.getBuffer("u8");
     const size = given.nbytes;
-    const crate = crateFor(Math.max(size, errand.size));
+    const crate = crateFor(Math.max(size, errand.size + Float64Array.BYTES_PER_ELEMENT));
     new Uint8Array(crate).set(/** @type {Uint8Array} */ (given.data));
     given.release();
     chosen.worker.postMessage({ number, module, crate, size, calls, count, start, end }, [module.buffer, crate]);

@@ -1,0 +1,96 @@
+"""Turns a request for a sweep into one, or refuses it before anything is trained."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from .. import limits
+from ..data.kinds import resettled
+from ..data.source import Source
+from ..errors import Refusal
+from ..experiment.sweep import Sweep, Variant
+from ..model.part import Part
+from ..rules import Choice, ListOf, anything, quoted, whole
+from ..training.cores import helpers
+from ..training.recipe import Recipe
+from ..training.speed import seconds_per_step
+from ..training.stepping import MOST_RUNS_AT_ONCE, shards
+from ..words import Words
+
+VARIABLE = {name: setting for name, setting in (limits.RECIPE | limits.DATA).items() if name != "seed"}
+SEEDS = Words("The number of seeds", "种子数")
+SWITCH = {True: Words("on", "开"), False: Words("off", "关")}
+SCORING_SHARE, SECONDS_TO_BEGIN, GAIN_OF_A_CORE = 0.1, 0.15, 0.6
+
+Changes = Mapping[str, Any]
+
+
+def grid(vary: Any, language: str) -> dict[str, Changes]:
+    """Every combination of the values, by its label."""
+    if not isinstance(vary, Mapping) or not 1 <= len(vary) <= limits.MAX_VARIED:
+        raise Refusal("sweep_settings", limit=limits.MAX_VARIED, value=quoted(vary))
+    if "seed" in vary:
+        raise Refusal("sweep_seed")
+    columns = []
+    for name, values in vary.items():
+        setting = VARIABLE[Choice(tuple(VARIABLE))(name, Words("The setting", "设置"))]
+        listed = list(values) if isinstance(values, range | np.ndarray) else values
+        given = ListOf(anything, limits.MAX_SWEEP_VALUES, 1)(listed, setting.label)
+        columns.append([(name, value) for value in dict.fromkeys(setting.rule(each, setting.label) for each in given)])
+
+    def said(name: str, value: Any) -> str:
+        spelled = SWITCH[value].in_language(language) if isinstance(value, bool) else str(value).removesuffix(".0")
+        return f"{VARIABLE[name].label.in_language(language)} {spelled}"
+
+    return {", ".join(said(*pair) for pair in chosen): dict(chosen) for chosen in product(*columns)}
+
+
+def variants(
+    source: Source, settings: Changes, changes: Mapping[str, Changes], parts: Sequence[Part] = ()
+) -> tuple[Variant, ...]:
+    """Each is what a rebuild with `settings` and its changes would make."""
+    sources: dict[object, Source] = {}
+
+    def variant(label: str, own: Changes) -> Variant:
+        data = limits.among(limits.DATA, own)
+        try:
+            if (key := tuple(data.items())) not in sources:
+                sources[key] = resettled(source, data)
+            recipe = Recipe(**limits.among(limits.RECIPE, {**settings, **own, "seed": 0})).with_parts(parts)
+            recipe.check(sources[key])
+        except Refusal as refusal:
+            raise Refusal("bad_variant", label=label, reason=refusal.words) from None
+        return Variant(label, sources[key], recipe)
+
+    return tuple(variant(label, own) for label, own in changes.items())
+
+
+def sweep_of(chosen: Iterable[Variant], seeds: Any, steps: Any, language: str, question: str | None = None) -> Sweep:
+    steps = limits.checked(limits.CONTROLS, {"steps": steps})["steps"]
+    return Sweep(tuple(chosen), whole(1, limits.MAX_SEEDS)(seeds, SEEDS), steps, language, question)
+
+
+def memory_needed(sweep: Sweep) -> int:
+    """By the runs that are left: the weights and the optimiser's state, now and at the best step."""
+
+    def floats(variant: Variant) -> int:
+        sets = 6 if variant.source.holds_out else 3
+        return sets * variant.recipe.model(variant.source).parameter_count + 2 * sweep.steps
+
+    return 4 * sum(floats(sweep.variant(number)) for number in sweep.left)
+
+
+def seconds_needed(sweep: Sweep, engine_name: str, cores: int | None) -> float:
+    """By the runs that are left, on this device."""
+
+    def seconds(number: int) -> float:
+        _, source, recipe = sweep.variant(number)
+        config, done = recipe.model(source), sweep.under_way[number].state.step if number in sweep.under_way else 0
+        alone = (sweep.steps - done) * seconds_per_step(recipe, config, engine_name, cores) * (1 + SCORING_SHARE)
+        goes_together = engine_name == "simd" and len(shards(recipe, config)) == 1
+        helping = min(helpers(cores), len(sweep.left) - 1, MOST_RUNS_AT_ONCE // 2) if goes_together else 0
+        return SECONDS_TO_BEGIN + alone / (1 + GAIN_OF_A_CORE * helping)
+
+    return sum(map(seconds, sweep.left))

@@ -1,0 +1,121 @@
+"""Sums an experiment up as a `Result`: its settings, its scores, and its curves along every axis."""
+
+import math
+import zlib
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..analysis import learning
+from ..data.source import Source
+from ..data.windows import Windows
+from ..experiment.experiment import Experiment
+from ..experiment.kept import KeptRun, Result, RunRow
+from ..limits import CURVE_POINTS, TUNABLE
+from ..model.config import Array
+from ..training.recipe import Recipe
+from ..training.speed import arithmetic_per_step
+from ..training.state import Stage
+
+PREVIEW = 16  # characters of its data that stand for it
+
+
+class Measures(NamedTuple):
+    """Of a source, on its fixed windows."""
+
+    characters_per_window: float
+    bits_per_nat: float
+    data: str
+
+
+def result_of(experiment: Experiment, planned: int | None = None, diverged: bool = False) -> Result:
+    source, history, step = experiment.source, experiment.history, experiment.state.step
+    settings = experiment.recipe.settings | source.settings._asdict()
+    measures = _measures(source, experiment.recipe.windows)
+    origins = {"data": measures.data, "code": _code(experiment), "history": _changes(experiment)}
+    scores = history.scores_with(experiment.score) if source.holds_out else ()
+    best, stride = experiment.best_score, math.ceil(len(scores) / (CURVE_POINTS - 2)) or 1
+    drawn = sorted({each.step: each.loss for each in (*scores[::stride], *scores[-1:], best) if each}.items())
+    training = learning.curve(history.loss, CURVE_POINTS) if step else None
+    seconds = [run.seconds for stage in experiment.stages for run in stage.runs]
+    return Result(
+        key=_digest(repr((settings, origins, step, diverged)).encode() + experiment.state.weights.tobytes()),
+        settings=settings,
+        origins=origins,
+        held_out_key=source.held_out_key,
+        tokenizer_key=_digest(repr(source.vocabulary.merges).encode()),
+        bits_per_nat=measures.bits_per_nat,
+        parameters=experiment.config.parameter_count,
+        step=step,
+        planned=planned or step,
+        diverged=diverged,
+        seconds=None if None in seconds else sum(filter(None, seconds), 0.0),
+        loss=float(history.loss[-1]) if step else None,
+        held_out_loss=experiment.score.loss if experiment.score and source.holds_out else None,
+        best=best,
+        training=_curve(experiment, training.steps, training.mean) if training else _curve(experiment, [], []),
+        held_out=_curve(experiment, [at for at, _ in drawn], [loss for _, loss in drawn]),
+    )
+
+
+def row_of(run: KeptRun, weights_saved: bool) -> RunRow:
+    result, best = run.result, run.result.best
+    outcome = result.step, result.loss, result.held_out_loss, result.diverged, result.parameters, result.seconds
+    loss, step = (best.loss, best.step) if best else (None, None)
+    return RunRow(run.name, dict(result.settings), *outcome, loss, step, result.held_out_key, weights_saved)
+
+
+def _curve(experiment: Experiment, steps: Array | list[int], losses: Array | list[float]) -> Array:
+    """Each call of `train` was timed as a whole, so within one the seconds are shared evenly among its steps."""
+    costs = [(0.0, 0.0, 0.0, 0.0)]
+    for stage in experiment.stages:
+        characters, arithmetic = _cost_of_a_step(experiment, stage)
+        costs += [(run.steps, run.steps * characters, run.steps * arithmetic, run.seconds or 0) for run in stage.runs]
+    so_far = np.cumsum(costs, axis=0).T
+    return np.array([*(np.interp(steps, so_far[0], spent) for spent in so_far), losses], np.float32)
+
+
+def _cost_of_a_step(experiment: Experiment, stage: Stage) -> tuple[float, int]:
+    recipe = Recipe(**experiment.recipe.settings | stage.schedule, own_parts=experiment.recipe.own_parts)
+    characters = recipe.batch * _measures(stage.source, recipe.windows).characters_per_window
+    return characters, arithmetic_per_step(recipe, recipe.model(stage.source))
+
+
+@lru_cache(16)
+def _measures(source: Source, windows: Windows) -> Measures:
+    batch = source.fixed_windows(windows)
+    # A question is read though it is not scored. Only what follows a row's last scored place is padding.
+    read = np.cumsum(batch.loss_weights[:, ::-1] > 0, axis=1)[:, ::-1] > 0
+    characters = float(source.vocabulary.lengths[batch.targets][read].sum()) / len(read)
+    beginning = " ".join(source.content[:PREVIEW].split())
+    data = source.name or f"{beginning}… #{_digest(source.content.encode())[:6]}"
+    return Measures(characters, source.bits_per_character(1, batch), data)
+
+
+def _code(experiment: Experiment) -> str:
+    """Two parts may have the same name and different code."""
+    parts = experiment.recipe.own_parts
+    return "#" + _digest(repr(sorted((part.slot, part.own_code) for part in parts)).encode())[:6] if parts else ""
+
+
+def _changes(experiment: Experiment) -> str:
+    """What its settings do not tell: earlier stages, rates that were changed on the way, and edits to the weights."""
+    (*earlier, present), rates = experiment.stages, {name: getattr(experiment.recipe, name) for name in TUNABLE}
+
+    def tuned(stage: Stage, final: dict[str, object]) -> list[tuple[int, object]]:
+        settings = [*((run.start, run.settings) for run in stage.runs), (stage.end, final)]
+        return [(start, before) for (_, before), (start, after) in pairwise(settings) if before != after]
+
+    def told(stage: Stage) -> object:
+        schedule = {name: value for name, value in stage.schedule.items() if name != "seed"}
+        content = _digest(stage.source.content.encode())
+        return content, stage.source.settings, stage.end, schedule, tuned(stage, {key: schedule[key] for key in rates})
+
+    changes = [*map(told, earlier), *tuned(present, rates), *experiment.edits]
+    return "#" + _digest(repr((changes, present.mix, present.frozen_tensors)).encode())[:6] if changes else ""
+
+
+def _digest(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}{zlib.adler32(data):08x}"

@@ -1,0 +1,142 @@
+"""Runs that were kept to be compared: what each one is, and the user's collection of them."""
+
+import re
+from collections.abc import Container, Iterable
+from itertools import count
+from typing import Any, NamedTuple
+
+from ..data.source import Source
+from ..data.text import clean
+from ..errors import Refusal
+from ..limits import MAX_KEPT_MEMORY, MAX_KEPT_RUNS, MAX_RUN_NAME, MIB
+from ..model.config import Array
+from ..rules import Text, quoted
+from ..training.state import Score
+from ..words import Words
+from .experiment import Experiment
+
+AXES = ("steps", "characters", "arithmetic", "seconds")
+NAME = Words("The run's name", "运行的名称")
+
+
+class Result(NamedTuple):
+    """All that a comparison needs. It is small, so a file always has room for it."""
+
+    key: str  # equal for the same weights, reached in the same way
+    settings: dict[str, Any]  # of the recipe and of the data
+    origins: dict[str, str]  # what else made it: its "data", own parts' "code", and a "history" of changes
+    held_out_key: str | None
+    tokenizer_key: str
+    bits_per_nat: float  # turns its losses into bits for each character
+    parameters: int
+    step: int
+    planned: int  # the step that it was meant to reach
+    diverged: bool
+    seconds: float | None  # None if it was trained by a version that did not measure them
+    loss: float | None  # of the last batch
+    held_out_loss: float | None  # of the last weights
+    best: Score | None
+    training: Array  # a curve: a row for each of `AXES`, then one of losses
+    held_out: Array
+
+
+class KeptRun(NamedTuple):
+    name: str
+    result: Result
+    experiment: Experiment | None  # None if it comes from a file that had no room for its weights
+    swept: bool = False  # a sweep made it, and could make it again
+
+
+class RunRow(NamedTuple):
+    """What `Lab.runs` says of a run."""
+
+    name: str
+    settings: dict[str, Any]
+    step: int
+    loss: float | None
+    held_out_loss: float | None
+    diverged: bool
+    parameters: int
+    seconds: float | None
+    best_held_out_loss: float | None
+    best_step: int | None
+    held_out_key: str | None  # scores may be ranked only where this is equal
+    weights_saved: bool  # whether a file has room for them
+
+
+Runs = tuple[KeptRun, ...]
+
+
+def run_name(value: Any, _field: object = None) -> str:
+    """One line, with single spaces."""
+    words = " ".join(clean(Text(10 * MAX_RUN_NAME)(value, NAME), 10 * MAX_RUN_NAME, NAME).split())
+    return Text(MAX_RUN_NAME, shortest=1)(words, NAME)
+
+
+def named(runs: Runs, name: Any) -> KeptRun:
+    wanted = run_name(name)
+    if found := [run for run in runs if run.name == wanted]:
+        return found[0]
+    raise Refusal("no_such_run", name=quoted(name))
+
+
+def numbered(name: str, longest: int = MAX_RUN_NAME) -> Iterable[str]:
+    yield name[:longest].rstrip()
+    stem = re.sub(r" \(\d+\)$", "", name)[: longest - 6].rstrip()
+    yield from (f"{stem} ({number})" for number in count(2))
+
+
+def free_name(name: str, taken: Container[str]) -> str:
+    return next(each for each in numbered(name) if each not in taken)
+
+
+def joined(mine: Runs, more: Iterable[KeptRun]) -> Runs:
+    """With more runs. One whose name is taken gets a number."""
+    runs = list(mine)
+    for run in more:
+        runs.append(run._replace(name=free_name(run.name, {each.name for each in runs})))
+    check_room(runs)
+    return tuple(runs)
+
+
+def merged(mine: Runs, theirs: Runs) -> Runs:
+    """With a file's runs, but none that is here already. One that is here without its weights gets the file's."""
+    if not theirs:
+        return mine
+    known = {run.result.key for run in mine}
+    weights = {run.result.key: run.experiment for run in theirs if run.experiment}
+    completed = tuple(run._replace(experiment=run.experiment or weights.get(run.result.key)) for run in mine)
+    return joined(completed, (run for run in theirs if run.result.key not in known))
+
+
+def check_room(runs: Iterable[KeptRun], more_runs: int = 0, more_bytes: int = 0) -> None:
+    runs = list(runs)
+    if len(runs) + more_runs > MAX_KEPT_RUNS:
+        raise Refusal("too_many_kept", count=len(runs) + more_runs, limit=MAX_KEPT_RUNS)
+    if (needed := memory_of(runs) + more_bytes) > MAX_KEPT_MEMORY:
+        raise Refusal("kept_too_large", needed=-(-needed // MIB), limit=MAX_KEPT_MEMORY // MIB)
+
+
+def memory_of(runs: Iterable[KeptRun]) -> int:
+    experiments = [run.experiment for run in runs if run.experiment]
+    texts = {stage.source.content for each in experiments for stage in each.stages}
+    return 4 * sum(map(floats_in, experiments)) + 4 * sum(map(len, texts))
+
+
+def floats_in(experiment: Experiment) -> int:
+    sets = 3 + 3 * bool(experiment.best) + bool(experiment.baseline)
+    return sets * experiment.state.weights.size + 2 * experiment.state.step
+
+
+def shared(source: Source, known: list[Source]) -> Source:
+    """An equal one from `known`, so that a text is held and tokenised once. A new one is added there."""
+
+    def facts(each: Source) -> tuple[object, ...]:
+        return type(each), each.settings, each.content, each.pairs, each.generated, each.vocabulary, each.about
+
+    if source.old:
+        return source
+    if found := next((each for each in known if each is source or facts(each) == facts(source)), None):
+        return found
+    known.append(source)
+    return source

@@ -1,0 +1,102 @@
+"""Kept runs in a file: which of them have room for their weights, and how a text is written only once."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from .. import limits
+from ..errors import Refusal
+from ..rules import whole
+from ..words import Words
+from .experiment import Experiment
+from .kept import Runs, floats_in
+
+# A tensor, a score or a pair is charged far more than its bytes, which keeps a file within the parser's limits too.
+BYTES_FOR_AN_ENTRY = 1024
+SET_ASIDE = 24 * limits.MIB  # for the worksheet, own parts, generated texts and the runs' curves, at their largest
+SHARED = ("corpus", "own_pairs", "pairs")  # the fields of a source that may be long
+MOST_NAMED = 5
+NO_ROOM = Words(
+    "A file gives kept runs at most {limit} MiB, so it leaves out the weights of {count}: {names}. Their curves and "
+    "scores are saved, but they cannot be opened from that file. Deleting other runs makes room.",
+    "一个文件最多给已保留的运行 {limit} MiB，所以其中 {count} 个的权重存不下：{names}。"
+    "它们的曲线和分数照常保存，但无法再从该文件打开。删除别的运行可以腾出空间。",
+)
+
+
+def without_room(experiment: Experiment, runs: Runs) -> list[str]:
+    """The names of the runs whose weights a file must leave out: a sweep's first, and the oldest first."""
+    if not runs:
+        return []
+    written: set[object] = set()
+    own = _size(experiment, written)
+    room = min(limits.MAX_KEPT_BYTES, limits.MAX_EXPERIMENT_BYTES - SET_ASIDE - own)
+    left_out = set()
+    for run in sorted(runs, key=lambda run: not run.swept)[::-1]:
+        if run.experiment:
+            size = _size(run.experiment, with_its_texts := set(written))
+            if size > room:
+                left_out.add(run.name)
+            else:
+                room, written = room - size, with_its_texts
+    return [run.name for run in runs if run.name in left_out]
+
+
+def no_room_for(names: list[str]) -> Words:
+    listed = ", ".join(f"“{name}”" for name in names[:MOST_NAMED]) + ", …" * (len(names) > MOST_NAMED)
+    return NO_ROOM.filled(limit=limits.MAX_KEPT_BYTES // limits.MIB, count=len(names), names=listed)
+
+
+def _size(experiment: Experiment, written: set[object]) -> int:
+    """No less than its bytes in a file that has these texts already. Its own are added to them."""
+    vocabulary, stages = experiment.vocabulary, experiment.stages
+    entries = 7 * len(experiment.config.shapes) + len(experiment.edits) + 8
+    entries += sum(len(stage.scores) + len(stage.runs) + 4 for stage in stages) + len(vocabulary) // 8
+    code = [edit.code for edit in experiment.edits] + [part.own_code or "" for part in experiment.recipe.own_parts]
+    size = floats_in(experiment) * 16 // 3 + entries * BYTES_FOR_AN_ENTRY + 6 * sum(map(len, code))
+    for source in (stage.source for stage in stages):
+        for text, count in ((source.corpus, 0), (source.pairs, len(source.pairs))):
+            if text not in written:
+                written.add(text)
+                size += _json_bytes(text) + count * BYTES_FOR_AN_ENTRY
+    return size
+
+
+@lru_cache(8)
+def _json_bytes(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False).encode())
+
+
+def share_texts(document: dict[str, Any]) -> None:
+    """In a kept run, a text that the file has already becomes its number among the file's texts."""
+    texts: list[Any] = []
+    for source, key, is_kept in _texts_in(document):
+        if is_kept and source[key] in texts:
+            source[key] = texts.index(source[key])
+        else:
+            texts.append(source[key])
+
+
+def restore_texts(document: dict[str, Any]) -> None:
+    """The reverse, before any field is checked. A few bytes can name a long text, so the naming has a limit too."""
+    texts: list[Any] = []
+    for count, (source, key, is_kept) in enumerate(_texts_in(document)):
+        if count > len(SHARED) * limits.MAX_STAGES * (limits.MAX_KEPT_RUNS + 1):
+            raise Refusal("json_too_complex", field="runs")
+        if is_kept and type(source[key]) is int:
+            source[key] = texts[whole(0, len(texts) - 1)(source[key], f"runs.source.{key}")]
+        else:
+            texts.append(source[key])
+
+
+def _texts_in(document: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str, bool]]:
+    """Whatever has another shape is passed over, and left for the schema to refuse."""
+
+    def inside(value: Any, key: str, kind: type) -> Any:
+        return value[key] if isinstance(value, dict) and isinstance(value.get(key), kind) else kind()
+
+    for experiment in (document, *(inside(run, "experiment", dict) for run in inside(document, "runs", list))):
+        for stage in inside(experiment, "history", list):
+            source = inside(stage, "source", dict)
+            yield from ((source, key, experiment is not document) for key in SHARED if source.get(key, []) != [])

@@ -1,0 +1,71 @@
+"""Kept runs as a table, and as a section of the report."""
+
+from collections.abc import Callable, Iterator
+
+from ..comparing import groups
+from ..comparing.verdict import verdict
+from ..experiment.kept import KeptRun, Runs
+from ..limits import DATA, RECIPE
+from ..words import Words
+from .spreadsheet import as_text, write_csv
+
+OUTCOME = ("step", "loss", "held_out_loss", "diverged", "parameters", "seconds")
+SCORES = ("best_held_out_loss", "best_step", "best_bits_per_character", "held_out_text")
+ORIGINS = ("data", "code", "history")
+RUN = Words("{parameters} parameters, step {step}", "{parameters} 个参数，第 {step} 步")
+BEST = Words("best held-out loss {loss:.4f} at step {step}", "最佳留出损失 {loss:.4f}（第 {step} 步）")
+BEST_IN_BITS = Words("{bits:.4f} bits per character", "每字符 {bits:.4f} 比特")
+LOSS = Words("last batch loss {loss:.4f}", "最后一批的损失 {loss:.4f}")
+SECONDS = Words("{seconds:.2f} s", "{seconds:.2f} 秒")
+DIVERGED = Words("diverged", "已发散")
+SEEDS = Words(
+    "Over {count} seeds, the best held-out loss has mean {mean:.4f} and range {low:.4f}–{high:.4f}.",
+    "{count} 个种子的最佳留出损失：平均 {mean:.4f}，范围 {low:.4f}–{high:.4f}。",
+)
+IN_BITS = Words(
+    "The tokenizers differ, so means and rankings are in bits per character.",
+    "分词方式不同，所以平均值和排名都按每字符比特数计。",
+)
+
+
+def runs_csv(runs: Runs) -> bytes:
+    """A row for each run. Scores may be ranked only where `held_out_text` is the same."""
+
+    def row(run: KeptRun) -> list[object]:
+        result, best = run.result, run.result.best
+        scores = (best.loss, best.step, best.loss * result.bits_per_nat) if best else (None, None, None)
+        chosen = [*(result.origins[name] for name in ORIGINS), *(result.settings[name] for name in RECIPE | DATA)]
+        cells = [run.name, *(getattr(result, name) for name in OUTCOME), *scores, result.held_out_key, *chosen]
+        return [
+            as_text(cell) if isinstance(cell, str) else int(cell) if isinstance(cell, bool) else cell for cell in cells
+        ]
+
+    return write_csv(("name", *OUTCOME, *SCORES, *ORIGINS, *RECIPE, *DATA), map(row, runs))
+
+
+def report_lines(runs: Runs, language: str, spelled: Callable[[object], str]) -> Iterator[str]:
+    compared = groups.grouped(runs)
+    names, bits = groups.differing(compared), groups.in_bits(runs)
+    for group in compared:
+        chosen = groups.conditions(group.first)
+        settings = (f"{groups.LABELS[name].in_language(language)} = {spelled(chosen[name]) or '–'}" for name in names)
+        yield f"- {group.name}{': ' * bool(names)}{'; '.join(settings)}"
+        yield from (f"    {run.name}: {'; '.join(_facts(run, language, bits))}" for run in group.runs)
+        if group.best and (count := len(group.runs) - group.diverged) > 1:
+            yield "    " + SEEDS.say(language, count=count, **group.best._asdict())
+    yield from (sentence.in_language(language) for sentence in (*[IN_BITS] * bits, *verdict(compared)))
+
+
+def _facts(run: KeptRun, language: str, bits: bool) -> Iterator[str]:
+    result = run.result
+    yield RUN.say(language, parameters=result.parameters, step=result.step)
+    if result.diverged:
+        yield DIVERGED.say(language)
+    if result.loss is not None:
+        yield LOSS.say(language, loss=result.loss)
+    if result.best:
+        yield BEST.say(language, loss=result.best.loss, step=result.best.step)
+        if bits:
+            yield BEST_IN_BITS.say(language, bits=result.best.loss * result.bits_per_nat)
+    if result.seconds is not None:
+        yield SECONDS.say(language, seconds=result.seconds)

@@ -1,0 +1,130 @@
+"""Kept runs come and go. They are the person's, in every workspace, and no change to them is an undo entry."""
+
+import os
+from dataclasses import replace
+
+from ..comparing.results import result_of, row_of
+from ..data.source import Source
+from ..errors import Refusal
+from ..experiment import kept
+from ..experiment.experiment import DEFAULT_CONTROLS, Experiment
+from ..experiment.kept import KeptRun, RunRow, Runs
+from ..experiment.kept_file import without_room
+from ..experiment.saved import Saved
+from ..limits import MAX_KEPT_MEMORY, UNDO_DEPTH
+from ..rules import quoted
+from ..training.engine import Engine
+from ..training.trainer import Trainer
+from ..words import Words
+from .adding_parts import with_my_parts
+from .building import needed_steps
+from .state import OWN, LabState
+
+UNNAMED = Words("Run {number}", "运行 {number}")
+DIVERGENCE = ("diverged", "overflow")  # the refusals that end a run as a result
+
+
+def rows(state: LabState) -> list[RunRow]:
+    own = state.work.workspaces[OWN]
+    left_out = without_room(own.experiment, own.runs)
+    return [row_of(run, bool(run.experiment) and run.name not in left_out) for run in own.runs]
+
+
+def keep(state: LabState, experiment: Experiment, unfinished: int, name: str | None, language: str) -> RunRow:
+    """With no name, a run that is kept already stays as it is."""
+    runs, name = state.work.runs, None if name is None else kept.run_name(name)
+    diverged = bool(unfinished or not experiment.state.step) and _diverges(experiment, state.engine)
+    result = result_of(experiment, experiment.state.step + unfinished * diverged, diverged)
+    same = [run for run in runs if run.result.key == result.key and name in (None, run.name)]
+    bare = replace(experiment, baseline=None, generated=(), evaluation=None)
+    if same:
+        name = same[0].name
+        if not same[0].experiment:
+            change_runs(state, kept.merged(runs, (KeptRun(name, result, bare),)))
+    else:
+        taken = {run.name for run in runs}
+        if name in taken:
+            raise Refusal("run_name_taken", name=quoted(name))
+        numbers = range(1, len(runs) + 2)
+        name = name or next(free for n in numbers if (free := UNNAMED.say(language, number=n)) not in taken)
+        change_runs(state, kept.joined(runs, [KeptRun(name, result, bare)]))
+    return next(row for row in rows(state) if row.name == name)
+
+
+def keep_replaced(state: LabState, language: str) -> RunRow:
+    """The run that the last rebuild replaced, for as long as Undo could bring it back."""
+    rebuilds = [entry for entry in state.workspace.past if entry.name == "rebuild"]
+    if not rebuilds:
+        raise Refusal("nothing_replaced")
+    moment = rebuilds[-1].moment()
+    return keep(state, moment.experiment, moment.unfinished, None, language)
+
+
+def _diverges(experiment: Experiment, engine: Engine) -> bool:
+    """A run that was cut short was either stopped or diverged. Its next step tells which."""
+    lane = Engine(engine.name, cores=1)
+    try:
+        list(Trainer(experiment.source, experiment.recipe, experiment.state, experiment.history, lane, 1).steps())
+    except Refusal as refusal:
+        return refusal.code in DIVERGENCE
+    return False
+
+
+def rename(state: LabState, name: str, to: str) -> None:
+    runs, to = state.work.runs, kept.run_name(to)
+    chosen = kept.named(runs, name)
+    if to != chosen.name:
+        if any(run.name == to for run in runs):
+            raise Refusal("run_name_taken", name=quoted(to))
+        change_runs(state, tuple(run._replace(name=to) if run is chosen else run for run in runs))
+
+
+def delete(state: LabState, names: list[str]) -> None:
+    """Earlier deletions can be undone too, as far back as there is memory for them."""
+    work = state.work
+    doomed = {kept.named(work.runs, name).name for name in names}
+    deleted = (*work.deleted_runs, tuple(run for run in work.runs if run.name in doomed))[-UNDO_DEPTH:]
+    while kept.memory_of(run for runs in deleted for run in runs) > MAX_KEPT_MEMORY // 4 and len(deleted) > 1:
+        deleted = deleted[1:]
+    if doomed:
+        change_runs(state, tuple(run for run in work.runs if run.name not in doomed))
+        state.amend_work(deleted_runs=deleted)
+
+
+def bring_back(state: LabState) -> None:
+    """Undo the last deletion."""
+    if not (deleted := state.work.deleted_runs):
+        raise Refusal("nothing_to_undo")
+    here = {(run.name, run.result.key) for run in state.work.runs}
+    change_runs(
+        state, kept.joined(state.work.runs, (run for run in deleted[-1] if (run.name, run.result.key) not in here))
+    )
+    state.amend_work(deleted_runs=deleted[:-1])
+
+
+def experiment_of(state: LabState, name: str) -> Experiment:
+    if (experiment := kept.named(state.work.runs, name).experiment) is None:
+        raise Refusal("run_without_weights", name=quoted(name))
+    return experiment
+
+
+def prompt_for(source: Source, prompt: str) -> str:
+    """This one, if a model of that data can read it."""
+    return prompt if source.can_read(prompt) and not source.vocabulary.unknown_in(prompt) else source.first_prompt
+
+
+def open_run(state: LabState, name: str) -> None:
+    experiment, present = experiment_of(state, name), state.controls
+    controls = DEFAULT_CONTROLS._replace(
+        prompt=prompt_for(experiment.source, present.prompt),
+        steps=needed_steps(experiment, DEFAULT_CONTROLS.steps),
+        next_seed=experiment.recipe.seed,
+        engine=present.engine,
+    )
+    opened = with_my_parts(state, Saved(replace(experiment, identity=os.urandom(8).hex()), controls, state.sampling))
+    state.begin("open", opened, own=True)
+
+
+def change_runs(state: LabState, runs: Runs) -> None:
+    workspaces = state.work.workspaces
+    state.amend_work(workspaces={**workspaces, OWN: replace(workspaces[OWN], runs=runs, unsaved=True)})

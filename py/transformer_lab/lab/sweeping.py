@@ -1,0 +1,159 @@
+"""Trains a sweep's runs beside the present experiment, which it never touches. Each is kept as soon as it ends."""
+
+import time
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from ..comparing import groups, planning
+from ..comparing.results import result_of
+from ..errors import Refusal
+from ..experiment import kept
+from ..experiment.experiment import Experiment
+from ..experiment.kept import KeptRun, Result, RunRow, Runs
+from ..experiment.sweep import Sweep
+from ..experiment.timeline import Timeline
+from ..jobs import Job, Stop
+from ..limits import MAX_RUN_NAME
+from ..training.engine import Engine
+from ..training.stepping import Task, side_by_side
+from . import keeping
+from .run import TrainingRun
+from .state import LabState
+
+SECONDS_BETWEEN_LOOKS = 0.3  # at the runs under way, for the page to draw
+ROOM_FOR_THE_SEED = 12  # in a name
+
+
+def planned(state: LabState, vary: Any, seeds: Any, steps: Any, language: str) -> Sweep:
+    """Variations on the present recipe. By default each is trained for the steps that the page offers."""
+    experiment, changes = state.experiment, planning.grid(vary, language)
+    chosen = planning.variants(experiment.source, experiment.recipe.settings, changes, state.offered_parts)
+    return planning.sweep_of(chosen, seeds, state.controls.steps if steps is None else steps, language)
+
+
+def check_room(state: LabState, sweep: Sweep) -> None:
+    kept.check_room(state.work.runs, len(sweep.left), planning.memory_needed(sweep))
+
+
+def begin(state: LabState, sweep: Sweep) -> None:
+    """Asking again for one that was stopped goes on with it."""
+    before = state.work.sweep
+    if not (before and before.left and sweep._replace(finished=before.finished, under_way=before.under_way) == before):
+        check_room(state, sweep)
+        state.amend_work(sweep=sweep)
+
+
+def go_on(state: LabState) -> Job[list[RunRow]]:
+    """Gives the rows of the sweep's finished runs, even if it is stopped."""
+    check_room(state, sweep := latest(state))
+    sweeper = _Sweeper(state, sweep)
+    tasks = (sweeper.task(number) for number in sweep.left)
+    with suppress(Stop), closing(side_by_side(state.engine, tasks)) as turns:  # type: ignore[type-var]
+        yield sweeper.progress()
+        for _ in turns:
+            yield sweeper.progress()
+    return rows(state)
+
+
+def latest(state: LabState) -> Sweep:
+    if (sweep := state.work.sweep) is None:
+        raise Refusal("no_sweep")
+    return sweep
+
+
+def rows(state: LabState) -> list[RunRow]:
+    by_name = {row.name: row for row in keeping.rows(state)}
+    return [by_name[run.name] for run in runs_so_far(state) if run.name in by_name]
+
+
+def runs_so_far(state: LabState) -> list[KeptRun]:
+    """In the order of the values, and then of the seeds. One that is under way is as it would be kept now."""
+    if not (sweep := state.work.sweep):
+        return []
+    every = state.work.runs
+    by_key = {run.result.key: run for run in every if run.swept}
+    found = {number: by_key[key] for number, key in sweep.finished.items() if key in by_key}
+    for number, experiment in sweep.under_way.items():
+        result = result_of(experiment, sweep.steps)
+        found[number] = KeptRun(_name(every, sweep, number, result), result, None, swept=True)
+        every = (*every, found[number])
+    ordered = (found[number] for number in sorted(found, key=lambda n: (n % len(sweep.variants), n)))
+    return list({run.name: run for run in ordered}.values())
+
+
+def train_alone(sweep: Sweep, number: int) -> tuple[Experiment, bool]:
+    """One run, and whether it diverged. For another process to do."""
+    experiment, diverged = sweep.experiment(number), False
+    run = TrainingRun(experiment, Timeline(), Engine(), sweep.steps - experiment.state.step)
+    try:
+        for _ in run.work():
+            pass
+    except Refusal as refusal:
+        if not (diverged := refusal.code in keeping.DIVERGENCE):
+            raise
+    return run.trained(experiment) or experiment, diverged
+
+
+def finish_run(state: LabState, number: int, experiment: Experiment, diverged: bool) -> None:
+    """A run that an earlier sweep made too takes that one's place, and its name."""
+    sweep, runs = latest(state), state.work.runs
+    experiment = replace(experiment, source=sweep.variant(number).source)  # not another process's copy
+    result = result_of(experiment, sweep.steps, diverged)
+    if earlier := next((run for run in runs if run.swept and run.result.key == result.key), None):
+        runs = tuple(KeptRun(run.name, result, experiment, True) if run is earlier else run for run in runs)
+    else:
+        runs = (*runs, KeptRun(_name(runs, sweep, number, result), result, experiment, swept=True))
+    keeping.change_runs(state, runs)
+    under_way = {other: each for other, each in sweep.under_way.items() if other != number}
+    state.amend_work(sweep=sweep._replace(finished={**sweep.finished, number: result.key}, under_way=under_way))
+
+
+def _name(runs: Runs, sweep: Sweep, number: int, result: Result) -> str:
+    """A label that stands for other settings among the kept runs gets a number."""
+    seed, mine, taken = result.settings["seed"], groups.conditions(result), {run.name for run in runs}
+    others = {groups.stem(run.name) for run in runs if groups.conditions(run.result) != mine}
+    labels = kept.numbered(sweep.variant(number).label, MAX_RUN_NAME - ROOM_FOR_THE_SEED)
+    names = (groups.SEED.say(sweep.language, label=label, seed=seed) for label in labels if label not in others)
+    return next(name for name in names if name not in taken)
+
+
+class _Sweeper:
+    def __init__(self, state: LabState, sweep: Sweep) -> None:
+        self._state, self._sweep = state, sweep
+        self._steps = dict.fromkeys(sweep.finished, sweep.steps)
+        self._steps |= {number: each.state.step for number, each in sweep.under_way.items()}
+        self._training: dict[int, tuple[Experiment, TrainingRun]] = {}
+        self._next_look = 0.0
+
+    def task(self, number: int) -> Task:
+        experiment = self._sweep.experiment(number)
+        return Task(experiment.recipe, experiment.config, partial(self._train, number, experiment))
+
+    def progress(self) -> tuple[int, int]:
+        if time.perf_counter() > self._next_look:
+            self._look(self._training)
+            self._next_look = time.perf_counter() + SECONDS_BETWEEN_LOOKS
+        self._steps |= {number: self._sweep.steps - run.remaining for number, (_, run) in self._training.items()}
+        return sum(self._steps.values()), self._sweep.size * self._sweep.steps
+
+    def _train(self, number: int, experiment: Experiment, lane: Engine) -> Job[None]:
+        run = TrainingRun(experiment, Timeline(), lane, self._sweep.steps - experiment.state.step)
+        self._training[number], diverged = (experiment, run), False
+        try:
+            yield from run.work()
+        except Refusal as refusal:
+            if not (diverged := refusal.code in keeping.DIVERGENCE):
+                raise
+        finally:  # before its lane, which holds the weights, goes to another run
+            self._look({number: self._training.pop(number)})
+        self._steps[number] = self._sweep.steps
+        finish_run(self._state, number, latest(self._state).experiment(number), diverged)
+
+    def _look(self, training: Mapping[int, tuple[Experiment, TrainingRun]]) -> None:
+        """Copy out the steps that these runs have finished."""
+        seen = {number: trained for number, (start, run) in training.items() if (trained := run.trained(start))}
+        if seen and (sweep := self._state.work.sweep):
+            self._state.amend_work(sweep=sweep._replace(under_way={**sweep.under_way, **seen}))

@@ -1,0 +1,52 @@
+"""Refusals about kept runs and sweeps."""
+
+from ..words import Words
+
+MESSAGES = {
+    "no_such_run": Words("No kept run is named {name}.", "没有名为 {name} 的已保留运行。"),
+    "run_name_taken": Words(
+        "Another run is named {name} already. Choose a different name.", "已经有一个运行叫 {name} 了，请换个名称。"
+    ),
+    "run_without_weights": Words(
+        "The run {name} came from a file that had room only for its curves. "
+        "Rebuild with its settings to train it again.",
+        "运行 {name} 所在的文件只放得下它的曲线。请用它的设置重建，再训练一次。",
+    ),
+    "too_many_kept": Words(
+        "That would make {count} kept runs, and the limit is {limit}. Delete some runs first, or add fewer.",
+        "这样会有 {count} 个已保留的运行，上限是 {limit} 个。请先删除一些，或者少加一些。",
+    ),
+    "kept_too_large": Words(
+        "The kept runs would take {needed} MiB of memory, and the limit is {limit} MiB. "
+        "Delete some runs first, or add fewer.",
+        "已保留的运行将占用 {needed} MiB 内存，上限是 {limit} MiB。请先删除一些，或者少加一些。",
+    ),
+    "nothing_replaced": Words(
+        "Undo no longer reaches the run that was replaced.", "被替换掉的那次运行已经超出了撤销的范围。"
+    ),
+    "no_sweep": Words(
+        "There is no sweep to go on with. Say which settings to vary.", "没有可以继续的扫描。请指定要改变哪些设置。"
+    ),
+    "sweep_settings": Words(
+        "A sweep varies from 1 to {limit} settings, each with a list of values. It was given {value}.",
+        "一次扫描可以改变 1 到 {limit} 项设置，每项给一组取值。收到的是 {value}。",
+    ),
+    "sweep_seed": Words(
+        "A sweep uses the seeds 0, 1, … by itself. Give the number of seeds instead.",
+        "扫描会自动使用种子 0、1、……，请改为指定种子数。",
+    ),
+    "bad_variant": Words("“{label}” cannot be built. {reason}", "无法构建“{label}”。{reason}"),
+    "vary_option": Words(
+        "--vary takes a setting and its values, such as learning-rate=0.001,0.01, and each setting once. "
+        "It was given {value}.",
+        "--vary 需要一项设置及其取值，例如 learning-rate=0.001,0.01，且每项设置只能出现一次。收到的是 {value}。",
+    ),
+    "question_alone": Words(
+        "A ready-made question brings its own data, model, seeds and steps. Leave those options out.",
+        "现成的问题自带数据、模型、种子数和步数，请去掉这些选项。",
+    ),
+    "sweep_stopped": Words(
+        "Stopped with {done} of {total} runs finished. Those are in {file}.",
+        "已停止，{total} 个运行中完成了 {done} 个，它们保存在 {file} 中。",
+    ),
+}

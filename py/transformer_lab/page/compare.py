@@ -1,0 +1,211 @@
+"""The Compare tab's chart and table."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..commands import view
+from ..comparing import groups as grouping
+from ..comparing.groups import Band, Group, Spread
+from ..comparing.questions import QUESTIONS
+from ..comparing.results import result_of
+from ..comparing.verdict import verdict, winners
+from ..experiment import kept
+from ..experiment.experiment import Experiment
+from ..experiment.kept import KeptRun, Result
+from ..experiment.kept_file import no_room_for, without_room
+from ..lab import sweeping
+from ..lab.lab import Lab
+from ..lab.state import OWN, LabState
+from ..limits import MAX_KEPT_BYTES, MAX_KEPT_RUNS, MIB
+from ..rules import Choice, ListOf, anything, flag
+from ..words import Words
+from .conditions import Conditions
+
+PRESENT = Words("This run", "当前运行")
+PARAMETERS = Words("Parameters", "参数量")
+
+
+class ListedRun(NamedTuple):
+    name: str
+    seed: int
+    step: int
+    diverged: bool
+    best: float | None
+    best_step: int | None
+    seconds: float | None
+    kept: bool  # not the present run, nor one that is under way
+    opens: bool
+
+
+class ShownGroup(NamedTuple):
+    name: str
+    runs: list[ListedRun]
+    present: bool
+    values: list[Any]  # one for each of the columns
+    parameters: int
+    best: Spread | None
+    best_step: Spread | None
+    seconds: float | None  # the mean
+    wins: bool
+    training: Band | None  # None if it has no place on this axis
+    held_out: Band | None
+
+
+class OtherGroup(NamedTuple):
+    name: str
+    runs: list[str]
+
+
+class SettingColumn(NamedTuple):
+    name: str
+    label: Words
+
+
+class Trend(NamedTuple):
+    label: Words
+    x: list[float]  # of each group
+
+
+class SweepProgress(NamedTuple):
+    finished: int
+    size: int
+    question: str | None
+
+
+class RunComparison(NamedTuple):
+    x: str
+    log: bool
+    in_bits: bool
+    one_text: bool  # every held-out loss is of the same text
+    groups: list[ShownGroup]
+    others: list[OtherGroup]  # kept, but not shown
+    columns: list[SettingColumn]
+    trend: Trend | None
+    question: Words | None  # the ready-made one that exactly these runs answer
+    lesson: Words | None
+    verdict: list[Words]
+    conditions: Conditions
+    sweep: SweepProgress | None
+    kept_as: str | None  # the present run's name, if it is kept
+    deleted: int  # the runs that undoing the last deletion would bring back
+    no_room: Words | None
+    budget: int  # MiB of a file
+
+
+@view
+def shown(
+    lab: Lab,
+    runs: list[str] | None = None,
+    hidden: list[str] | None = None,
+    of_sweep: bool = False,
+    present: bool = False,
+    x: str = "steps",
+    log: bool = False,
+    language: str | None = None,
+) -> RunComparison:
+    """The named `runs`, or the latest sweep's, or else all but the `hidden`; and the `present` one too."""
+    state, work = lab.state, lab.state.work
+    axis = kept.AXES.index(Choice(kept.AXES)(x, "x"))
+    chosen = _chosen(state, runs, hidden or [], of_sweep)
+    names = {run.name for run in chosen}
+    now = _present(state.experiment)
+    kept_as = next((run.name for run in work.runs if run.result.key == now.key), None)
+    groups = grouping.grouped(chosen)
+    if is_added := bool((present or not work.runs) and not of_sweep and now.step and not kept_as):
+        own = KeptRun(kept.free_name(PRESENT.in_language(language or lab.language), names), now, None)
+        chosen = [*chosen, own]
+        scaled = [group._replace(scale=group.first.bits_per_nat) for group in (*groups, Group(own.name, [own], 1))]
+        groups = scaled if grouping.in_bits(chosen) else [*groups, Group(own.name, [own], 1)]
+    columns, sweep = grouping.differing(groups), work.sweep
+    settled = not (sweep and sweep.left and (of_sweep or sweep.under_way))
+    won = winners(groups) if settled else []
+    is_answer = sweep and len(chosen) <= sweep.size and (of_sweep or _is_whole_sweep(state, names))
+    question = QUESTIONS[sweep.question] if sweep and sweep.question and is_answer else None
+    left_out = without_room(work.workspaces[OWN].experiment, work.runs)
+    return RunComparison(
+        x=x,
+        log=flag(log, "log"),
+        in_bits=grouping.in_bits(chosen),
+        one_text=len({group.first.held_out_key for group in groups} - {None}) <= 1,
+        groups=[_shown(state, each, columns, axis, won, is_added and each is groups[-1]) for each in groups],
+        others=[
+            OtherGroup(group.name, [run.name for run in group.runs])
+            for group in grouping.grouped([run for run in work.runs if run.name not in names])
+        ],
+        columns=[SettingColumn(name, grouping.LABELS[name]) for name in columns],
+        trend=_trend(groups),
+        question=question.title if question else None,
+        lesson=question.lesson if question and settled else None,
+        verdict=list(verdict(groups)) if settled else [],
+        conditions=_conditions(groups, columns),
+        sweep=sweep and SweepProgress(len(sweep.finished), sweep.size, sweep.question),
+        kept_as=kept_as,
+        deleted=len(work.deleted_runs[-1]) if work.deleted_runs else 0,
+        no_room=no_room_for(left_out) if left_out else None,
+        budget=MAX_KEPT_BYTES // MIB,
+    )
+
+
+def _chosen(state: LabState, names: Any, hidden: list[str], of_sweep: bool) -> list[KeptRun]:
+    if names is not None:
+        listed = dict.fromkeys(map(kept.run_name, ListOf(anything, MAX_KEPT_RUNS)(names, "runs")))
+        return [kept.named(state.work.runs, name) for name in listed]
+    if of_sweep:
+        return sweeping.runs_so_far(state)
+    every = {run.name: run for run in (*state.work.runs, *sweeping.runs_so_far(state))}
+    return [run for run in every.values() if run.name not in hidden]
+
+
+def _is_whole_sweep(state: LabState, names: set[str]) -> bool:
+    return names == {run.name for run in sweeping.runs_so_far(state)}
+
+
+@lru_cache(1)
+def _present(experiment: Experiment) -> Result:
+    return result_of(experiment)
+
+
+def _shown(state: LabState, group: Group, columns: list[str], axis: int, won: list[str], present: bool) -> ShownGroup:
+    results, chosen = [run.result for run in group.runs], grouping.conditions(group.first)
+    timed = all(result.seconds is not None for result in results)
+    seconds = grouping.spread(each.seconds for each in group.ended if each.seconds is not None)
+    drawn = timed or kept.AXES[axis] != "seconds"
+
+    def listed(run: KeptRun) -> ListedRun:
+        result, is_kept = run.result, any(run is each for each in state.work.runs)
+        loss, step = (result.best.loss * group.scale, result.best.step) if result.best else (None, None)
+        facts = result.settings["seed"], result.step, result.diverged
+        return ListedRun(run.name, *facts, loss, step, result.seconds, is_kept, run.experiment is not None)
+
+    return ShownGroup(
+        name=group.name,
+        runs=list(map(listed, group.runs)),
+        present=present,
+        values=[chosen[name] for name in columns],
+        parameters=group.first.parameters,
+        best=group.best,
+        best_step=grouping.spread(each.best.step for each in group.ended if each.best and not each.diverged),
+        seconds=seconds.mean if seconds and timed else None,
+        wins=group.name in won,
+        training=group.band("training", axis) if drawn else None,
+        held_out=group.band("held_out", axis) if drawn else None,
+    )
+
+
+def _trend(groups: Sequence[Group]) -> Trend | None:
+    if (name := grouping.trend(groups)) == "parameters":
+        return Trend(PARAMETERS, [group.first.parameters for group in groups])
+    return Trend(grouping.LABELS[name], [grouping.conditions(each.first)[name] for each in groups]) if name else None
+
+
+def _conditions(groups: Sequence[Group], columns: list[str]) -> Conditions:
+    """What the runs have in common."""
+    if not groups:
+        return []
+    chosen = grouping.conditions(groups[0].first) | {"data": f"“{groups[0].first.origins['data']}”"}
+    common = [name for name in ("data", "layers", "width", "learning_rate", "steps") if name not in columns]
+    said = [Words(*(f"{label} {chosen[name]}" for label in grouping.LABELS[name])) for name in common]
+    seeds = sorted({len(group.runs) for group in groups})
+    count = "–".join(map(str, dict.fromkeys((seeds[0], seeds[-1]))))
+    return said + [Words(f"mean and range of {count} seeds", f"{count} 个种子的平均值和范围")] * (seeds[-1] > 1)

@@ -1,0 +1,85 @@
+"""Keeping and deleting runs, and putting one of them to a prompt."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..analysis import sampling, solving
+from ..commands import change, control, view
+from ..data.text import clean_prompt
+from ..experiment import kept
+from ..experiment.experiment import DEFAULT_CONTROLS, Experiment
+from ..experiment.kept import RunRow
+from ..experiment.workspace import Workspace
+from ..jobs import Job
+from ..lab import keeping
+from ..lab.lab import Lab
+from ..lab.state import OWN, LabState, Work
+from .prompt_figures import PromptFigures, prompt_figures
+
+SAMPLE_LENGTH = 160
+
+
+class RunOnPrompt(NamedTuple):
+    prompt: str
+    layers: int
+    heads: int
+    figures: PromptFigures
+
+
+@change
+def keep(lab: Lab, name: str | None, language: str) -> RunRow:
+    workspace = lab.state.workspace
+    return keeping.keep(lab.state, workspace.experiment, workspace.unfinished, name, language)
+
+
+@change
+def keep_replaced(lab: Lab, language: str) -> RunRow:
+    return keeping.keep_replaced(lab.state, language)
+
+
+@control
+def rename(lab: Lab, name: str, to: str) -> str:
+    """Gives the new name, as it was cleaned."""
+    lab.rename_run(name, to)
+    return kept.run_name(to)
+
+
+@control
+def delete(lab: Lab, names: list[str]) -> None:
+    keeping.delete(lab.state, names)
+
+
+@control
+def bring_back(lab: Lab) -> None:
+    keeping.bring_back(lab.state)
+
+
+@view
+def on_prompt(lab: Lab, name: str, prompt: str | None, layer: int, head: int) -> RunOnPrompt:
+    """With no prompt, one that suits the run. A model that lacks that layer or head shows its last."""
+    state = _state_of(lab, name)
+    config = state.experiment.config
+    prompt = keeping.prompt_for(state.experiment.source, lab.prompt) if prompt is None else clean_prompt(prompt)
+    layer, head = min(layer, max(config.layers - 1, 0)), min(head, config.heads - 1)
+    state.amend(controls=state.controls._replace(prompt=prompt, layer=layer, head=head))
+    return RunOnPrompt(prompt, config.layers, config.heads, prompt_figures(state))
+
+
+@view
+def sample(lab: Lab, name: str, prompt: str) -> Job[str]:
+    """With the sampling settings of the Lab tab, so both runs draw the same random numbers."""
+    state = _state_of(lab, name)
+    length = max(SAMPLE_LENGTH, solving.usual_sampling(state.experiment.source).length)
+    return sampling.generate(state.predictor(), clean_prompt(prompt), lab.state.sampling._replace(length=length))
+
+
+def _state_of(lab: Lab, name: str) -> LabState:
+    return _apart(keeping.experiment_of(lab.state, name), lab.state.engine.name)
+
+
+@lru_cache(2)  # each has the recordings of its own model
+def _apart(experiment: Experiment, engine: str) -> LabState:
+    workspace = Workspace(
+        experiment, DEFAULT_CONTROLS._replace(engine=engine), solving.usual_sampling(experiment.source)
+    )
+    return LabState(Work({OWN: workspace}, cores=1))

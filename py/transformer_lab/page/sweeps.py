@@ -1,0 +1,112 @@
+"""Planning a sweep, and running it."""
+
+from collections.abc import Generator
+from contextlib import closing, suppress
+from typing import Any, NamedTuple
+
+from ..commands import change, view
+from ..comparing import planning, questions
+from ..experiment import kept
+from ..experiment.kept import RunRow
+from ..experiment.sweep import Sweep
+from ..jobs import Stop
+from ..lab import sweeping
+from ..lab.lab import Lab
+from ..limits import MAX_KEPT_BYTES, MAX_SEEDS
+from ..rules import Choice, Number
+from ..words import Words
+
+# Around the present value, unless a setting has customary values of its own.
+USUAL: dict[str, list[float]] = {
+    "layers": [1, 2, 3],
+    "heads": [1, 2, 4],
+    "training_share": [0.1, 0.3, 1],
+    "merges": [100, 500],
+}
+USUAL |= {"dropout": [0, 0.1, 0.3], "weight_decay": [0, 0.1, 1], "warmup": [0, 100], "clip": [0, 1]}
+FACTORS = {"learning_rate": 10, "muon_rate": 10}
+
+
+class Variable(NamedTuple):
+    name: str
+    label: Words
+    choices: list[str | bool] | None  # None for a number
+    suggested: list[Any]
+
+
+class ReadyQuestion(NamedTuple):
+    name: str
+    title: Words
+
+
+class SweepOptions(NamedTuple):
+    variables: list[Variable]
+    questions: list[ReadyQuestion]
+    most_seeds: int
+
+
+class SweepEstimate(NamedTuple):
+    runs: int
+    seconds: float
+    may_not_fit: bool  # in a file, with all their weights
+
+
+class SweepOutcome(NamedTuple):
+    rows: list[RunRow]
+    left: int
+
+
+@view
+def options(lab: Lab) -> SweepOptions:
+    experiment = lab.state.experiment
+    present = experiment.recipe.settings | experiment.source.settings._asdict()
+
+    def variable(name: str) -> Variable:
+        label, _, rule = planning.VARIABLE[name]
+        if isinstance(rule, Number):
+            factor = FACTORS.get(name, 2)
+            around = (min(max(present[name] * each, rule.low), rule.high) for each in (1 / factor, 1, factor))
+            values = (round(each) if rule.whole else float(f"{each:.6g}") for each in around)
+            return Variable(name, label, None, USUAL.get(name) or list(dict.fromkeys(values)))
+        own = [part.name for part in lab.state.offered_parts if part.slot == name]
+        choices: list[str | bool] = [*rule.choices, *own] if isinstance(rule, Choice) else [True, False]
+        return Variable(name, label, choices, choices)
+
+    ready = [ReadyQuestion(name, question.title) for name, question in questions.QUESTIONS.items()]
+    return SweepOptions(list(map(variable, planning.VARIABLE)), ready, MAX_SEEDS)
+
+
+@view
+def estimate(lab: Lab, vary: Any, seeds: Any, steps: Any, language: str) -> SweepEstimate:
+    return _estimate(lab, sweeping.planned(lab.state, vary, seeds, steps, language))
+
+
+@view
+def question_seconds(lab: Lab) -> dict[str, float]:
+    return {name: _seconds(lab, questions.asked(name, "en")) for name in questions.QUESTIONS}
+
+
+def _seconds(lab: Lab, sweep: Sweep) -> float:
+    return planning.seconds_needed(sweep, lab.state.engine.name, lab.state.work.cores)
+
+
+def _estimate(lab: Lab, sweep: Sweep) -> SweepEstimate:
+    sweeping.check_room(lab.state, sweep)
+    in_base64 = (kept.memory_of(lab.state.work.runs) + planning.memory_needed(sweep)) * 4 / 3
+    return SweepEstimate(sweep.size, _seconds(lab, sweep), in_base64 > MAX_KEPT_BYTES)
+
+
+@change
+def sweep(
+    lab: Lab, language: str, vary: Any = None, seeds: Any = 1, steps: Any = None, question: str | None = None
+) -> Generator[tuple[int, int, int], None, SweepOutcome]:
+    """Its progress has the count of finished runs too: the page takes a checkpoint whenever that changes."""
+    state = lab.state
+    if question is not None:
+        sweeping.begin(state, questions.asked(question, language))
+    elif vary is not None:
+        sweeping.begin(state, sweeping.planned(state, vary, seeds, steps, language))
+    with suppress(Stop), closing(sweeping.go_on(state)) as job:
+        for done, total in job:
+            yield done, total, len(sweeping.latest(state).finished)
+    return SweepOutcome(sweeping.rows(state), len(sweeping.latest(state).left))

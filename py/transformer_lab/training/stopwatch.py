@@ -1,0 +1,32 @@
+"""How long a run has trained: not the pauses in which the page draws, nor the turns of other runs."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+from ..jobs import WAITING, Progress
+from .cores import Company
+
+
+class Stopwatch:
+    """A run with the cores to itself counts its waits for them. One in `company` counts what helpers spent on it."""
+
+    def __init__(self, company: Company | None) -> None:
+        self.seconds = 0.0
+        self._now: Callable[[], float] = (lambda: perf_counter() + company.helper_seconds) if company else perf_counter
+        self._counts_waits = company is None
+
+    def timing(self, work: Iterator[Progress]) -> Iterator[Progress]:
+        now = self._now
+        since = now()
+        try:
+            for progress in work:
+                if self._counts_waits and WAITING.asked:
+                    yield progress
+                    continue
+                self.seconds += now() - since
+                try:
+                    yield progress
+                finally:
+                    since = now()
+        finally:
+            self.seconds += now() - since

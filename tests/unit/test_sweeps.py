@@ -1,0 +1,203 @@
+"""A sweep's runs are those made by hand, and a comparison claims no more than they show."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.unit.fake_page import FakePage
+from tests.unit.support import LONG_TEXT, SHORT_TEXT, TINY, contents, refused, stop_after, tiny_lab
+from transformer_lab import Lab
+from transformer_lab.cli.app import run
+from transformer_lab.comparing import groups, questions
+from transformer_lab.comparing.verdict import verdict, winners
+from transformer_lab.page import bridge, compare, runs, sweeps
+from transformer_lab.training import cores
+from transformer_lab.training.speed import arithmetic_per_step
+from transformer_lab.training.state import Score
+
+VARY = {"learning_rate": [0.001, 0.01], "norm": ["layer", "none"]}
+
+
+def states(lab):
+    return {run.name: contents(run.experiment.state) for run in lab.state.work.runs}
+
+
+def test_each_run_is_the_one_made_by_hand_and_the_experiment_stays():
+    lab = tiny_lab(LONG_TEXT, dropout=0.1, seed=9)
+    lab.train(3)
+    before = lab.state.workspace
+    rows = lab.sweep(VARY, seeds=2, steps=26)
+    assert (lab.state.experiment, lab.state.workspace.past) == (before.experiment, before.past)
+    assert lab.state.controls == before.controls
+    chosen = [(row.settings["learning_rate"], row.settings["norm"], row.settings["seed"]) for row in rows]
+    assert chosen == [(rate, norm, seed) for rate in (0.001, 0.01) for norm in ("layer", "none") for seed in (0, 1)]
+    for row, (rate, norm, seed) in zip(rows, chosen, strict=True):
+        by_hand = tiny_lab(LONG_TEXT, dropout=0.1, learning_rate=rate, norm=norm, seed=seed)
+        by_hand.train(26)
+        lab.open_run(row.name)
+        assert contents(lab.state.experiment) == contents(by_hand.state.experiment)
+
+
+def test_stopping_and_going_on_changes_no_bit_and_sweeping_again_adds_nothing(monkeypatch):
+    monkeypatch.setattr(cores, "TURN_SECONDS", 0)
+    straight, lab = tiny_lab(LONG_TEXT), tiny_lab(LONG_TEXT)
+    straight.sweep(VARY, steps=30)
+    assert len(lab.sweep(VARY, steps=30, progress=stop_after(40))) == len(lab.runs()) == 1
+    lab.rebuild(SHORT_TEXT)
+    seen = []
+    assert len(lab.sweep(progress=lambda done, total: seen.append((done, total)))) == 4
+    assert (seen[0], states(lab)) == ((40, 120), states(straight))
+    assert len(straight.sweep(VARY, steps=30)) == len(straight.runs()) == 4
+    straight.tune(warmup=3)
+    assert straight.sweep({"norm": ["none"]}, steps=1)[0].name == "Norm none · seed 0"
+    assert straight.sweep({"norm": ["none"]}, steps=2)[0].name == "Norm none (2) · seed 0"
+
+
+def test_a_diverged_run_is_a_result():
+    lab = tiny_lab(LONG_TEXT, norm="none")
+    calm, wild = lab.sweep({"learning_rate": [0.01, 100]}, steps=40)
+    assert (calm.diverged, calm.step, wild.diverged) == (False, 40, True)
+    assert wild.step < 40
+    shown = compare.shown(lab)
+    assert [group.best is None for group in shown.groups] == [False, True]
+    assert [sentence.en for sentence in shown.verdict] == ["Diverged, and so not ranked: “Learning rate 100”."]
+
+
+@pytest.mark.parametrize(
+    ("code", "arguments"),
+    [
+        ("sweep_settings", {"vary": {}}),
+        ("sweep_settings", {"vary": {"width": [8], "ff": [8], "layers": [1]}}),
+        ("sweep_seed", {"vary": {"seed": [1, 2]}}),
+        ("choice", {"vary": {"wdith": [8]}}),
+        ("list", {"vary": {"width": 8}}),
+        ("whole_number", {"vary": {"width": [8, "wide"]}}),
+        ("bad_variant", {"vary": {"width": [8, 9]}}),
+        ("bad_variant", {"vary": {"norm": ["layer", "nosuch"]}}),
+        ("whole_number", {"vary": {"width": [8]}, "seeds": 0}),
+        ("whole_number", {"vary": {"width": [8]}, "steps": 1.5}),
+        ("too_many_kept", {"vary": {"ff": range(20)}, "seeds": 11}),
+        ("kept_too_large", {"vary": {"width": [256], "ff": [4096]}, "seeds": 20}),
+        ("no_sweep", {}),
+    ],
+)
+def test_a_bad_sweep_is_refused_before_anything_is_trained(code, arguments):
+    lab = tiny_lab()
+    with refused(code):
+        lab.sweep(**arguments)
+    assert (lab.runs(), lab.state.work.sweep) == ([], None)
+
+
+def test_a_killed_worker_loses_no_finished_run(monkeypatch):
+    monkeypatch.setattr(bridge, "_slice_seconds", lambda _: 0)
+    page, straight = FakePage(), tiny_lab(LONG_TEXT)
+    straight.sweep(VARY, steps=30)
+    page.ask("lab.rebuild", corpus=LONG_TEXT, **TINY)
+    reply = page.exchange({"name": "sweeps.sweep", "args": {"vary": VARY, "steps": 30, "language": "en"}})
+    while reply["progress"][2] < 2:
+        reply = page.exchange({"name": "continue"})
+    page.checkpoint()
+    page.restart()
+    shown = page.ask("compare.shown", of_sweep=True)
+    assert (shown["sweep"]["finished"], shown["verdict"]) == (2, [])
+    assert page.ask("sweeps.sweep", language="en")["left"] == 0
+    assert states(page) == states(straight)
+
+
+@pytest.fixture(scope="module")
+def pattern():
+    lab = tiny_lab(LONG_TEXT)
+    lab.sweep({"ff": [8]}, steps=1)
+    return lab.state.work.runs[0]
+
+
+def made_up(pattern, name, losses, held_out_key="text", **settings):
+    own = pattern.result.settings | {"ff": ord(name)} | settings
+    results = (
+        pattern.result._replace(settings=own | {"seed": seed}, best=Score(1, loss, None), held_out_key=held_out_key)
+        for seed, loss in enumerate(losses)
+    )
+    return [pattern._replace(name=f"{name} · seed {seed}", result=result) for seed, result in enumerate(results)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options", "won", "begins"),
+    [
+        ([1.0, 1.1], [1.3, 1.4], {}, ["a"], "“a” wins"),
+        ([1.3, 1.4], [1.0, 1.1], {}, ["b"], "“b” wins"),
+        ([1.0, 1.2], [1.1, 1.3], {}, [], "No winner"),
+        ([1.0, 1.4], [1.45, 1.5], {}, [], "No winner"),
+        ([1.0], [2.0, 2.1], {}, [], "“a” has the lowest"),
+        ([1.0, 1.1], [2.0, 2.1], {"held_out_key": "another"}, [], "These runs were scored on 2 different"),
+        ([1.0, 1.1], [0.1, 0.2], {"causal": False}, [], "Not ranked, since without a causal mask"),
+    ],
+)
+def test_a_winner_needs_the_same_text_and_a_gap_wider_than_the_spread(pattern, first, second, options, won, begins):
+    compared = groups.grouped(made_up(pattern, "a", first) + made_up(pattern, "b", second, **options))
+    assert winners(compared) == won
+    assert next(verdict(compared)).en.startswith(begins)
+
+
+def test_the_same_run_under_two_names_is_not_two_seeds(pattern):
+    (one,) = made_up(pattern, "a", [1.0])
+    assert [len(group.runs) for group in groups.grouped([one, one._replace(name="copy")])] == [1, 1]
+
+
+def test_the_chart_and_the_table_hold_the_runs_own_numbers():
+    lab = tiny_lab(LONG_TEXT)
+    rows = lab.sweep({"width": [8, 16]}, seeds=2, steps=50)
+    shown = compare.shown(lab)
+    assert ([column.name for column in shown.columns], shown.in_bits) == (["width"], False)
+    wide, kept = shown.groups[1], [run.experiment for run in lab.state.work.runs if run.experiment.recipe.width == 16]
+    best = [row.best_held_out_loss for row in rows[2:]]
+    assert (wide.name, wide.values, wide.best) == ("Width 16", [16], (sum(best) / 2, min(best), max(best)))
+    losses = np.array([each.history.loss for each in kept])
+    np.testing.assert_allclose(wide.training[1:], [losses.mean(0), losses.min(0), losses.max(0)], rtol=1e-6)
+    ends = {"steps": 50, "characters": 50 * 2 * 6, "seconds": (rows[2].seconds + rows[3].seconds) / 2}
+    ends["arithmetic"] = 50 * arithmetic_per_step(kept[0].recipe, kept[0].config)
+    for axis, end in ends.items():
+        assert compare.shown(lab, x=axis).groups[1].held_out.x[-1] == pytest.approx(end, rel=1e-6)
+    lab.open_run(rows[0].name)
+    bar = runs.on_prompt(lab, rows[0].name, "the ", 3, 3).figures.bars[0]
+    assert bar.now == max(lab.probabilities("the ").values())
+
+
+def test_other_tokenizers_are_compared_in_bits_and_less_data_on_the_same_text():
+    lab = tiny_lab(LONG_TEXT, merges=20)
+    plain, merged = lab.sweep({"tokenizer": ["characters", "bpe"]}, steps=5)
+    shown = compare.shown(lab)
+    assert (shown.in_bits, shown.one_text) == (True, True)
+    assert shown.groups[0].best.mean == pytest.approx(plain.best_held_out_loss / np.log(2))
+    assert shown.groups[1].best.mean < 0.7 * merged.best_held_out_loss / np.log(2)
+    lab.sweep({"training_share": [0.1, 0.5, 1]}, steps=1)
+    assert compare.shown(lab, of_sweep=True).trend.x == [0.1, 0.5, 1]
+    lab.sweep({"held_out": ["spread", "end"]}, seeds=2, steps=1)
+    shown = compare.shown(lab, of_sweep=True)
+    assert (shown.one_text, [group.wins for group in shown.groups]) == (False, [False, False])
+
+
+def test_every_question_and_every_suggestion_can_be_planned():
+    lab = tiny_lab(LONG_TEXT)
+    assert len(questions.QUESTIONS) == 7
+    for name in questions.QUESTIONS:
+        assert len({variant.source.held_out_key for variant in questions.asked(name, "zh").variants} - {None}) == 1
+    for variable in sweeps.options(lab).variables:
+        assert len(groups.LABELS[variable.name]) == 2 <= len(variable.suggested) or variable.choices
+
+
+def test_the_command_gives_the_same_runs_from_its_pool(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    Path("text.txt").write_text(LONG_TEXT)
+    sizes = [f"--{name}={value}" for name, value in TINY.items()]
+    vary = ["--vary", "learning-rate=1e-3,0.01", "--vary", "residual=true,false"]
+    assert run(["sweep", "text.txt", *sizes, *vary, "--steps=30", "--jobs=2", "--out=runs.json"]) == 0
+    lab, opened = tiny_lab(LONG_TEXT), Lab()
+    rows = lab.sweep({"learning_rate": [0.001, 0.01], "residual": [True, False]}, steps=30)
+    opened.load(Path("runs.json").read_bytes())
+    assert states(opened) == states(lab)
+    assert [json.loads(line)["loss"] for line in capfd.readouterr().out.splitlines()] == [row.loss for row in rows]
+    for bad in (["--vary", "width"], ["--vary", "width=wide"], ["--question", "rate"], []):
+        assert run(["sweep", "text.txt", *bad, "--out=other.json"]) != 0
+    assert not Path("other.json").exists()
