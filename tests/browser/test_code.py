@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from check import ROOT
 from tests.browser.driving import button, choose_file, click, download, figure, lab, refusal, run_code, saved, table_of
 from tests.browser.test_everywhere import SERIOUS
+from tests.browser.test_stash import allow, entries
 from tests.student_parts import GELU, SQUARED_RELU, STUDENT_PARTS, UNRECORDABLE
 from transformer_lab import Lab
 
@@ -92,9 +93,10 @@ def test_a_copy_is_edited_checked_trained_and_shown(open_lab):
     assert file["parts"] == [{"slot": "activation", "name": "my_relu", "code": SQUARED_RELU}]
 
     tab(page, "Inside")
-    page.locator(".stage-button", has_text="my_relu").click()
+    button(page, "Feed-forward").click()
     expect(page.locator(".stage .python")).to_contain_text("x**2")
-    button(page.locator(".stage"), "Edit").click()
+    expect(button(page, "Edit a copy Feed-forward")).to_be_visible()
+    button(page, "Edit my_relu").click()
     expect(editor).to_contain_text("x**2")
 
 
@@ -157,3 +159,19 @@ def test_a_part_that_never_ends_can_be_stopped_and_costs_no_work(page):
     button(page, "Run it again").click()
     expect(page.locator(".hindrance")).to_have_count(0)
     assert lab(page, "train", 1)["step"] == 6
+
+
+def test_a_part_that_fills_the_memory_in_training_costs_no_work_and_its_stash_entry_asks(page):
+    greedy = "def backward(dy, cache):\n    kept = []\n    while dy.shape[:2] == (8, 16): kept.append(bytes(2**26))"
+    use(page, SQUARED_RELU.replace("def backward(dy, cache):", greedy))
+    before = saved(page)
+    assert "memory" in refusal(page, "lab.train(5)")
+    assert saved(page) == before
+
+    allow(page)
+    lab(page, "open", "add")
+    button(entries(page).filter(has_text="step 0").last, "Restore").click()
+    expect(page.get_by_role("dialog", name="holds Python code")).to_contain_text("kept.append")
+    button(page, "Run the code and open").click()
+    expect(page.get_by_role("dialog", name="holds Python code")).to_have_count(0)
+    assert saved(page)["recipe"] == before["recipe"]

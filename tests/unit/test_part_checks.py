@@ -233,3 +233,16 @@ def test_an_obstacle_that_only_a_larger_model_meets_is_found_too(lab):
 def test_a_recording_that_differs_from_numpy_is_refused(lab):
     with pytest.raises(Refusal, match="disagree"):
         lab.add_part("activation", "mine", activation("x if isinstance(x, np.ndarray) else 2 * x"))
+
+
+def test_inside_offers_every_part_of_the_network_for_editing():
+    page = FakePage()
+    stations = [page.ask("inside.stage", name=tile["name"], chosen={}) for tile in page.ask("inside.network")["tiles"]]
+    assert {part["slot"] for station in stations for part in station["parts"]} == set(SLOTS) - {"optimizer"}
+
+
+def test_a_removed_part_leaves_the_model_form_too(lab):
+    lab.add_part("activation", "mine", GELU)
+    lab.state.amend(drafts=lab.state.workspace.drafts._replace(settings={"activation": "mine", "layers": 2}))
+    lab.remove_part("activation", "mine")
+    assert lab.state.workspace.drafts.settings == {"layers": 2}

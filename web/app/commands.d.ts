@@ -530,7 +530,7 @@ export interface OpenStation {
   labels: Record<string, Array<string>>;
   query: number;
   code: string;
-  part: PartBehind | null;
+  parts: Array<PartBehind>;
   conditions: Array<Words>;
 }
 
@@ -577,6 +577,7 @@ export interface PartAdded {
 
 export interface PartBehind {
   slot: string;
+  title: Words;
   own: boolean;
 }
 

@@ -72,8 +72,8 @@ export const CODE = {
     "“{name}”不在你的部件之中。按“检查并使用”可以把它加入。",
   ],
   "parts.slow": [
-    "{reason} The model trains on plain NumPy, an estimated {times} times slower.",
-    "{reason}模型改用普通的 NumPy 训练，估计耗时是原来的 {times} 倍。",
+    "{reason} The model trains on plain NumPy, about {times} times slower.",
+    "{reason}模型改用普通的 NumPy 训练，耗时约为原来的 {times} 倍。",
   ],
   "parts.paused": [
     "Your part “{name}” is paused, because it kept Python from answering. You can still save, undo or rebuild.",

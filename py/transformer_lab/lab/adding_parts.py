@@ -34,6 +34,10 @@ def remove(state: LabState, slot: str, name: str) -> None:
     if others == state.work.parts:
         raise Refusal("no_such_part", slot=quoted(slot), name=quoted(name))
     _keep(state, others)
+    drafts = state.workspace.drafts
+    if drafts.settings.get(slot) == name:  # chosen in the model form, which can no longer offer it
+        settings = {key: value for key, value in drafts.settings.items() if key != slot}
+        state.amend(drafts=drafts._replace(settings=settings))
 
 
 def with_my_parts(state: LabState, opened: Saved) -> Saved:

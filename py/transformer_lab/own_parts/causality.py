@@ -20,7 +20,8 @@ def _check(trial: Trial, training: bool) -> None:
     def moved(changed: Array, watched: Any) -> Array:
         """Which of the watched outputs notice when some inputs are replaced."""
         after = trial.forward(np.where(changed, trial.input(B, T), trial.x), training=training)
-        return ~np.isclose(after[watched], y[watched], rtol=1e-6, atol=1e-6)
+        same: Array = np.isclose(after[watched], y[watched], rtol=1e-6, atol=1e-6)
+        return ~same
 
     for later in range(1, T):
         changed = (np.arange(T) == later)[:, None]

@@ -3,7 +3,7 @@
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 
 import numpy as np
@@ -18,7 +18,7 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def announce(piece: dict[str, object], values: bytes = b"") -> None:
+def announce(piece: Mapping[str, object], values: bytes = b"") -> None:
     """web/panels/code/Output.jsx draws it."""
     if sys.platform == "emscripten":
         import _page

@@ -10,8 +10,8 @@ from ..model.part import NORM_PLACES, SLOTS, Part, built_in, choices
 from ..own_parts.collection import by_name, numbered
 from ..own_parts.contract import signatures
 from ..own_parts.part import PAUSED
+from ..own_parts.slowdown import slowdown
 from ..training.obstacles import obstacle
-from ..training.speed import seconds_per_step
 from ..words import Words
 from .output import captured
 
@@ -88,8 +88,7 @@ def hindrance(lab: Lab) -> PartHindrance | None:
         return PartHindrance(paused[0].slot, paused[0].name, None, 1)
     if not (config.own_parts and lab.state.engine.name == "simd" and (found := obstacle(config))):
         return None
-    slow, fast = (seconds_per_step(recipe, config, engine) for engine in ("numpy", "simd"))
-    return PartHindrance(found.part.slot, found.part.name, found.reason, slow / fast)
+    return PartHindrance(found.part.slot, found.part.name, found.reason, slowdown(config, recipe.batch, recipe.window))
 
 
 @control

@@ -48,5 +48,7 @@ def checkpoint(lab: Lab) -> Checkpoint:
 def restore(lab: Lab, root: list[str], cut_short: str | None = None) -> None:
     """The page asks for its figures again unbidden. If one was `cut_short`, a user's part must not hang it again."""
     lab.state.become(Claim.of(root)())
-    if cut_short and command_named(cut_short) and COMMANDS[cut_short].kind != "change":
-        PAUSED.update(lab.state.experiment.recipe.own_parts)
+    if cut_short:
+        command_named(cut_short)  # which loads its module
+        if COMMANDS[cut_short].kind != "change":
+            PAUSED.update(lab.state.experiment.recipe.own_parts)

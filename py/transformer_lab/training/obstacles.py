@@ -41,6 +41,13 @@ def example_batch(config: ModelConfig, windows: int, length: int) -> tuple[Batch
     return Batch(tokens, tokens[::-1].copy(), positions, shares), np.arange(windows, dtype=np.int32)
 
 
+def example_step(config: ModelConfig, windows: int, length: int) -> tuple[Learned, Batch, Array, Array]:
+    """The arguments of `train_step`."""
+    weights, one = np.full(config.parameter_count, 0.01, np.float32), np.ones(1)
+    rates = rates_of_steps(config, one, one, one)[0]
+    return Learned(weights, weights, weights), *example_batch(config, windows, length), rates
+
+
 @lru_cache(16)
 def obstacle(config: ModelConfig) -> Obstacle | None:
     """Found by a rehearsal on stand-ins for arrays, which compiles nothing and does no arithmetic."""
@@ -49,9 +56,7 @@ def obstacle(config: ModelConfig) -> Obstacle | None:
     for part in config.own_parts:
         if not part.declares("RECORD", True):
             return _obstacle(part, None, DECLINED)
-    weights, one = np.broadcast_to(np.float32(0), config.parameter_count), np.ones(1)
-    batch, keys = example_batch(config, 2, config.context)
-    arguments = Learned(weights, weights, weights), batch, keys, rates_of_steps(config, one, one, one)[0]
+    arguments = learned, batch, *_ = example_step(config, 2, config.context)
     refusals: list[Refusal] = []
 
     def rehearse(function: Callable[..., Any], *stand_ins: Any) -> Any:
@@ -63,7 +68,7 @@ def obstacle(config: ModelConfig) -> Obstacle | None:
 
     try:
         repeatable(partial(trace, partial(rehearse, train_step), arguments))
-        trace(partial(rehearse, batch_loss), (weights, batch), Tape())  # outside training, a part may go another way
+        trace(partial(rehearse, batch_loss), (learned.weights, batch), Tape())  # a part may act otherwise here
     except (Refusal, NotRecordableError) as error:
         if not refusals:  # the recorder noticed only afterwards, as it does of a generator that has moved on
             return _obstacle(max(config.own_parts, key=lambda part: "random" in part.code), None, SOMEWHERE, error)

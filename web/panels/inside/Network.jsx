@@ -203,7 +203,11 @@ function Station({ station, stale }) {
         </div>
         <h4>{t("inside.code")}</h4>
         <Python code={station.code} label={`${name}: ${t("inside.code")}`} />
-        {station.part && <EditCopy {...station.part} />}
+        <div class="row">
+          {station.parts.map(({ slot, title, own }) => (
+            <EditCopy slot={slot} own={own} title={say(title)} />
+          ))}
+        </div>
       </div>
     </div>
   );

@@ -45,6 +45,7 @@ class NetworkDiagram(NamedTuple):
 
 class PartBehind(NamedTuple):
     slot: str
+    title: Words
     own: bool
 
 
@@ -59,7 +60,7 @@ class OpenStation(NamedTuple):
     labels: dict[str, list[str]]
     query: int
     code: str
-    part: PartBehind | None
+    parts: list[PartBehind]
     conditions: Conditions
 
 
@@ -88,9 +89,11 @@ def _tile(path: TokenPath, station: Station) -> Tile:
     )
 
 
-def _part_behind(path: TokenPath, station: Station) -> PartBehind | None:
-    part = station.part or (None if station.place == "embed" else path.config.places.get(station.place))
-    return PartBehind(part.slot, part.own_code is not None) if part else None
+def _parts_behind(path: TokenPath, station: Station) -> list[PartBehind]:
+    """Those whose code the station shows."""
+    shown = [function for function, *_ in station.code]
+    parts = (part for part in path.config.parts.values() if part.declares("forward") in shown)
+    return [PartBehind(part.slot, title(part), part.own_code is not None) for part in parts]
 
 
 @view
@@ -128,6 +131,6 @@ def stage(lab: Lab, name: str, chosen: dict[str, int]) -> OpenStation:
         labels={axis: [labels[token] for token in tokens] for axis, tokens in axes.items()},
         query=path.reading.query,
         code="\n\n".join(excerpt(*code) for code in found.code),
-        part=_part_behind(path, found),
+        parts=_parts_behind(path, found),
         conditions=_conditions(lab, path),
     )
