@@ -97,7 +97,7 @@ test("Save outlasts a restart, but what the user stopped is not run again", asyn
   const { connection, workers } = await connected({ endless() {} });
   const stopped = assert.rejects(connection.insist({ name: "endless" }), { reason: "killed", wasRunning: true });
   await settled();
-  context.mock.timers.tick(60_000);
+  context.mock.timers.tick(1000);
   assert.equal(connection.heldUp.value, false);
   const saving = connection.insist({ name: "save" });
   await settled();

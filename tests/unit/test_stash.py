@@ -145,3 +145,10 @@ def test_own_parts_wait_for_a_yes(page):
     assert "# secret" in str(present(page, allowed=True))
     page.ask("lab.rebuild", activation="secret")
     assert present(page, allowed=False)["items"] == []
+
+
+def test_a_demonstration_stores_no_second_copy_of_the_drafts(page):
+    page.ask("welcome.begin", language="en")
+    page.ask("drafts.write_corpus", workspace=page.state.work.current, text="typed meanwhile", as_a_whole=True)
+    [item] = present(page, allowed=True)["items"]
+    assert (item["workspace"], json.loads(item["drafts"])["corpus"]) == (OWN, "typed meanwhile")

@@ -63,7 +63,7 @@ class Stashable(NamedTuple):
 @view
 def present(lab: Lab, allowed: bool, known: dict[str, str]) -> Stashable:
     """Each workspace that was worked in, or has a `known` stamp. The user's own work only if that is `allowed`."""
-    work, items = lab.state.work, []
+    work, items = lab.state.work.going_to(OWN), []  # without a demonstration, which only borrows the drafts
     worksheet = work.worksheet if allowed else BLANK
     withheld = worksheet != work.worksheet
     for name, workspace in work.workspaces.items():
