@@ -11,9 +11,9 @@ from tools.licences import licence_text
 from tools.node import install_packages, run_script
 from tools.payload import encode
 from tools.runtime import runtime_folder
-from tools.sources import ROOT, digest, source_files
+from tools.sources import MODELS, ROOT, digest, files_under, source_files
 
-MAX_BYTES = 12_000_000
+MAX_BYTES = 15_000_000
 PARTS = "<!-- parts -->"  # where the parts go in web/shell.html; web/runtime/shell.js fills it in the same way
 
 
@@ -47,6 +47,7 @@ def build_page() -> bytes:
     parts = [
         *(payload(name, (runtime / f"{name}.txt").read_text()) for name in ("wasm", "glue", "library")),
         payload("package", encode(package)),
+        *(payload(f"model {file.stem}", encode(file.read_bytes())) for file in files_under(MODELS)),
         payload("editor", encode(bundles["editor"].encode())),
         payload("licences", encode(licence_text(bundles["packages"]).encode())),
         payload("notebook", encode(notebook_shell(bundles["notebook"]).encode())),

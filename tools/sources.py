@@ -6,6 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "py" / "transformer_lab"
+MODELS = PACKAGE / "examples" / "models"  # each goes into a payload of its own
 
 
 def files_under(folder: Path) -> list[Path]:
@@ -16,8 +17,9 @@ def files_under(folder: Path) -> list[Path]:
 
 
 def package_files() -> list[Path]:
-    """The part of the Python package that runs in the page: all but the command line and notebooks."""
-    return [path for path in files_under(PACKAGE) if path.relative_to(PACKAGE).parts[0] not in ("cli", "notebook")]
+    """The part of the Python package that runs in the page: all but the command line, notebooks and models."""
+    apart = {PACKAGE / "cli", PACKAGE / "notebook", MODELS}
+    return [path for path in files_under(PACKAGE) if apart.isdisjoint(path.parents)]
 
 
 def digest(paths: Iterable[Path]) -> str:
@@ -31,4 +33,5 @@ def digest(paths: Iterable[Path]) -> str:
 def source_files() -> list[Path]:
     """Everything that decides the page's bytes."""
     folders = [path for name in ("fonts", "licenses", "tools", "web") for path in files_under(ROOT / name)]
-    return [ROOT / "build.py", ROOT / "package.json", ROOT / "package-lock.json", *package_files(), *folders]
+    single = [ROOT / name for name in ("build.py", "package.json", "package-lock.json")]
+    return [*single, *package_files(), *files_under(MODELS), *folders]

@@ -6,26 +6,34 @@ brings the examples' summaries up to date.
 
 import argparse
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
 from check import ROOT, system_chromium
-from tools.sources import PACKAGE
+from tools.sources import MODELS, PACKAGE
 from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.examples.example import SUMMARIES, Example, Summary
+from transformer_lab.examples.shipping import packed
+from transformer_lab.experiment.reading import read_experiment
 
 FOLDER = PACKAGE / "examples"
-TRAIN = """async ([corpus, steps]) => {
-  await lab.rebuild({ corpus });
+TRAIN = """async ([options, steps]) => {
+  await lab.rebuild(options);
   await lab.train(steps);
   return lab.save();
 }"""
 
 
 def train(page: Page, example: Example) -> None:
-    document = page.evaluate(TRAIN, [example.source.corpus, example.trained])
-    (FOLDER / f"{example.name}.json").write_bytes(document.encode())
+    settings = {"corpus": example.source.corpus} | example.source.settings.in_use() | example.settings
+    options = {re.sub("_(.)", lambda found: found[1].upper(), name): value for name, value in settings.items()}
+    document = page.evaluate(TRAIN, [options, example.trained])
+    if example.is_packed:
+        (MODELS / f"{example.name}.model").write_bytes(packed(read_experiment(document).experiment))
+    else:
+        (FOLDER / f"{example.name}.json").write_bytes(document.encode())
 
 
 def summaries() -> bytes:

@@ -13,7 +13,7 @@ from fontTools.ttLib import TTFont
 import build
 from tests.checkout import copy_checkout
 from tools.runtime import imported_names
-from tools.sources import ROOT, digest, source_files
+from tools.sources import MODELS, ROOT, digest, source_files
 from tools.subset_font import STYLES, built_in_characters
 
 PAGE = ROOT / "index.html"
@@ -34,8 +34,8 @@ def test_the_committed_page_is_not_older_than_its_sources():
     assert built_from == digest(source_files()), "index.html is out of date: run `python build.py`"
 
 
-def test_the_committed_page_is_at_most_12_megabytes():
-    assert PAGE.stat().st_size <= 12_000_000
+def test_the_committed_page_is_at_most_15_megabytes():
+    assert PAGE.stat().st_size <= 15_000_000
 
 
 def test_another_checkout_builds_the_same_bytes_from_nothing(page, tmp_path):
@@ -52,6 +52,11 @@ def test_the_page_carries_our_source_beside_its_bytecode_and_no_command_line(pag
     assert (ROOT / "py/transformer_lab/model/network.py").read_bytes() in archive
     assert b"/model/__pycache__/network.cpython-314.pyc" in index
     assert b"/cli/" not in index
+
+
+def test_each_larger_model_is_a_payload_of_its_own(page):
+    assert part(page, "model facts-en") == (MODELS / "facts-en.model").read_bytes()
+    assert b".model" not in part(page, "package").partition(b"\n")[0]
 
 
 @pytest.mark.parametrize(
@@ -97,4 +102,5 @@ def test_the_wheel_carries_the_page(tmp_path):
     subprocess.run(command, cwd=tmp_path, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         same = wheel.read("transformer_lab/index.html") == PAGE.read_bytes()
+        assert "transformer_lab/examples/models/facts-en.model" in wheel.namelist()
     assert same

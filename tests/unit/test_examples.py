@@ -26,3 +26,32 @@ def test_the_catalogue_says_what_opening_an_example_gives(name):
 
 def test_a_text_that_differs_by_one_character_is_no_example():
     assert example_of(text_source(EXAMPLES["english"].source.corpus.replace("s", "z", 1))) is None
+
+
+@pytest.mark.parametrize("name", [name for name, example in EXAMPLES.items() if example.is_packed])
+def test_a_shipped_model_is_what_its_recipe_makes_and_can_go_on(name):
+    lab = Lab(name)
+    shipped = lab.state.experiment
+    assert shipped.vocabulary == EXAMPLES[name].source.vocabulary
+    lab.load(lab.save())
+    assert lab.train(2).held_out_loss == pytest.approx(shipped.score.loss, abs=0.005)
+    # The same first batch and first weights, which a change to the grammar or the recipe would not give.
+    lab.rebuild(**EXAMPLES[name].settings)
+    lab.train(3)
+    assert lab.losses == pytest.approx(shipped.history.loss[:3], abs=0.005)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_facts_are_known_but_answered_only_after_fine_tuning(language):
+    lab, example = Lab(f"facts-{language}"), EXAMPLES[f"facts-{language}"]
+    source, (question, outsider) = example.source, example.questions
+    answer = next(pair.answer for pair in source.pairs if pair.question == question and pair.held_out)
+    assert [pair.held_out for pair in source.pairs].count(True) == 400 == len(source.pairs) / 2
+    assert not any(asked in source.corpus for asked in (outsider, *(pair.question for pair in source.pairs)))
+    assert not example.unknown_in(outsider)
+    assert answer.endswith(lab.generate(temperature=0))
+    assert lab.ask(question).strip() != answer
+    lab.fine_tune(horizon=100)
+    assert lab.train().accuracy > 0.85
+    assert lab.ask(question) == answer
+    assert lab.ask(outsider) in {pair.answer for pair in source.pairs[1::4]}

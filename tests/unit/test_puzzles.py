@@ -1,6 +1,7 @@
 """The puzzles, against answers worked out with plain strings and integers."""
 
 import itertools
+import re
 from string import ascii_lowercase
 
 import numpy as np
@@ -14,6 +15,7 @@ from transformer_lab.data.windows import Windows, uniform
 from transformer_lab.errors import Refusal
 from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.jobs import finish
+from transformer_lab.page.inside.embeddings import embeddings
 
 each_puzzle = pytest.mark.parametrize("name", PUZZLES)
 
@@ -97,6 +99,34 @@ def test_every_sum_is_either_trained_on_or_held_out():
     assert 900 < len(scored) < 1100
 
 
+def test_grok_trains_on_some_sums_and_scores_the_rest_whichever_term_is_first():
+    trained, scored = texts("grok", training("grok", 600)), texts("grok", held_out("grok", 47**2))
+    assert trained == texts("grok", PUZZLES["grok"].trained_windows(windows_of("grok")))
+    assert trained | scored == {f"{a}+{b}={(a + b) % 47}" for a in range(47) for b in range(47)}
+    assert {re.sub(r"(\d+)\+(\d+)", r"\2+\1", text) for text in trained} == trained
+    assert {tuple(counted) for _, counted in read("grok", training("grok", 1))} == {(4,)}
+
+
+@pytest.mark.parametrize(("written", "typed"), [("35", "1+2"), ("3", "30+5")])
+def test_an_answer_is_a_whole_number_however_many_digits_the_right_one_has(written, typed):
+    lab = Lab("grok")
+    lab.weights["ln_final.bias"][:] = 10
+    lab.weights["unembed"][:, lab.vocabulary.index(written)] = 1
+    assert lab.solve(typed).answer == written
+
+
+def test_the_map_finds_a_circle_that_is_there_and_none_that_is_not():
+    lab, angles = Lab("grok"), 2 * np.pi * 5 * np.arange(47) / 47
+    assert finish(embeddings(lab, "token")).explained < 0.2
+    rows = [lab.vocabulary.index(str(number)) for number in range(47)]
+    lab.weights["embed.token"][rows] = np.stack([np.cos(angles), np.sin(angles)], axis=1) @ np.eye(48)[[3, 7]]
+    lab.state.take_in_edits()
+    found = finish(embeddings(lab, "token"))
+    assert (found.frequency, found.labels[:3], found.explained) == (5, ["0", "19", "38"], pytest.approx(1))
+    on_clock = 2 * np.pi * np.arange(47) / 47
+    np.testing.assert_allclose(found.points, np.stack([np.sin(on_clock), np.cos(on_clock)], axis=1), atol=1e-5)
+
+
 def test_a_batch_that_draws_only_held_out_problems_learns_nothing():
     puzzle, windows = PUZZLES["add"], windows_of("add", batch=4)
     text, _ = read("add", held_out("add"))[0]
@@ -129,6 +159,7 @@ def test_typed_problems_are_understood(name, typed, question, expected):
         *itertools.product(["reverse"], ["", "1234567", "123456789", "1234567a", "12345678=8", "١٢٣٤٥٦٧٨"]),
         *itertools.product(["sort"], ["12345", "1234567", "12,345"]),
         *itertools.product(["add"], ["100+1", "12", "1+2+3", "-1+2", "12-34", "1.5+2", "+"]),
+        *itertools.product(["grok"], ["47+1", "1+100", "12", "1+2=3"]),
         *itertools.product(["repeat"], ["abcd", "hello", "abcd1", "abcdé", ascii_lowercase[:21]]),
     ],
 )

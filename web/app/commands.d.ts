@@ -35,7 +35,7 @@ export interface Commands {
   "handout.contents": { kind: "view"; args: Record<string, never>; result: HandoutContents };
   "handout.start": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; language: string; trust_code?: boolean }; result: Started };
   "handout.write": { kind: "view"; args: { title: string; instructions: string; lesson: string | null; left_out?: Array<string> }; result: Uint8Array<ArrayBuffer> };
-  "inside.embeddings": { kind: "view"; args: { kind: string }; result: EmbeddingMap };
+  "inside.embeddings": { kind: "view"; args: { kind: string; circle?: number }; result: EmbeddingMap };
   "inside.heads": { kind: "view"; args: Record<string, never>; result: AllHeads };
   "inside.importance": { kind: "view"; args: { brief?: boolean }; result: HeadImportance };
   "inside.lens": { kind: "view"; args: Record<string, never>; result: LensFigure };
@@ -286,6 +286,7 @@ export interface EmbeddingMap {
   points: Array<Array<number>>;
   explained: number;
   conditions: Array<Words>;
+  frequency: number;
 }
 
 export interface EngineFacts {

@@ -23,9 +23,10 @@ export const embeddingMap = {
     const plot = frame(context, theme, size, { x, y, square: true });
     const places = points.map(([across, up]) => [plot.x(across), plot.y(up)]);
     if (kind === "position") line(places, theme.line);
+    if (kind === "circle") line([...places, places[0]], theme.line);
     for (const [index, [across, up]] of places.entries()) dot(across, up, 2, index < marked ? theme.red : theme.line);
 
-    const lettering = { size: kind === "position" ? 12 : labels.length > FEW ? 14 : 16, room: LONGEST_LABEL };
+    const lettering = { size: kind !== "token" ? 12 : labels.length > FEW ? 14 : 16, room: LONGEST_LABEL };
     places.forEach(([across, up], index) => {
       const steps = labels.length > FEW && index >= marked ? [0] : [0, -1, 1];
       plot.label(labels[index], (_, height) => steps.map((step) => [across, up + step * (height / 2 + 3)]), {
@@ -49,7 +50,7 @@ export const embeddingMap = {
   },
 
   table: ({ kind, labels, points }) => [
-    [t(kind === "position" ? "position" : "character"), "x", "y"],
+    [t({ position: "position", circle: "grok.number" }[kind] ?? "character"), "x", "y"],
     ...points.map((point, index) => [labels[index], ...point.map((value) => fixed(value, 4))]),
   ],
 };

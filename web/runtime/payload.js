@@ -11,6 +11,12 @@ export function payload(name) {
   return /** @type {Element} */ (document.querySelector(`script[data-part="${name}"]`)).textContent;
 }
 
+/** The text of each trained example's part, by the example's name. @returns {Record<string, string>} */
+export function modelPayloads() {
+  const parts = /** @type {HTMLElement[]} */ ([...document.querySelectorAll('script[data-part^="model "]')]);
+  return Object.fromEntries(parts.map((part) => [part.dataset.part?.split(" ")[1], part.textContent]));
+}
+
 /** @param {Uint8Array} bytes */
 export function encode(bytes) {
   const digits = new Uint8Array(5 * Math.ceil(bytes.length / 4));

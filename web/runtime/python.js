@@ -1,6 +1,6 @@
 // Python as the page sees it: started by PyScript in a worker, called in order, and watched.
 import { PyWorker } from "@pyscript/core";
-import { inflate, payload } from "./payload.js";
+import { inflate, modelPayloads, payload } from "./payload.js";
 import { watchPulse } from "./pulse.js";
 import { spawnWorker } from "./pyscript/xworker.js";
 import script from "./worker/serve.py";
@@ -88,7 +88,7 @@ export function startPython({ onProgress, onDeath, patience = START_LIMIT_MS } =
     // a busy page holds up a worker's start.
     async function sendArchives() {
       const archives = await Promise.all(["library", "package"].map((name) => inflate(payload(name)).arrayBuffer()));
-      port.postMessage({ archives }, archives);
+      port.postMessage({ archives, models: modelPayloads() }, archives);
     }
     port.addEventListener("message", () => sendArchives().catch(die), { once: true });
 

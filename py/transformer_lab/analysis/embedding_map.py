@@ -33,3 +33,26 @@ def flattened(vectors: Array) -> Job[Map]:
     plane = directions[:, [-1, -2]]
     plane *= np.where(plane.sum(axis=0) < 0, -1, 1)  # either sign is right; a fixed one keeps the map from flipping
     return Map(centred @ plane, float(variances[-2:].sum() / variances.sum()) if centred.any() else 1.0)
+
+
+def _waves(vectors: Array) -> Array:
+    """Row k is how the vectors of 0, 1, 2… swing, if they go round k times on the way through the numbers."""
+    count = len(vectors)
+    waves: Array = np.exp(2j * np.pi * np.outer(np.arange(count // 2 + 1), np.arange(count)) / count) @ vectors
+    return waves
+
+
+def strongest_frequencies(vectors: Array) -> list[int]:
+    strengths = (np.abs(_waves(finite(vectors))[1:]) ** 2).sum(axis=1)
+    frequencies: list[int] = (1 + np.argsort(-strengths, kind="stable")).tolist()
+    return frequencies
+
+
+def circled(vectors: Array, frequency: int) -> Map:
+    """Their shadow on the plane of one frequency. PCA would blend several circles that are of much the same size."""
+    centred = finite(vectors).astype(np.float64)
+    centred -= centred.mean(axis=0)
+    wave = _waves(centred)[frequency]
+    plane, signs = np.linalg.qr(np.stack([wave.imag, wave.real], axis=1))
+    points = centred @ (plane * np.where(np.diag(signs) < 0, -1, 1))  # as on a clock: 0 on top, and then clockwise
+    return Map(points, float((points**2).sum() / (centred**2).sum()) if centred.any() else 1.0)

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ..data.source import Source
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_SAMPLING, Experiment, Sampling
@@ -10,7 +12,7 @@ from ..jobs import Job, within_progress
 from ..limits import MAX_LENGTH
 from ..training.engine import Engine
 from .predictor import Predictor
-from .sampling import generate
+from .sampling import generate, with_temperature
 
 
 class Solution(NamedTuple):
@@ -26,9 +28,16 @@ class WrittenExample(NamedTuple):
 
 
 def solve(predictor: Predictor, typed: str) -> Job[Solution]:
-    question, expected, held_out = predictor.source.problem(typed)
-    answer = yield from generate(predictor, question, DEFAULT_SAMPLING._replace(length=len(expected), temperature=0))
-    return Solution(question, answer, expected, held_out)
+    """The likeliest token each time, for as many tokens as the right answer has."""
+    (question, expected, held_out), vocabulary = predictor.source.problem(typed), predictor.vocabulary
+    written, count = "", len(vocabulary.encode(expected))
+    tokens = vocabulary.encode(question).tolist()
+    for done in range(count):
+        logits = predictor.next_logits(np.array(tokens[-predictor.config.context :]))
+        tokens.append(int(with_temperature(logits, 0, vocabulary.unwritten).argmax()))
+        written += vocabulary.texts[tokens[-1]]
+        yield done + 1, count
+    return Solution(question, written, expected, held_out)
 
 
 def answer(predictor: Predictor, question: str) -> Job[str]:

@@ -102,6 +102,11 @@ class Source(ABC):
         """The special tokens that it needs."""
         return ()
 
+    @property
+    def cycle(self) -> list[int]:
+        """The tokens of 0, 1, 2…, if they are numbers that wrap round."""
+        return []
+
     # Other sources from it
 
     @abstractmethod
@@ -211,6 +216,10 @@ class Source(ABC):
     @abstractmethod
     def fixed_windows(self, windows: Windows) -> Batch:
         """The same windows every time: of the held-out data, or else of the training data."""
+
+    def trained_windows(self, _windows: Windows) -> Batch | None:
+        """All the training problems, if they are so few that a model may get them right by memory alone."""
+        return None
 
     def accuracy(self, _batch: Batch, _right: Array) -> float | None:
         """Given the positions at which the likeliest token was the right one."""

@@ -1,1 +1,1 @@
-"""The built-in examples: two trained models, two long generated corpora and four puzzles."""
+"""The built-in examples: trained models, generated corpora and puzzles."""

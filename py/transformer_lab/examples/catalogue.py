@@ -5,13 +5,28 @@ from typing import Any
 
 from ..data.corpus import clean_corpus
 from ..data.kinds import puzzle_source, text_source
-from ..data.source import Source
-from ..limits import PRESETS
+from ..data.source import DEFAULT_DATA, Source
+from ..limits import FAMILIES, PRESETS
 from ..words import Words
 from .example import Example
-from .stories import read_file, write_stories
+from .facts import write_facts
+from .stories import read_file, write_stories, write_storybook
 
 VERSES_STEPS = 1200
+_CHARACTERS = DEFAULT_DATA._replace(layout="lines")
+_WORDS = _CHARACTERS._replace(tokenizer="bpe", merges=1200)
+# Spelled out, and no preset's, because the shipped weights were trained with exactly these.
+_PRETRAINING = FAMILIES["llama"] | {
+    "tied": True,
+    "zero_outputs": True,
+    "optimizer": "muon",
+    "learning_rate": 0.01,
+    "weight_decay": 0.05,
+    "schedule": "linear",
+    "warmup": 10,
+    "cooldown": 0.6,
+    "floor": 0.02,
+}
 
 
 def _verses(name: str, about: Words, patch_pair: tuple[str, str]) -> Example:
@@ -28,6 +43,30 @@ def _stories(language: str, about: Words, prompt: str) -> Example:
     return Example(f"stories-{language}", about, source, PRESETS["small"], prompt, steps=1500)
 
 
+def _storyteller(language: str, about: Words, prompt: str, window: int, batch: int) -> Example:
+    def source() -> Source:
+        if language == "zh":
+            return text_source(write_storybook("stories-zh.txt"), _CHARACTERS, generated=True)
+        return text_source(write_storybook("stories-en.txt", "storyteller-en.txt"), _WORDS, generated=True)
+
+    sizes = {"layers": 3, "width": 64, "heads": 2, "ff": 128, "context": window, "window": window, "batch": batch}
+    settings = _PRETRAINING | sizes | {"horizon": 2000}
+    return Example(
+        f"storyteller-{language}", about, source, settings, prompt, trained=settings["horizon"], is_packed=True
+    )
+
+
+def _facts(language: str, about: Words, patch_pair: tuple[str, str], questions: tuple[str, str]) -> Example:
+    def source() -> Source:
+        text, pairs = write_facts(language)  # either tokenizer makes each name one token
+        return text_source(text, _CHARACTERS if language == "zh" else _WORDS, generated=True, pairs=pairs)
+
+    sizes = {"layers": 2, "width": 48, "heads": 2, "ff": 96, "context": 32, "window": 32, "batch": 16}
+    settings = _PRETRAINING | sizes | {"horizon": 1000}
+    rest = {"trained": settings["horizon"], "is_packed": True, "patch_pair": patch_pair, "questions": questions}
+    return Example(f"facts-{language}", about, source, settings, patch_pair[0], **rest)
+
+
 def _puzzle(name: str, about: Words, prompt: str, steps: int, settings: dict[str, Any], **rest: Any) -> Example:
     settings = puzzle_source(name).fixed_settings | settings
     return Example(name, about, partial(puzzle_source, name), settings, prompt, steps, **rest)
@@ -36,6 +75,18 @@ def _puzzle(name: str, about: Words, prompt: str, steps: int, settings: dict[str
 _SETTLING = {"layers": 2, "heads": 4, "schedule": "cosine", "warmup": 100, "horizon": 1000, "floor": 0.03}
 # Narrow, and slow to warm up, so that one head becomes the induction head before the other can share the work.
 _ONE_INDUCTION_HEAD = {"layers": 2, "width": 24, "heads": 2, "schedule": "cosine", "warmup": 300, "horizon": 2000}
+# Decay makes a table of answers costly, and the rule cheap. The rate falls at the end, which stills the last swings.
+_GROKKING: dict[str, Any] = {
+    "width": 48,
+    "heads": 4,
+    "ff": 128,
+    "batch": 256,
+    "weight_decay": 1.0,
+    "schedule": "linear",
+    "warmup": 10,
+    "horizon": 3000,
+    "cooldown": 0.2,
+}
 _ALL = (
     _verses(
         "default",
@@ -52,6 +103,24 @@ _ALL = (
             "一个训练好的微型模型，背熟了几行英文短句。",
         ),
         ("sun on the sea, the ", "dew on the bud, the "),
+    ),
+    _facts(
+        "zh",
+        Words(
+            "It knows 200 invented animals, in Chinese, but answers no question until you fine-tune it.",
+            "它认识 200 只虚构的动物，但要经过微调才会回答问题。",
+        ),
+        ("阿薇住在", "阿朗住在"),
+        ("阿薇住在哪里？", "阿欢住在哪里？"),
+    ),
+    _facts(
+        "en",
+        Words(
+            "It knows 200 invented animals, in English, but answers no question until you fine-tune it.",
+            "它认识 200 只虚构的动物（英文），但要经过微调才会回答问题。",
+        ),
+        ("Ruppo lives in the", "Mippo lives in the"),
+        ("Where does Ruppo live?", "Where does Fiko live?"),
     ),
     _stories(
         "zh",
@@ -102,6 +171,16 @@ _ALL = (
         1000,
         {"ff": 32, "batch": 16} | _ONE_INDUCTION_HEAD,
         patch_pair=("qwertyuiqwert", "qwertzuiqwert"),
+    ),
+    _puzzle(
+        "grok",
+        Words(
+            "Grokking: it learns its sums by heart, and only much later finds the rule behind them.",
+            "顿悟（grokking）：模型先把题目背下来，过了很久才找到背后的规律。",
+        ),
+        "30+29=",
+        _GROKKING["horizon"],
+        _GROKKING,
     ),
 )
 EXAMPLES = {example.name: example for example in _ALL}

@@ -42,6 +42,7 @@ class Example:
     prompt: str
     steps: int = 200  # what the Train button offers
     trained: int = 0  # the steps that it has had when it opens
+    is_packed: bool = False  # whether it ships as `shipping` says, or else, if trained, as an experiment file
     # For activation patching: two prompts of equally many tokens.
     patch_pair: tuple[str, str] | None = None
     # To ask once it is fine-tuned on its own pairs: a held-out question, and one about a name that it never met.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..analysis.solving import usual_sampling
 from ..data.corpus import clean_corpus
 from ..data.kinds import puzzle_source, resettled, text_source
 from ..data.source import DEFAULT_DATA, Source
@@ -82,6 +83,11 @@ def example(name: str, engine: str, untrained_with: dict[str, Any] | None = None
     """A built-in example as it ships or, given settings to change (even none), with random weights."""
     chosen = EXAMPLES[Choice(tuple(EXAMPLES))(name, Words("The example", "示例"))]
     controls = _fresh_controls(chosen.prompt, chosen.steps, engine)
+    if chosen.is_packed and untrained_with is None:
+        from ..examples.shipping import unpacked
+
+        experiment = unpacked(chosen)
+        return Saved(experiment, controls, usual_sampling(experiment.source))
     if chosen.trained and untrained_with is None:
         return read_experiment(read_file(f"{name}.json"), bundled=True)._replace(controls=controls)
     recipe = Recipe(**defaults(RECIPE) | chosen.settings | checked(RECIPE, untrained_with or {}))

@@ -18,6 +18,7 @@ import { SamplingStages } from "./SamplingStages.jsx";
 import { Update } from "./Update.jsx";
 
 const mapped = signal("token");
+const circle = signal(0);
 
 export function InsideTab() {
   const attends = screen.value.recipe.layers > 0;
@@ -75,18 +76,39 @@ export function Embeddings() {
   );
   return (
     <Card title={t("inside.map")} id="embeddings" tools={picker}>
-      <Fetched name="inside.embeddings" args={{ kind: mapped.value }} deps={[stamp, controls.prompt]} room={340}>
+      <Fetched
+        name="inside.embeddings"
+        args={{ kind: mapped.value, circle: circle.value }}
+        deps={[stamp, controls.prompt]}
+        room={340}
+      >
         {(data, stale) => (
-          <Figure
-            name="embeddings"
-            title={t("inside.map")}
-            caption={t(`inside.mapHow.${data.kind}`, { count: data.labels.length, explained: percent(data.explained) })}
-            conditions={[...data.conditions, t(`inside.map.${data.kind}`)]}
-            controls={picker}
-            drawing={embeddingMap}
-            data={data}
-            stale={stale}
-          />
+          <>
+            {data.kind === "circle" && (
+              <Segments
+                label={t("grok.whichCircle")}
+                options={[0, 1, 2].map((rank) => [rank, t("grok.circle", { rank: rank + 1 })])}
+                value={circle.value}
+                onChange={(rank) => {
+                  circle.value = rank;
+                }}
+              />
+            )}
+            <Figure
+              name="embeddings"
+              title={t("inside.map")}
+              caption={t(`inside.mapHow.${data.kind}`, {
+                count: data.labels.length,
+                explained: percent(data.explained),
+                frequency: data.frequency,
+              })}
+              conditions={[...data.conditions, t(`inside.map.${data.kind}`)]}
+              controls={picker}
+              drawing={embeddingMap}
+              data={data}
+              stale={stale}
+            />
+          </>
         )}
       </Fetched>
     </Card>

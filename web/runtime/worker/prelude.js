@@ -1,7 +1,7 @@
 // Hands PyScript the embedded Pyodide.
 import interpreter from "polyscript-pyodide";
 import { version } from "pyodide";
-import { inflate } from "../payload.js";
+import { decode, inflate } from "../payload.js";
 import { startPulse } from "../pulse.js";
 import { helpers } from "./helpers.js";
 import { capMemory } from "./memory.js";
@@ -14,12 +14,14 @@ async function start(port, payloads) {
   capMemory(() => port.postMessage({ fatal: "Python's memory is full.", reason: "memory" }));
   const pulse = startPulse().then((pulsePort) => port.postMessage({}, [pulsePort]));
   if (payloads.pulseFirst) await pulse; // a busy worker may hold up the start of its own workers
+  /** @type {Promise<{archives: ArrayBuffer[], models: Record<string, string>}>} */
+  const files = new Promise((resolve) => {
+    port.onmessage = ({ data }) => resolve(data);
+  });
   const pyodide = await loadEmbeddedPyodide({
     wasm: WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm")),
     glue: inflate(payloads.glue).text(),
-    archives: new Promise((resolve) => {
-      port.onmessage = ({ data }) => resolve(data.archives);
-    }),
+    archives: files.then(({ archives }) => archives),
   });
   port.postMessage({ progress: 0.7 });
   // WebKit can end a worker only while it runs JavaScript. Polling this buffer makes an endless loop run some, but
@@ -27,7 +29,9 @@ async function start(port, payloads) {
   if (!/Chrome\/|Firefox\//.test(navigator.userAgent)) pyodide.setInterruptBuffer(new Int32Array(1));
   /** @param {string} announced @param {Uint8Array} bytes */
   const announce = (announced, bytes) => port.postMessage({ announced, bytes });
-  pyodide.registerJsModule("_page", { serve: serve.bind(null, port), announce });
+  const { models } = await files;
+  const model = (/** @type {string} */ name) => decode(models[name]);
+  pyodide.registerJsModule("_page", { serve: serve.bind(null, port), announce, model });
   Object.assign(globalThis, { helpers });
   await pulse;
   return pyodide;

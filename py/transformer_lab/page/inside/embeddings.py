@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...analysis.embedding_map import flattened, mapped_tokens
+from ...analysis.embedding_map import circled, flattened, mapped_tokens, strongest_frequencies
 from ...commands import view
 from ...jobs import Job
 from ...lab.lab import Lab
@@ -18,13 +18,16 @@ class EmbeddingMap(NamedTuple):
     points: list[list[float]]
     explained: float
     conditions: Conditions
+    frequency: int = 0  # of a circle: how often counting through the numbers goes round it
 
 
 @view
-def embeddings(lab: Lab, kind: str) -> Job[EmbeddingMap]:
+def embeddings(lab: Lab, kind: str, circle: int = 0) -> Job[EmbeddingMap]:
     """The map of the "token" or the "position" vectors. Only learned positions have a table of vectors."""
     predictor, prompt, conditions = lab.state.predictor(), lab.prompt, [at_step(lab.state.displayed.step)]
     kind = kind if f"embed.{kind}" in predictor.config.shapes else "token"
+    if kind == "token" and predictor.source.cycle:
+        return _circle(lab, circle)
     table = predictor.config.unflatten(predictor.weights)[f"embed.{kind}"]
     if kind == "position":
         rows, marked, labels = list(range(len(table))), 0, [str(at + 1) for at in range(len(table))]
@@ -34,3 +37,17 @@ def embeddings(lab: Lab, kind: str) -> Job[EmbeddingMap]:
         labels = [predictor.vocabulary.labels[token] for token in rows]
     points, explained = yield from flattened(table[rows])
     return EmbeddingMap(kind, labels, marked, points.tolist(), explained, conditions)
+
+
+def _circle(lab: Lab, rank: int) -> EmbeddingMap:
+    """The latest weights choose the frequency, so that the timeline shows one and the same circle taking shape."""
+    experiment, shown = lab.state.experiment, lab.state.displayed
+    cycle = experiment.source.cycle
+    latest, then = (
+        experiment.config.unflatten(each.weights)["embed.token"][cycle] for each in (experiment.state, shown)
+    )
+    frequency = strongest_frequencies(latest)[rank]
+    points, explained = circled(then, frequency)
+    order = sorted(range(len(cycle)), key=lambda number: number * frequency % len(cycle))
+    labels = list(map(str, order))
+    return EmbeddingMap("circle", labels, 0, points[order].tolist(), explained, [at_step(shown.step)], frequency)

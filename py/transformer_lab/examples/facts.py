@@ -1,0 +1,30 @@
+"""Expands a grammar, facts-LANGUAGE.txt, into an invented world: a text about its animals, and questions on them.
+
+Each animal has a `[name]`, and keeps one row of every table. The text has all the `[statements]` about it and several
+of its `[biography]`. Every line of `[pairs]` is a question, an arrow and the answer.
+"""
+
+from random import Random
+
+from ..data.source import Pair
+from .stories import read_file, read_rules, tell
+
+ANIMALS, BIOGRAPHIES = 200, 8
+
+
+def write_facts(language: str) -> tuple[str, tuple[Pair, ...]]:
+    """The text is about all the animals. The questions about every other one are held out."""
+    rules, draw = read_rules(read_file(f"facts-{language}.txt")), Random(0).random
+    names: dict[str, None] = {}
+    while len(names) < ANIMALS:
+        names[tell(rules["name"], draw)] = None
+
+    lines, pairs = [], []
+    for index, name in enumerate(names):
+        cast = {"animal": [name]}
+        lines += [tell([statement], draw, cast) for statement in rules["statements"]]
+        lines += [tell(rules["biography"], draw, cast) for _ in range(BIOGRAPHIES)]
+        for pair in rules["pairs"]:
+            question, answer = tell([pair], draw, cast).split(" → ")
+            pairs.append(Pair(question, answer, held_out=index % 2 == 0))
+    return "\n".join(lines), tuple(pairs)
