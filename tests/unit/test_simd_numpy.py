@@ -51,6 +51,7 @@ x[0, :, i[0]], x[:, 1, i], x[:, MASK], x[np.int64(1), None, ::2], w[i[0, 0]], x[
 """
 STATEMENTS = """
 y = x * 1; z = y; y += 1; y *= y; y /= 2; y **= 2; out = z
+y = np.exp(x); z = np.exp(x); y += 1; z[0] = 0; out = y, z, np.concatenate([np.exp(x), np.exp(x)])
 y = x * 1; before = y + 0; row = y[0]; y -= w[0]; out = before, row, y
 y = x * 1; y[..., ::2] += y[..., 1::2]; y.T[0] = 7; out = y
 y = x * 1; y[:, 1:] = y[:, :-1]; y += y[::-1]; out = y

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 
 from .views import AMENDMENTS, REDUCTIONS, Access, Buffer, Statement
 
+# A processor overlaps a loop's rounds only if they are short, so a loop holds one of these at most.
+LENGTHY = frozenset({"exp.float32", "log.float32", "sin.float32", "cos.float32"})
+
 
 class Kernel:
     """One matrix product, or statements of one extent that share a loop and pass values in registers."""
@@ -11,6 +14,7 @@ class Kernel:
     def __init__(self, first: Statement) -> None:
         self.extent = first.extent
         self.is_matmul = first.operation == "matmul"
+        self.is_lengthy = False
         self.statements: list[Statement] = []
         self.values: set[Access] = set()  # computed here, element by element
         self.reads: list[Access] = []  # from memory
@@ -18,6 +22,7 @@ class Kernel:
 
     def add(self, statement: Statement) -> None:
         self.statements.append(statement)
+        self.is_lengthy |= statement.operation in LENGTHY
         self.reads += [access for access in inputs(statement) if access not in self.values]
         if not self.is_matmul and statement.operation not in REDUCTIONS and not statement.target.picks:
             self.values.add(statement.target)
@@ -58,6 +63,8 @@ def fuse(statements: list[Statement], results: set[Buffer]) -> list[Kernel]:
             candidates = range(len(kernels) - 1, max(ready - 1, last_matmul), -1)
         for at in candidates:
             kernel = kernels[at]
+            if kernel.is_lengthy and statement.operation in LENGTHY:
+                continue
             if kernel.extent == statement.extent and all(
                 last_writer.get(access.buffer) != at or access in kernel.values for access in sources
             ):

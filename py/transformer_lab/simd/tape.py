@@ -14,6 +14,7 @@ class Tape:
     def __init__(self) -> None:
         self.statements: list[Statement] = []
         self.constants: dict[bytes, Buffer] = {}
+        self._computed: dict[tuple[str, tuple[View | bytes, ...]], View] = {}
 
     def constant(self, data: bytes, shape: Shape) -> View:
         view = fresh(shape, given=True)
@@ -30,8 +31,11 @@ class Tape:
         self.write(operation, rows_and_columns(shape), target.access(shape), *accesses)
 
     def elementwise(self, operation: str, *operands: View | bytes) -> View:
-        target = fresh(broadcast_shapes(*[operand.shape for operand in operands if isinstance(operand, View)]))
-        self.loop(operation, target.shape, target, *operands)
+        """Asked for twice, as when a backward pass repeats its forward pass, it is computed once."""
+        if (target := self._computed.get((operation, operands))) is None:
+            target = fresh(broadcast_shapes(*[operand.shape for operand in operands if isinstance(operand, View)]))
+            self.loop(operation, target.shape, target, *operands)
+            self._computed[operation, operands] = target
         return target
 
     def filled(self, size: int, source: Buffer | bytes) -> Buffer:
