@@ -139,14 +139,21 @@ MIX = Setting(Words("Share of old data", "旧数据的比例"), 0.0, Number(0, 0
 FINE_TUNING = {"mix": MIX} | {name: DATA[name] for name in DATA if name not in ("tokenizer", "merges")} | STAGE
 
 _COSINE = {"schedule": "cosine", "warmup": 300, "floor": 0.05}
+# What learns most from a given amount of arithmetic. lab/fitting.py fits these two to a list, or to a short text.
+_FAST = {"norm": "rms", "positions": "rotary", "activation": "swiglu", "zero_outputs": True}
+_FAST |= {"optimizer": "muon", "schedule": "linear", "floor": 0.02}
 PRESETS: dict[str, dict[str, Any]] = {
     "micro": {},
     "small": {"layers": 2, "width": 64, "heads": 4, "ff": 256, "context": 64, "window": 64, "batch": 16}
     | {"learning_rate": 0.008, **_COSINE},
     "large": {"layers": 4, "width": 128, "heads": 4, "ff": 512, "context": 64, "window": 64, "batch": 12}
     | {"learning_rate": 0.004, "horizon": 3000, **_COSINE},
+    "quick": {"layers": 2, "width": 48, "heads": 2, "ff": 128, "context": 64, "window": 64, "batch": 16}
+    | {"learning_rate": 0.015, "muon_rate": 0.03, "warmup": 10, "horizon": 400, "cooldown": 0.6, **_FAST},
+    "deep": {"layers": 4, "width": 96, "heads": 3, "ff": 256, "context": 128, "window": 128, "batch": 16}
+    | {"learning_rate": 0.01, "weight_decay": 0.05, "warmup": 20, "horizon": 1100, "cooldown": 0.7, **_FAST},
 }
-SUGGESTED_FROM = {"micro": 0, "small": HELD_OUT_FROM, "large": 2_000_000}  # corpus lengths
+SUGGESTED_FROM = {"micro": 0, "quick": HELD_OUT_FROM, "deep": 2_000_000}  # corpus lengths
 
 SAMPLING = {
     "length": Setting(Words("Length", "生成长度"), 60, whole(1, MAX_LENGTH)),

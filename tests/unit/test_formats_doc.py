@@ -59,7 +59,7 @@ def test_every_preset_is_listed_with_what_it_changes():
     assert rows("Presets") == [
         [
             name,
-            spelled(limits.SUGGESTED_FROM[name]),
+            spelled(limits.SUGGESTED_FROM[name]) if name in limits.SUGGESTED_FROM else "never",
             ", ".join(f"{setting} {spelled(value)}" for setting, value in preset.items()) or "nothing",
         ]
         for name, preset in limits.PRESETS.items()

@@ -747,6 +747,7 @@ export interface Score {
   loss: number;
   accuracy: number | null;
   old_loss: number | null;
+  training_accuracy: number | null;
 }
 
 export interface ScoredText {
@@ -952,6 +953,7 @@ export interface TrainResult {
   remaining: number;
   old_loss: number | null;
   at_floor: boolean;
+  training_accuracy: number | null;
 }
 
 export interface Trend {

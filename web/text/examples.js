@@ -1,5 +1,7 @@
 // The examples' names, and what the grokking example shows: two accuracies, and circles in the embeddings.
 export const EXAMPLES = {
+  "preset.quick": ["quick", "快速 quick"],
+  "preset.deep": ["deep", "深层 deep"],
   "example.storyteller-zh": ["Chinese storyteller · trained", "中文故事家 · 已训练"],
   "example.storyteller-en": ["English storyteller · trained", "英文故事家 · 已训练"],
   "example.facts-zh": ["Chinese animal facts · trained", "中文动物档案 · 已训练"],

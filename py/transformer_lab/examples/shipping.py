@@ -25,7 +25,7 @@ def packed(experiment: Experiment) -> bytes:
     state, history = experiment.state, experiment.history
     header = {
         "vocabulary": VOCABULARY.write(experiment.vocabulary),
-        "run": RUN.write(history.runs[0]._replace(steps=state.step)),
+        "run": RUN.write(history.runs[0]._replace(steps=state.step, seconds=None)),
         "scores": list(map(SCORE.write, history.scores_with(experiment.score))),
     }
     exponents = np.log2(np.maximum(state.second_moment, 2.0**LEAST_EXPONENT)).round().astype(np.int8)

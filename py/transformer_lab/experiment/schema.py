@@ -41,7 +41,14 @@ STATE = Record(
     }
 )
 SCORE = Record(
-    {"step": STEP, "loss": LOSS, "accuracy": Maybe(Number(0, 1)), "old_loss": Field(Maybe(LOSS), lacking=None)}, Score
+    {
+        "step": STEP,
+        "loss": LOSS,
+        "accuracy": Maybe(Number(0, 1)),
+        "old_loss": Field(Maybe(LOSS), lacking=None),
+        "training_accuracy": Field(Maybe(Number(0, 1)), lacking=None),
+    },
+    Score,
 )
 RUN = Record(
     {
@@ -105,8 +112,8 @@ EXPERIMENT = Record(
         ),
         "score": Field(
             Maybe(SCORE),
-            "Of the present weights on the fixed windows: `step`, `loss`, `accuracy` (for puzzles and pairs) and "
-            "`old_loss` (on the data of the stage before); or null",
+            "Of the present weights on the fixed windows: `step`, `loss`, `accuracy` (for puzzles and pairs), "
+            "`old_loss` (on the data of the stage before) and `training_accuracy` (for `grok`); or null",
         ),
         "best": Field(
             Maybe(STATE),

@@ -84,7 +84,7 @@ def training_csv(experiment: Experiment) -> bytes:
 
         def scored(score: Score | None) -> tuple[object, ...]:
             held_out = (score.loss, score.accuracy) if score and source.holds_out else (None, None)
-            return *held_out, score.old_loss if score else None, *conditions
+            return *held_out, score.old_loss if score else None, *conditions, score and score.training_accuracy
 
         if stage.start in scores and (source.holds_out or number > 1):
             yield stage.start, None, None, None, None, *scored(scores[stage.start])
@@ -98,7 +98,8 @@ def training_csv(experiment: Experiment) -> bytes:
     stages = enumerate([*earlier, present._replace(scores=history.scores_with(experiment.score))], 1)
     records = ("step", "batch_loss", "gradient_norm_before_clipping", "learning_rate", "engine")
     scores = ("held_out_loss", "held_out_accuracy", "old_data_loss", "stage", "held_out", "loss_per", "accuracy_of")
-    return write_csv((*records, *scores), (row for number, stage in stages for row in rows(number, stage)))
+    columns = (*records, *scores, "training_accuracy")
+    return write_csv(columns, (row for number, stage in stages for row in rows(number, stage)))
 
 
 def evaluation_csv(experiment: Experiment) -> bytes:

@@ -18,6 +18,7 @@ from ..model.part import Part
 from ..rules import Choice
 from ..training.recipe import Recipe
 from ..words import Words
+from .fitting import fitted
 
 REBUILD = RECIPE | DATA  # the settings that a rebuild takes
 
@@ -48,8 +49,8 @@ def preset_for(source: Source, preset: str | None, given: dict[str, Any]) -> dic
     """Every setting of a preset, fitted to the data. With none named it is `micro`, or a puzzle's own recipe."""
     if preset is None and source.name:
         return defaults(RECIPE) | EXAMPLES[source.name].settings
-    base = PRESETS[Choice(tuple(PRESETS))("micro" if preset is None else preset, Words("The preset", "预设"))]
-    return source.fitted(defaults(RECIPE) | base, given)
+    name = Choice(tuple(PRESETS))("micro" if preset is None else preset, Words("The preset", "预设"))
+    return fitted(source, name, defaults(RECIPE) | PRESETS[name], given)
 
 
 def needed_steps(experiment: Experiment, otherwise: int) -> int:

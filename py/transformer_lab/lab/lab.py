@@ -344,7 +344,7 @@ class Lab:
     @change
     def solve_job(self, problem: str) -> Job[solving.Solution]:
         solution = yield from solving.solve(self._now.predictor(), problem)
-        self._remember(self._asked_about(solution.question + solution.answer[:-1]))
+        self._remember(self._asked_about(solution.question + "".join(self.tokenize(solution.answer)[:-1])))
         return solution
 
     def patch(self, clean: str, corrupt: str, progress: OnProgress | None = None) -> Patching:

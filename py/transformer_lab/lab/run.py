@@ -31,6 +31,7 @@ class TrainResult(NamedTuple):
     remaining: int  # steps not taken, if the run was stopped
     old_loss: float | None = None  # in fine-tuning, on the data of the stage before
     at_floor: bool = False  # some of the steps came after the end of the schedule
+    training_accuracy: float | None = None  # if the training problems are scored too
 
 
 class TrainingRun:
@@ -51,6 +52,7 @@ class TrainingRun:
         self._holds_out = source.holds_out
         self._fixed = source.fixed_windows(recipe.windows)
         self._old = source.old and source.old.fixed_windows(recipe.windows)
+        self._trained = source.trained_windows(recipe.windows)
         # Scores fall on fixed steps, so that the best step does not depend on how runs were cut.
         rows = sum(len(batch.inputs) for batch in (self._fixed, self._old) if batch)
         least = (STEPS_PER_SCORED_BATCH_IN_FINE_TUNING if self._old else STEPS_PER_SCORED_BATCH) * rows / recipe.batch
@@ -100,9 +102,10 @@ class TrainingRun:
         loss = float(self._trainer.loss[step - 1]) if step else None
         held_out = self._present_score if self._holds_out else None
         held_out_loss, accuracy = (held_out.loss, held_out.accuracy) if held_out else (None, None)
-        old_loss = self._present_score.old_loss if self._present_score else None
+        present = self._present_score
+        old_loss, trained = (present.old_loss, present.training_accuracy) if present else (None, None)
         past = replace(self._experiment, state=self._trainer.state).steps_past_schedule
-        return TrainResult(step, loss, held_out_loss, accuracy, self.remaining, old_loss, bool(past))
+        return TrainResult(step, loss, held_out_loss, accuracy, self.remaining, old_loss, bool(past), trained)
 
     @property
     def remaining(self) -> int:
@@ -122,7 +125,8 @@ class TrainingRun:
             predictor = Predictor(self._experiment, self._engine, state.weights)
             loss, accuracy = yield from within_progress(score(predictor, self._fixed), progress)
             old_loss = (yield from within_progress(mean_loss(predictor, self._old), progress)) if self._old else None
-            self._score = Score(state.step, loss, accuracy, old_loss)
+            trained = (yield from within_progress(score(predictor, self._trained), progress)) if self._trained else None
+            self._score = Score(state.step, loss, accuracy, old_loss, trained[1] if trained else None)
 
     def _score_if_due(self, progress: Progress) -> Iterator[Progress]:
         state = self._trainer.state
