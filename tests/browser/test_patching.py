@@ -35,7 +35,7 @@ def test_the_card_and_the_script_agree_with_python_and_say_why_they_refuse(page)
     assert corrupt[1] == pytest.approx(Lab().probabilities(GARDEN)["香"], abs=1e-5)
 
     page.get_by_label("Second prompt").fill("雨落")
-    expect(card.get_by_role("alert")).to_contain_text("9 and 2 tokens long")
+    expect(card.get_by_role("alert")).to_contain_text("9 and 2 characters long")
     button(card, "Use the example's pair").click()
     expect(figure(page, "patch-heads")).to_be_visible()
     assert "9 and 2 tokens" in refusal(page, f"lab.patch({{clean: '{SEA}', corrupt: '雨落'}})")

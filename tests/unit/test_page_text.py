@@ -50,3 +50,18 @@ def test_every_string_is_used(strings, code):
         )
 
     assert [key for key, _ in strings if not is_used(key)] == []
+
+
+# These are true whatever the model reads: they are about a text's own characters, or they teach the word "token".
+WHATEVER_THE_UNIT = r"choice\.|tour|watching\.|merges\.|template\.|bitsPer|unfinishedPrompt|mostlyUnknown|handoutCorpusGoes|lessonOrders"
+UNIT = r"(?i)(?<!{)\b(character|token)s?\b|词元|(?<![文数名])字(?![段典母号体])"
+
+
+def test_a_string_that_names_the_unit_has_a_form_for_characters_and_one_for_tokens(strings):
+    def has_one_form(text):
+        return re.search(UNIT, re.sub(r"\[[^][|]+\|[^][|]+]", "", text))
+
+    assert has_one_form("Next character")
+    assert not has_one_form("Next [character|token]")
+    fixed = [key for key, both in strings if any(map(has_one_form, both))]
+    assert [key for key in fixed if not re.match(WHATEVER_THE_UNIT, key)] == []

@@ -1,5 +1,6 @@
 // What the page knows: the latest screen from Python, and what the lab is busy with.
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
+import { unit } from "../text/language.js";
 import { keep, timed } from "./link.js";
 
 /** @template T @typedef {import("@preact/signals").Signal<T>} Signal */
@@ -17,7 +18,10 @@ export const identity = computed(() => screen.value?.identity);
 /** Fetch the screen, after moving any controls given. @param {import("./types").Args<"screen.show">} [settings] @returns {Promise<number>} milliseconds spent */
 export async function show(settings) {
   const { result, spent } = await (settings ? keep("screen.show", settings) : timed("screen.whole"));
-  screen.value = result;
+  batch(() => {
+    screen.value = result;
+    unit.value = result.source.unit;
+  });
   return spent;
 }
 

@@ -1,6 +1,6 @@
 // The Inside tab and its figures.
 export const INSIDE = {
-  "inside.network": ["One character's way through the network", "一个字在网络中的旅程"],
+  "inside.network": ["One [character|token]'s way through the network", "一个[字|词元]在网络中的旅程"],
   "inside.neverClipped": [
     "The whole gradient has length |G| = {norm}, and clipping is off. Click a tensor to follow one of its weights.",
     "整个梯度的长度 |G| = {norm}，裁剪已关闭。点击一个张量，跟踪其中的权重。",
@@ -55,23 +55,23 @@ export const INSIDE = {
   ],
   "inside.about.qkv": [
     "Three learned matrices turn “{label}” into a query (what it looks for), a key (what it can be found by) and a value (what it passes on).",
-    "三个学到的矩阵把“{label}”变成查询（它在找什么）、键（别的字凭什么找到它）和值（它能提供什么）。",
+    "三个学到的矩阵把“{label}”变成查询（它在找什么）、键（别的[字|词元]凭什么找到它）和值（它能提供什么）。",
   ],
   "inside.about.scores": [
-    "The query of “{label}” meets every character's key. The better they match, the higher the score. Dividing by √D, for a head of width D, keeps scores moderate.",
-    "“{label}”的查询与每个字的键做点积，越匹配，分数越高。除以 √D（D 是头的宽度）让分数不至于过大。",
+    "The query of “{label}” meets every [character|token]'s key. The better they match, the higher the score. Dividing by √D, for a head of width D, keeps scores moderate.",
+    "“{label}”的查询与每个[字|词元]的键做点积，越匹配，分数越高。除以 √D（D 是头的宽度）让分数不至于过大。",
   ],
   "inside.about.mask": [
-    "A character must not see the answer it is to predict, so −∞ is added to the score of every later one.",
-    "一个字不能偷看它要预测的答案，所以它之后每个字的分数都要加上 −∞。",
+    "A [character|token] must not see the answer it is to predict, so −∞ is added to the score of every later one.",
+    "一个[字|词元]不能偷看它要预测的答案，所以它之后每个[字|词元]的分数都要加上 −∞。",
   ],
   "inside.about.softmax": [
     "Softmax turns the scores into weights between 0 and 1 that add up to 1. A masked score becomes exactly 0.",
     "Softmax 把分数变成 0 到 1 之间、总和为 1 的权重。被掩码的分数恰好变成 0。",
   ],
   "inside.about.mix": [
-    "“{label}” collects the characters' values, each in proportion to its weight. Only here does information move from one position to another.",
-    "“{label}”按权重收集各个字的值。整个网络中，信息只在这一步从一个位置流向另一个位置。",
+    "“{label}” collects the [characters|tokens]' values, each in proportion to its weight. Only here does information move from one position to another.",
+    "“{label}”按权重收集各个[字|词元]的值。整个网络中，信息只在这一步从一个位置流向另一个位置。",
   ],
   "inside.about.add_attention": [
     "The results of all the heads, laid side by side and mixed by one more matrix, are added to the stream, which arrives unchanged by the skip connection.",
@@ -94,8 +94,8 @@ export const INSIDE = {
     "最后，残差流经过归一化，准备读出预测。",
   ],
   "inside.about.logits": [
-    "Each character c of the vocabulary gets a score, its logit, for coming after “{label}”. Softmax over all of them gives the probabilities.",
-    "词表中的每个字 c 都得到一个分数（logit），表示它有多适合跟在“{label}”后面。对全部分数做 softmax，就得到概率。",
+    "Each [character|token] c of the vocabulary gets a score, its logit, for coming after “{label}”. Softmax over all of them gives the probabilities.",
+    "词表中的每个[字|词元] c 都得到一个分数（logit），表示它有多适合跟在“{label}”后面。对全部分数做 softmax，就得到概率。",
   ],
   "inside.about.ln1Post": [
     "With attention's result in it, the stream itself is normalised.",
@@ -131,8 +131,8 @@ export const INSIDE = {
   ],
 
   "inside.nothingMasked": [
-    "Nothing follows the last character: choose an earlier one to see the mask at work.",
-    "最后一个字后面没有字可遮，选一个靠前的字就能看到掩码的作用。",
+    "Nothing follows the last [character|token]: choose an earlier one to see the mask at work.",
+    "最后一个[字|词元]后面没有[字|词元]可遮，选一个靠前的[字|词元]就能看到掩码的作用。",
   ],
   "inside.maskLifted": [
     "You have allowed looking ahead, so the mask is all zeros.",
@@ -156,8 +156,8 @@ export const INSIDE = {
   "inside.code": ["The NumPy that computes it", "计算它的 NumPy 代码"],
   "inside.component": ["Component", "分量"],
   "inside.axis.position": ["Position", "位置"],
-  "inside.axis.candidate": ["Character c", "候选字 c"],
-  "inside.strip.token": ["the character's vector", "字向量"],
+  "inside.axis.candidate": ["[Character|Token] c", "候选[字|词元] c"],
+  "inside.strip.token": ["the [character|token]'s vector", "[字|词元]向量"],
   "inside.strip.position": ["the position's vector", "位置向量"],
   "inside.strip.stream": ["the stream", "残差流"],
   "inside.strip.after": ["the stream afterwards", "之后的残差流"],
@@ -201,8 +201,8 @@ export const INSIDE = {
 
   "inside.lens": ["What each layer would predict", "每一层会预测什么"],
   "inside.lensHow": [
-    "The logit lens reads the stream early, as if the network ended there. Each cell is the likeliest next character; the redder, the surer. The last row is the real prediction.",
-    "Logit 透镜提前读出残差流，就当网络到此为止。每一格是最可能的下一个字，越红越有把握。最后一行是真正的预测。",
+    "The logit lens reads the stream early, as if the network ended there. Each cell is the likeliest next [character|token]; the redder, the surer. The last row is the real prediction.",
+    "Logit 透镜提前读出残差流，就当网络到此为止。每一格是最可能的下一个[字|词元]，越红越有把握。最后一行是真正的预测。",
   ],
   "inside.afterAttention": ["Attention {layer}", "注意力 {layer}"],
   "inside.afterFeedForward": ["Feed-forward {layer}", "前馈 {layer}"],
@@ -213,11 +213,11 @@ export const INSIDE = {
 
   "inside.map": ["A map of the embeddings", "嵌入向量地图"],
   "inside.mapOf": ["Vectors of", "显示"],
-  "inside.map.token": ["characters", "字"],
+  "inside.map.token": ["[characters|tokens]", "[字|词元]"],
   "inside.map.position": ["positions", "位置"],
   "inside.mapHow.token": [
-    "The {count} characters that are commonest or in the prompt (red). Training tends to bring together those used alike. This flat view (PCA) keeps {explained} of the variance.",
-    "输入中的字（红色）和其他最常见的字，共 {count} 个。训练往往让用法相近的字靠拢。这个平面投影（PCA）保留了 {explained} 的方差。",
+    "The {count} [characters|tokens] that are commonest or in the prompt (red). Training tends to bring together those used alike. This flat view (PCA) keeps {explained} of the variance.",
+    "输入中的[字|词元]（红色）和其他最常见的[字|词元]，共 {count} 个。训练往往让用法相近的[字|词元]靠拢。这个平面投影（PCA）保留了 {explained} 的方差。",
   ],
   "inside.mapHow.position": [
     "The {count} position vectors, joined in order. This flat view (PCA) keeps {explained} of the variance.",
@@ -226,8 +226,8 @@ export const INSIDE = {
 
   "inside.update": ["Backward: the next training step", "反向传播：下一步训练"],
   "inside.updateAbout": [
-    "Step {step} will train on {windows} windows of {length} characters, whose loss is now L = {loss}. It is worked out here but not taken, and interventions play no part in it.",
-    "第 {step} 步将用 {windows} 个窗口（各 {length} 个字符）训练，目前它们的损失是 L = {loss}。这里只做演算，不会真的更新，也不受干预的影响。",
+    "Step {step} will train on {windows} windows of {length} [characters|tokens], whose loss is now L = {loss}. It is worked out here but not taken, and interventions play no part in it.",
+    "第 {step} 步将用 {windows} 个窗口（各 {length} 个[字符|词元]）训练，目前它们的损失是 L = {loss}。这里只做演算，不会真的更新，也不受干预的影响。",
   ],
   "inside.updatePresent": [
     "The timeline shows step {shown}, but this section starts from the present model, at step {step}: snapshots keep no optimiser state.",
@@ -278,8 +278,8 @@ export const INSIDE = {
 
   "inside.heads": ["Every head", "所有注意力头"],
   "inside.headsHow": [
-    "Each tile is one head's attention matrix, with the chosen character's row outlined. Click one to select it.",
-    "每个方块是一个头的注意力矩阵，框出的是所选字的那一行。点击即可选中这个头。",
+    "Each tile is one head's attention matrix, with the chosen [character|token]'s row outlined. Click one to select it.",
+    "每个方块是一个头的注意力矩阵，框出的是所选[字|词元]的那一行。点击即可选中这个头。",
   ],
   "inside.headsPooled": [
     " A cell shows the largest of {factor} × {factor} weights.",
@@ -290,14 +290,14 @@ export const INSIDE = {
 
   "inside.importance": ["Which head matters?", "哪个头最重要？"],
   "inside.importanceHow": [
-    "At step {step}, the change in loss on {characters} fixed characters when one head is zeroed: the redder the tile, the more it is needed. Click one to zero it.",
-    "第 {step} 步：把一个头清零后，{characters} 个固定字符上的损失变化：方块越红，模型越离不开它。点击即可将它清零。",
+    "At step {step}, the change in loss on {characters} fixed [characters|tokens] when one head is zeroed: the redder the tile, the more it is needed. Click one to zero it.",
+    "第 {step} 步：把一个头清零后，{characters} 个固定[字符|词元]上的损失变化：方块越红，模型越离不开它。点击即可将它清零。",
   ],
   "inside.importanceHowAccuracy": [
     "At step {step}, the change in loss when one head is zeroed, and the share of held-out {unit} that are still right. Click one to zero it.",
     "第 {step} 步：把一个头清零后，损失的变化，以及留出的{unit}中仍然正确的比例。点击即可将它清零。",
   ],
-  "inside.scoredCount": ["{characters} characters scored", "评估了 {characters} 个字符"],
+  "inside.scoredCount": ["{characters} [characters|tokens] scored", "评估了 {characters} 个[字符|词元]"],
   "inside.stopped": ["Stopped.", "已停止。"],
   "inside.resume": ["Work it out", "重新计算"],
   "inside.allHeadsOn": ["With every head on: loss {loss}", "所有头都开启时：损失 {loss}"],
@@ -307,7 +307,7 @@ export const INSIDE = {
   "inside.sampling": ["From probabilities to a choice", "从概率到抽样"],
   "inside.samplingHow": [
     "What may follow “{after}”. Temperature sharpens or flattens the shares and drops UNK; top-k and top-p cut the tail and share it out again. Generate draws from the last column, and ignores the What-if switches.",
-    "“{after}”之后可能出现的字。温度让分布变尖或变平，并去掉 UNK；top-k 和 top-p 截去尾部，再重新归一化。生成时按最后一列抽样，不受“如果……”开关的影响。",
+    "“{after}”之后可能出现的[字|词元]。温度让分布变尖或变平，并去掉 UNK；top-k 和 top-p 截去尾部，再重新归一化。生成时按最后一列抽样，不受“如果……”开关的影响。",
   ],
   "inside.raw": ["Model", "模型原始"],
   "inside.temperature": ["Temperature {value}", "温度 {value}"],
@@ -317,8 +317,8 @@ export const INSIDE = {
   "inside.dropped": ["dropped", "已排除"],
 
   noAttention: [
-    "This model has no layers, so it has no attention. It is a bigram model: it predicts from the last token alone.",
-    "这个模型的层数为 0，所以没有注意力。它是一个二元模型：只根据最后一个词元来预测。",
+    "This model has no layers, so it has no attention. It is a bigram model: it predicts from the last [character|token] alone.",
+    "这个模型的层数为 0，所以没有注意力。它是一个二元模型：只根据最后一个[字|词元]来预测。",
   ],
   failedTensors: ["Wrong, starting nearest the cause: {names}.", "出错的张量（离原因最近的在前）：{names}。"],
 };

@@ -8,7 +8,7 @@ export const LAB = {
     "{parameters} parameters · vocabulary {vocabulary} · step {step}",
     "{parameters} 个参数 · 词表 {vocabulary} · 第 {step} 步",
   ],
-  chips: ["Characters the model sees. Choose the query.", "模型看到的字符，请选择查询字"],
+  chips: ["[Characters|Tokens] the model sees. Choose the query.", "模型看到的[字符|词元]，请选择查询[字|词元]"],
   chip: ["Position {position}: {label}", "位置 {position}：{label}"],
   query: ["query", "查询"],
   weight: ["weight", "权重"],
@@ -16,10 +16,10 @@ export const LAB = {
   scaledScore: ["scaled score", "缩放分数"],
   masked: ["masked", "已掩码"],
   position: ["position", "位置"],
-  character: ["character", "字符"],
+  character: ["[character|token]", "[字符|词元]"],
   ignored: [
-    "Only the last {context} characters count; {ignored} earlier ones are ignored.",
-    "只有最后 {context} 个字符起作用，之前的 {ignored} 个被忽略。",
+    "Only the last {context} [characters|tokens] count; {ignored} earlier [ones|characters] are ignored.",
+    "只有最后 {context} 个[字符|词元]起作用，之前的 {ignored} [个|个字符]被忽略。",
   ],
   unknownNote: ["Not in the vocabulary, so read as UNK: {characters}", "不在词表中，按 UNK 处理：{characters}"],
   untrained: ["untrained position", "未训练的位置"],
@@ -27,8 +27,8 @@ export const LAB = {
 
   attention: ["Attention", "注意力"],
   attentionHow: [
-    "Each row shows where one character looks. Click a row, or use the arrow keys.",
-    "每一行是一个字把注意力分给了谁。点击某一行，或用方向键选择。",
+    "Each row shows where one [character|token] looks. Click a row, or use the arrow keys.",
+    "每一行是一个[字|词元]把注意力分给了谁。点击某一行，或用方向键选择。",
   ],
   attentionCell: [
     "{query} looks at {key}: weight {weight}, scaled score {score}",
@@ -43,7 +43,7 @@ export const LAB = {
   head: ["Head", "头"],
   layerHead: ["Layer {layer}, head {head}", "第 {layer} 层第 {head} 个头"],
 
-  next: ["Next character", "下一个字"],
+  next: ["Next [character|token]", "下一个[字|词元]"],
   nextAfter: ["after {label}", "在{label}之后"],
   nextHow: ["Red: probabilities. Orange: at this temperature.", "红条是概率，橙条是此温度下的概率。"],
   nextHowBaseline: [
@@ -80,7 +80,7 @@ export const LAB = {
   accuracy: ["accuracy", "正确率"],
   best: ["best", "最佳"],
   "reference.uniform": ["uniform", "均匀猜测"],
-  "reference.frequency": ["frequency", "字频"],
+  "reference.frequency": ["frequency", "[字频|词元频率]"],
   "reference.bigram": ["bigram", "二元组"],
   untrainedLoss: [
     "Untrained: a uniform guess has a loss of ln V = {uniform} nats.",
@@ -121,8 +121,8 @@ export const LAB = {
 
   generate: ["Generate", "生成"],
   generateAbout: [
-    "The model continues your prompt, one sampled character at a time. Temperature 0 always takes the likeliest; top-k 0 and top-p 1 leave nothing out.",
-    "模型接着你的输入，一次抽取一个字。温度为 0 时总取最可能的字；top-k 为 0、top-p 为 1 表示不筛选。",
+    "The model continues your prompt, one sampled [character|token] at a time. Temperature 0 always takes the likeliest; top-k 0 and top-p 1 leave nothing out.",
+    "模型接着你的输入，一次抽取一个[字|词元]。温度为 0 时总取最可能的[字|词元]；top-k 为 0、top-p 为 1 表示不筛选。",
   ],
   another: ["Another", "再来一段"],
   nothingGenerated: ["Generated text will appear here.", "生成的文字会显示在这里。"],
@@ -191,16 +191,19 @@ export const LAB = {
 
   test: ["Test text", "测试文本"],
   testAbout: [
-    "Score a separate text, in windows of {context} characters. Context resets at each window, so scores do not compare with other models.",
-    "以 {context} 个字符为一个窗口评估另一段文本。每个窗口都重置上下文，因此分数不能与其他模型比较。",
+    "Score a separate text, in windows of {context} [characters|tokens]. Context resets at each window, so scores do not compare with other models.",
+    "以 {context} 个[字符|词元]为一个窗口评估另一段文本。每个窗口都重置上下文，因此分数不能与其他模型比较。",
   ],
   evaluate: ["Score this text", "评估这段文本"],
   removeUnknown: ["Remove them from the box", "从文本框中删去它们"],
   meanLoss: ["mean loss (nats)", "平均损失（nat）"],
   perplexity: ["perplexity", "困惑度"],
   outOfRange: ["out of range", "超出范围"],
-  scoredAt: ["characters scored, at step {step}", "个字符，评估于第 {step} 步"],
-  scoredHow: ["The redder a character, the more it surprised the model.", "字的底色越红，模型越感到意外。"],
+  scoredAt: ["[characters|tokens] scored, at step {step}", "个[字符|词元]，评估于第 {step} 步"],
+  scoredHow: [
+    "The redder a [character|token], the more it surprised the model.",
+    "[字|词元]的底色越红，模型越感到意外。",
+  ],
   scoredPart: [
     "The first {shown} are shown; the CSV export has them all.",
     "这里显示前 {shown} 个，导出的 CSV 包含全部。",
@@ -209,8 +212,8 @@ export const LAB = {
     "These scores are for an earlier text, not the one in the box.",
     "这些分数属于之前的文本，不是文本框里现在的内容。",
   ],
-  nothingScored: ["Each character's loss will appear here.", "每个字的损失会显示在这里。"],
-  lossPerCharacter: ["Loss per character", "逐字损失"],
+  nothingScored: ["Each [character|token]'s loss will appear here.", "每个[字|词元]的损失会显示在这里。"],
+  lossPerCharacter: ["Loss per [character|token]", "[逐字|逐词元]损失"],
 
   gradients: ["Is the backward pass right?", "反向传播写对了吗？"],
   gradientsAbout: [

@@ -49,8 +49,15 @@ export function switchLanguage() {
 /** A user's text, fit to stand in ours. If it runs right to left, it keeps its punctuation and leaves ours in place. @param {string} text */
 const inSentence = (text) => legible(RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
 
+/** What the present model reads, "character" or "token". A string says [character|token] wherever that decides a word. */
+export const unit = signal("character");
+
+/** @param {string} text */
+const forUnit = (text) =>
+  text.replace(/\[([^[\]|]+)\|([^[\]|]+)\]/g, (_, one, merged) => (unit.value === "token" ? merged : one));
+
 /** @param {string} key */
-export const words = (key) => /** @type {Words} */ (STRINGS[key]);
+export const words = (key) => /** @type {Words} */ (STRINGS[key]?.map(forUnit));
 
 /** Python's sentences quote users' text. @param {Words} both */
 export const say = (both) =>

@@ -11,8 +11,8 @@ export const PATCHING = {
   "patch.answer.corrupt": ["Likeliest after the second:", "第二段之后最可能是："],
   "patch.suggested": ["Use the example's pair", "使用示例自带的一对"],
   "patch.begin": [
-    "Give two prompts of the same length, with different likeliest next tokens. Changing one word is enough.",
-    "请给出两段等长的输入，它们之后最可能的词元要不同。改一个词就够了。",
+    "Give two prompts of the same length, with different likeliest next [characters|tokens]. Changing one word is enough.",
+    "请给出两段等长的输入，它们之后最可能的[字|词元]要不同。改一个词就够了。",
   ],
   "patch.untrained": [
     "This model is untrained, so the maps show only noise. Train it first.",
@@ -39,5 +39,5 @@ export const PATCHING = {
   "patch.before": ["Second prompt", "第二段输入"],
   "patch.after": ["With the patch", "替换之后"],
   "patch.target": ["First prompt", "第一段输入"],
-  "patch.token": ["next token", "下一个词元"],
+  "patch.token": ["next [character|token]", "下一个[字|词元]"],
 };

@@ -63,7 +63,8 @@ def _run(predictor: Predictor, prompt: str, name: Words) -> Run:
     config, text = predictor.config, cleaned(prompt, MAX_PROMPT, name)
     tokens = predictor.source.prompt_tokens(text)
     if len(tokens) > config.context:
-        raise Refusal("patch_too_long", name=name, count=len(tokens), limit=config.context)
+        unit = predictor.vocabulary.unit_name
+        raise Refusal("patch_too_long", name=name, count=len(tokens), limit=config.context, unit=unit)
     found = predictor.activations(tokens)
     wanted = stream_hooks(config) + head_hooks(config)
     if missing := [hook for hook in wanted if hook not in found]:
@@ -75,14 +76,14 @@ class PromptPair:
     """Two prompts that patching can tell apart. The What-if switches play no part."""
 
     def __init__(self, predictor: Predictor, clean: str, corrupt: str) -> None:
-        self.predictor = predictor
+        self.predictor, unit = predictor, predictor.vocabulary.unit_name
         self.clean, self.corrupt = _run(predictor, clean, NAMES[0]), _run(predictor, corrupt, NAMES[1])
         if len(self.clean.tokens) != len(self.corrupt.tokens):
-            raise Refusal("patch_lengths", first=len(self.clean.tokens), second=len(self.corrupt.tokens))
+            raise Refusal("patch_lengths", first=len(self.clean.tokens), second=len(self.corrupt.tokens), unit=unit)
         if np.array_equal(self.clean.tokens, self.corrupt.tokens):
-            raise Refusal("patch_same_tokens")
+            raise Refusal("patch_same_tokens", unit=unit)
         if self.clean.answer == self.corrupt.answer:
-            raise Refusal("patch_same_answer", answer=predictor.vocabulary.labels[self.clean.answer])
+            raise Refusal("patch_same_answer", answer=predictor.vocabulary.labels[self.clean.answer], unit=unit)
         work = predictor.config.parameter_count * len(self.clean.tokens)
         self.at_once = int(min(max(WORK_AT_ONCE // work, 1), MOST_AT_ONCE))
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..limits import MAX_TOKEN_LENGTH
 from ..model.config import Array
+from ..words import Words
 from . import bpe
 from .text import code_point, label
 
@@ -105,6 +106,11 @@ class Vocabulary:
     @property
     def unit(self) -> str:
         return "token" if self.merges else "character"
+
+    @property
+    def unit_name(self) -> Words:
+        """For the {unit} of a sentence."""
+        return Words(self.unit, "词元" if self.merges else "字符")
 
     @cached_property
     def word_gap(self) -> str:
