@@ -49,7 +49,7 @@ def vocabulary_of(text, merges=50):
 @SEEDED
 @given(TEXTS)
 def test_each_merge_is_the_commonest_pair(text):
-    assert bpe.learn_merges(text, 30) == plainly_learnt(text, 30)
+    assert list(bpe.learn_merges(text, 30)) == plainly_learnt(text, 30)
     assert vocabulary_of(text).is_sound()
 
 

@@ -52,7 +52,7 @@ export interface Commands {
   "lab.check_gradients": { kind: "change"; args: Record<string, never>; result: GradientCheck };
   "lab.evaluate": { kind: "change"; args: { text: string }; result: EvaluationResult };
   "lab.examples": { kind: "view"; args: { count?: number; prompt?: string; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: Array<WrittenExample> };
-  "lab.fine_tune": { kind: "change"; args: { corpus?: string | Array<string> | null; pairs?: Array<Record<string, any>> | null; freeze?: Array<string> | string | null; mix?: any; layout?: any; held_out?: any; training_share?: any; long_lines?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; muon_rate?: any; cooldown?: any; context?: any; window?: any; batch?: any; seed?: any; optimizer?: any; dropout?: any; weight_decay?: any; clip?: any }; result: null };
+  "lab.fine_tune": { kind: "change"; args: { corpus?: string | Array<string> | null; pairs?: Array<Record<string, any>> | string | null; freeze?: Array<string> | string | null; mix?: any; layout?: any; held_out?: any; training_share?: any; long_lines?: any; learning_rate?: any; schedule?: any; warmup?: any; horizon?: any; floor?: any; pinned?: any; muon_rate?: any; cooldown?: any; context?: any; window?: any; batch?: any; seed?: any; optimizer?: any; dropout?: any; weight_decay?: any; clip?: any }; result: null };
   "lab.generate": { kind: "change"; args: { prompt?: string | null; length?: any; temperature?: any; top_k?: any; top_p?: any; seed?: any }; result: string };
   "lab.keep_baseline": { kind: "change"; args: Record<string, never>; result: null };
   "lab.open": { kind: "change"; args: { name: string }; result: null };
@@ -82,6 +82,12 @@ export interface Commands {
   "lessons.prepare": { kind: "change"; args: Record<string, never>; result: number };
   "lessons.start_again": { kind: "change"; args: { language: string }; result: null };
   "lessons.write": { kind: "control"; args: { lesson: string; text: string }; result: null };
+  "pairs.applied": { kind: "view"; args: Record<string, never>; result: string };
+  "pairs.exchange": { kind: "view"; args: { question: string }; result: Exchange };
+  "pairs.fine_tune": { kind: "change"; args: { freeze: Array<string>; settings: Record<string, any> }; result: null };
+  "pairs.read": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string; files?: Array<Picked> | null }; result: string };
+  "pairs.suggestions": { kind: "view"; args: Record<string, never>; result: Suggestions };
+  "pairs.template": { kind: "view"; args: { question?: string | null; answer?: string | null }; result: Template };
   "parts.add_part": { kind: "change"; args: { slot: string; name: string; code: string }; result: PartAdded };
   "parts.hindrance": { kind: "view"; args: Record<string, never>; result: PartHindrance | null };
   "parts.listed": { kind: "view"; args: Record<string, never>; result: Array<ListedPart> };
@@ -90,6 +96,7 @@ export interface Commands {
   "planning.draft": { kind: "view"; args: Record<string, never>; result: DraftFacts | null };
   "planning.plan": { kind: "view"; args: { options: Record<string, any> }; result: Plan };
   "planning.presets": { kind: "view"; args: { settings: Record<string, any> }; result: Record<string, Record<string, any>> };
+  "planning.tuning": { kind: "view"; args: Record<string, never>; result: Tuning };
   "recovery.checkpoint": { kind: "control"; args: Record<string, never>; result: Checkpoint };
   "recovery.restore": { kind: "control"; args: { root: Array<string>; cut_short?: string | null }; result: null };
   "runs.bring_back": { kind: "control"; args: Record<string, never>; result: null };
@@ -114,12 +121,13 @@ export interface Commands {
   "texts.corpus": { kind: "view"; args: Record<string, never>; result: AppliedCorpus };
   "texts.generated": { kind: "view"; args: Record<string, never>; result: Array<GeneratedText> };
   "texts.is_scored": { kind: "view"; args: { text: string }; result: boolean };
-  "texts.read_corpus": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string }; result: string };
-  "texts.read_test_text": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string }; result: string };
+  "texts.read_corpus": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string; files?: Array<Picked> | null }; result: string };
+  "texts.read_test_text": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string; files?: Array<Picked> | null }; result: string };
   "texts.references": { kind: "view"; args: Record<string, never>; result: Record<string, number> };
   "texts.sample": { kind: "view"; args: Record<string, never>; result: Sample };
   "texts.scored": { kind: "view"; args: Record<string, never>; result: ScoredText };
   "texts.without_unknown": { kind: "view"; args: { text: string }; result: string };
+  "tokens.merges": { kind: "view"; args: { passage?: string | null; made?: number | null }; result: Merges };
   "welcome.begin": { kind: "change"; args: { language: string }; result: null };
   "welcome.end": { kind: "change"; args: { keep: boolean }; result: null };
   "welcome.learn_until": { kind: "control"; args: { step: number }; result: boolean };
@@ -151,6 +159,7 @@ export interface Answer {
 export interface AppliedCorpus {
   text: string;
   whole: boolean;
+  is_list: boolean;
 }
 
 export interface Architecture {
@@ -266,6 +275,7 @@ export interface DraftFacts {
   holds_out: boolean;
   about: Words;
   suggested: string;
+  is_list: boolean;
 }
 
 export interface EarlierStage {
@@ -299,6 +309,16 @@ export interface EvaluationResult {
   loss: number;
   perplexity: number | null;
   bits_per_character: number;
+}
+
+export interface Exchange {
+  step: number;
+  answer: Reply;
+  base_step: number | null;
+  base: Reply | null;
+  expected: Array<string>;
+  origin: string;
+  unknown: Array<string>;
 }
 
 export interface ExperimentFile {
@@ -366,6 +386,7 @@ export interface Learning {
   curve: Curve;
   loss: number | null;
   scores: Array<Score>;
+  bits_per_character: number | null;
   earlier: Array<EarlierStage>;
   best: Score | null;
   can_return: boolean;
@@ -460,6 +481,17 @@ export interface MeasuredBar {
 export interface MeasuredChart {
   title: Words;
   bars: Array<MeasuredBar>;
+}
+
+export interface Merges {
+  merges: Array<[string, string]>;
+  uses: Array<number>;
+  vocabulary: Array<number>;
+  length: Array<number>;
+  characters_each: Array<number>;
+  passage: Array<string>;
+  joined_by: Array<number>;
+  made: number;
 }
 
 export interface NetworkDiagram {
@@ -621,6 +653,11 @@ export interface Patching {
   heads: Floats;
 }
 
+export interface Picked {
+  name: string;
+  size: number;
+}
+
 export interface Plan {
   parameters: number;
   step_seconds: number;
@@ -669,6 +706,11 @@ export interface ReachedStep {
 export interface ReadyQuestion {
   name: string;
   title: Words;
+}
+
+export interface Reply {
+  text: string;
+  ended: boolean;
 }
 
 export interface RunComparison {
@@ -894,6 +936,13 @@ export interface Strip {
   axis: string;
 }
 
+export interface Suggestions {
+  questions: Array<string>;
+  trained: number;
+  held_out: number;
+  outsider: string | null;
+}
+
 export interface SweepEstimate {
   runs: number;
   seconds: number;
@@ -924,6 +973,12 @@ export interface Task {
   given: string;
   stub: string;
   hints: Array<Words>;
+}
+
+export interface Template {
+  labels: Array<string>;
+  special: Array<boolean>;
+  counted: Array<boolean>;
 }
 
 export interface TestScore {
@@ -959,6 +1014,12 @@ export interface TrainResult {
 export interface Trend {
   label: Words;
   x: Array<number>;
+}
+
+export interface Tuning {
+  mix: Field;
+  usual_mix: Record<string, number>;
+  freezable: Array<string>;
 }
 
 export interface Variable {

@@ -8,10 +8,10 @@ import { busy, constants, identity } from "./store.js";
 
 /**
  * @typedef {object} Box
- * @property {string} fileId @property {"texts.read_corpus" | "texts.read_test_text"} reader turns the bytes into text
+ * @property {string} fileId @property {"texts.read_corpus" | "texts.read_test_text" | "pairs.read"} reader turns the bytes into text
  * @property {(text: string, asAWhole?: boolean) => void} onText
  */
-/** @typedef {{file: File, encoding?: string, text?: string}} Doubt with what it was last read as, and what that gave */
+/** @typedef {{files: File[], encoding?: string, text?: string}} Doubt with what it was last read as, and what that gave */
 
 const NOT_UTF8 = ["wrong_encoding", "nul_in_text"];
 
@@ -33,20 +33,25 @@ function setDoubt({ fileId }, doubt) {
   doubts.value = { ...doubts.peek(), [fileId]: doubt };
 }
 
-/** @param {Box} box @param {File} file @param {string} encoding @returns {Promise<string>} */
-const textOf = async ({ reader }, file, encoding) => ask(reader, { encoding }, { data: await readFile(file, "text") });
+/** @param {Box} box @param {File[]} files @param {string} encoding @returns {Promise<string>} */
+async function textOf({ reader }, files, encoding) {
+  const data = await readFile(new Blob(files), "text");
+  return ask(reader, { encoding, files: files.map(({ name, size }) => ({ name, size })) }, { data });
+}
 
-/** @param {Box} box @param {File} file */
-export function importText(box, file) {
+/** Several files are one text, in the order of their names. @param {Box} box @param {File[]} picked */
+export function importText(box, picked) {
+  const files = picked.toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+  const [file] = files;
   setDoubt(box);
   async function read() {
     if (isJson(file) && file.size > constants.peek().most_bytes.text) return openWhenFree(file);
     try {
-      box.onText(await textOf(box, file, "UTF-8"), true);
+      box.onText(await textOf(box, files, "UTF-8"), true);
     } catch (error) {
-      const code = error instanceof Refusal ? error.code : "";
-      if (code === "experiment_for_text") return openWhenFree(file);
-      if (NOT_UTF8.includes(code)) setDoubt(box, { file });
+      const code = error instanceof Refusal ? (error.code === "in_file" ? error.details : error.code) : "";
+      if (code === "experiment_for_text" && files.length === 1) return openWhenFree(file);
+      if (NOT_UTF8.includes(code)) setDoubt(box, { files });
       throw error;
     }
   }
@@ -54,10 +59,10 @@ export function importText(box, file) {
 }
 
 /** @param {Box} box @param {Doubt} doubt @param {string} encoding */
-export function readAgain(box, { file, text: earlier }, encoding) {
+export function readAgain(box, { files, text: earlier }, encoding) {
   async function read() {
-    const text = await textOf(box, file, encoding);
-    setDoubt(box, { file, encoding, text });
+    const text = await textOf(box, files, encoding);
+    setDoubt(box, { files, encoding, text });
     box.onText(text, earlier === undefined); // a wrong reading is no draft to set aside
   }
   ignoreFailure(attempt(box.fileId, read));

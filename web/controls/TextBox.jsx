@@ -14,13 +14,9 @@ const PREVIEW = 3_000;
  *   placeholder?: string, children?: import("preact").ComponentChildren}} props
  */
 export function TextBox({ id, fileId, label, text, isPreview, placeholder, reader, onText, children }) {
-  const picker = useRef(/** @type {any} */ (null));
   const [dragging, setDragging] = useState(false);
   const preview = isPreview || text.length > LONGEST_EDITABLE;
   const box = { fileId, reader, onText };
-  const doubt = doubts.value[fileId];
-  const isInDoubt = doubt && (refusals.value[fileId] || doubt.text === text);
-  const read = (/** @type {File | undefined} */ file) => file && importText(box, file);
 
   /** @param {string} typed @param {boolean} [asAWhole] */
   function type(typed, asAWhole) {
@@ -37,15 +33,6 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
     type(value.slice(0, selectionStart) + pasted + value.slice(selectionEnd), true);
   }
 
-  /** @param {DragEvent} event */
-  function onDrag(event) {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    setDragging(event.type === "dragover");
-    if (event.type === "drop") read(event.dataTransfer.files[0]);
-  }
-
   return (
     <div class="text-box">
       <textarea
@@ -58,9 +45,7 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
         value={preview ? `${text.slice(0, PREVIEW).replace(/\p{Surrogate}$/u, "")}…` : text}
         onInput={(event) => type(event.currentTarget.value)}
         onPaste={onPaste}
-        onDragOver={onDrag}
-        onDragLeave={onDrag}
-        onDrop={onDrag}
+        {...dropping((files) => importText(box, files), setDragging)}
       />
       {preview && (
         <p class="note">
@@ -70,16 +55,47 @@ export function TextBox({ id, fileId, label, text, isPreview, placeholder, reade
           </button>
         </p>
       )}
+      <Importing box={box} holds={(read) => read === text}>
+        {children}
+      </Importing>
+    </div>
+  );
+}
+
+/** The handlers of an element that files may be dropped on. @param {(files: File[]) => void} onFiles @param {(over: boolean) => void} [onOver] */
+export function dropping(onFiles, onOver) {
+  /** @param {DragEvent} event */
+  function onDrag(event) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onOver?.(event.type === "dragover");
+    if (event.type === "drop" && event.dataTransfer.files.length) onFiles([...event.dataTransfer.files]);
+  }
+  return { onDragOver: onDrag, onDragLeave: onDrag, onDrop: onDrag };
+}
+
+/**
+ * The button that picks a box's files, with what went wrong in reading them.
+ * @param {{box: import("../app/importing.js").Box, accept?: string, holds: (read: string) => boolean, children?: import("preact").ComponentChildren}} props
+ *   `holds` says whether the box still has what was read
+ */
+export function Importing({ box, accept, holds, children }) {
+  const picker = useRef(/** @type {any} */ (null));
+  const doubt = doubts.value[box.fileId];
+  const isInDoubt = doubt && (refusals.value[box.fileId] || (doubt.text !== undefined && holds(doubt.text)));
+  return (
+    <>
       <div class="row">
         <button type="button" onClick={() => picker.current.click()}>
           {t("chooseFile")}
         </button>
-        <FilePicker id={fileId} picker={picker} onFile={read} />
+        <FilePicker id={box.fileId} picker={picker} accept={accept} onFiles={(files) => importText(box, files)} />
         {children}
       </div>
-      <RefusalAt place={fileId} />
+      <RefusalAt place={box.fileId} />
       {isInDoubt && <Encodings box={box} doubt={doubt} />}
-    </div>
+    </>
   );
 }
 
@@ -103,12 +119,15 @@ function Encodings({ box, doubt }) {
   );
 }
 
-/** The hidden input behind a button that picks a file. @param {{id: string, picker: import("preact").Ref<any>, accept?: string, onFile: (file: File) => void}} props */
-export function FilePicker({ id, picker, accept, onFile }) {
+/** The hidden input behind a button that picks one file or, with `onFiles`, several. @param {{id: string, picker: import("preact").Ref<any>, accept?: string, onFile?: (file: File) => void, onFiles?: (files: File[]) => void}} props */
+export function FilePicker({ id, picker, accept, onFile, onFiles }) {
   /** @param {{currentTarget: HTMLInputElement}} event */
   function onChange({ currentTarget: input }) {
-    if (input.files?.[0]) onFile(input.files[0]);
+    const files = [...(input.files ?? [])];
+    if (files.length) onFiles ? onFiles(files) : onFile?.(files[0]);
     input.value = ""; // so that the same file can be picked again
   }
-  return <input id={id} ref={picker} type="file" accept={accept} hidden onChange={onChange} />;
+  return (
+    <input id={id} ref={picker} type="file" accept={accept} multiple={Boolean(onFiles)} hidden onChange={onChange} />
+  );
 }

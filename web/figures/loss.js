@@ -1,25 +1,39 @@
 // The loss chart: training and held-out loss, against what simpler models would score.
 import { fixed, percent, say, t } from "../text/language.js";
-import { curveChart } from "./curves.js";
+import { curveChart, runLook } from "./curves.js";
 import { spellNumber } from "./ticks.js";
 
-/** @typedef {import("../app/types").Learning & {holdsOut: boolean, counted: import("../app/types").Words | null, references: Record<string, number>}} Data */
+/** @typedef {import("../app/types").Learning & {holdsOut: boolean, counted: import("../app/types").Words | null, references: Record<string, number>, from: number}} Data `from` is the first step on the axis */
 
-/** @param {import("../app/types").Screen} screen @param {Record<string, number>} [references] @returns {Data} */
-export function lossData({ learning, source }, references) {
+const SHORTEST_STAGE = 50; // steps, for the axis
+
+/** A fine-tuning is often too short to see beside all that came before it. @param {import("../app/types").Learning} learning */
+function firstStepNear({ earlier, curve, shown_step: shown }) {
+  const start = earlier.at(-1)?.end ?? 0;
+  const length = Math.max((curve.steps.at(-1) ?? 0) - start, SHORTEST_STAGE);
+  return Math.max(0, Math.min(shown, start - Math.ceil(length / 3)));
+}
+
+/** @param {import("../app/types").Screen} screen @param {Record<string, number>} [references] @param {boolean} [whole] also after a fine-tuning @returns {Data} */
+export function lossData({ learning, source }, references, whole = false) {
   const holdsOut = source.holds_out;
   return {
     ...learning,
     holdsOut,
+    from: whole ? 0 : firstStepNear(learning),
     counted: source.accuracy_unit,
     references: (holdsOut && references) || { uniform: learning.uniform },
   };
 }
 
 /** The whole run, whichever step the rest of the page shows. @param {Data} data */
-export function lossConditions({ curve, shown_step: shown }) {
+export function lossConditions({ curve, from, shown_step: shown }) {
   const last = curve.steps.at(-1) ?? 0;
-  return [t("chart.steps", { last }), ...(shown < last ? [t("chart.cursor", { step: shown })] : [])];
+  return [
+    t("chart.steps", { last }),
+    ...(from ? [t("stage.from", { step: from })] : []),
+    ...(shown < last ? [t("chart.cursor", { step: shown })] : []),
+  ];
 }
 
 /** The x axis of every chart of one run. @param {number} lastStep @returns {import("./types").Chart["x"]} */
@@ -41,32 +55,64 @@ export const trainingSeries = ({ steps, mean, low, high, last }) => ({
   },
 });
 
-/** @param {import("../app/types").Score[]} scores @param {Data["counted"]} [counted] by the accuracy @returns {import("./types").Series} */
-export const heldOutSeries = (scores, counted) => ({
-  name: t("heldOut"),
+/** @param {import("../app/types").Score[]} scores @param {Data["counted"]} [counted] by the accuracy @param {string} [name] @returns {import("./types").Series} */
+export const heldOutSeries = (scores, counted, name = t("heldOut")) => ({
+  name,
   look: { colour: "green", thickness: 2.5 },
   x: scores.map(({ step }) => step),
   y: scores.map(({ loss }) => loss),
   read(index) {
     const { loss, accuracy } = scores[index];
     const right = counted ? t("accuracyOf", { unit: say(counted) }) : t("accuracy");
-    return { [t("heldOut")]: fixed(loss, 4), ...(accuracy !== null && { [right]: percent(accuracy) }) };
+    return { [name]: fixed(loss, 4), ...(accuracy !== null && { [right]: percent(accuracy) }) };
   },
 });
 
+/** Each earlier stage's data: its scores then, and in the stage after, where a rise is forgetting. @param {Data} data @returns {import("./types").Series[]} */
+function oldSeries({ earlier, scores }) {
+  return earlier.map(({ holds_out: holdsOut, scores: own }, index) => {
+    const later = (earlier[index + 1]?.scores ?? scores).filter(({ old_loss: loss }) => loss !== null);
+    const before = own.filter(({ step }) => step < (later[0]?.step ?? Infinity));
+    const isLast = index === earlier.length - 1;
+    return {
+      name: isLast ? t(holdsOut ? "stage.old" : "stage.oldTrained") : t("stage.numbered", { stage: index + 1 }),
+      look: isLast ? { colour: "violet", thickness: 2.5, dash: [7, 3] } : runLook(index + 2),
+      x: [...before, ...later].map(({ step }) => step),
+      y: [...before.map(({ loss }) => loss), ...later.map(({ old_loss: loss }) => Number(loss))],
+    };
+  });
+}
+
+/** Without its points before a step. @param {import("./types").Series} series @param {number} from @returns {import("./types").Series} */
+function since(series, from) {
+  const { x, y, low, high, read } = series;
+  const first = Array.from(x).filter((step) => step < from).length;
+  const rest = (/** @type {ArrayLike<number>} */ values) => Array.from(values).slice(first);
+  const band = low && high && { low: rest(low), high: rest(high) };
+  return { ...series, x: rest(x), y: rest(y), ...band, read: read && ((index) => read(index + first)) };
+}
+
 export const lossChart = curveChart((/** @type {Data} */ data) => {
-  const { curve, best, holdsOut, references, shown_step: shown } = data;
-  const scores = holdsOut ? data.scores : [];
-  const losses = scores.map(({ loss }) => loss);
+  const { curve, best, holdsOut, references, earlier, from, shown_step: shown } = data;
+  const heldOut = heldOutSeries(data.scores, data.counted, t(earlier.length ? "stage.new" : "heldOut"));
+  const all = [trainingSeries(curve), ...(holdsOut ? [heldOut] : []), ...oldSeries(data)];
+  const series = from ? all.map((each) => since(each, from)).filter(({ x }, index) => x.length || index < 2) : all;
   const lastStep = curve.steps.at(-1) ?? 0;
-  const highest = Math.max(data.uniform, ...curve.mean, ...losses);
-  const lowest = Math.min(...curve.low, ...losses, ...Object.values(references));
+  const start = earlier.at(-1)?.end ?? 0;
+  const losses = series.flatMap(({ y }) => Array.from(y));
+  const highest = Math.max(from && losses.length ? 0 : data.uniform, ...losses);
+  const levels = Object.entries(references).filter(([, y]) => !from || y <= highest);
+  const lowest = Math.min(...Array.from(series[0].low ?? []), ...losses, ...levels.map(([, y]) => y));
   const floor = lastStep ? Math.max(0, Math.floor(lowest - 0.5)) : 0; // room goes to the curves, not to what lies under them
   return {
-    x: stepAxis(lastStep),
+    x: {
+      ...stepAxis(lastStep),
+      ...(start && { domain: [from, lastStep > start ? lastStep : start + SHORTEST_STAGE] }),
+    },
     y: { title: t("lossAxis"), domain: [floor, highest + (highest - floor) * 0.12] },
-    series: [trainingSeries(curve), ...(holdsOut ? [heldOutSeries(scores, data.counted)] : [])],
-    levels: Object.entries(references).map(([name, y]) => ({ name: t(`reference.${name}`), y })),
+    series,
+    boundaries: earlier.filter(({ end }) => end >= from).map(({ end }) => ({ name: t("stage.begins"), x: end })),
+    levels: levels.map(([name, y]) => ({ name: t(`reference.${name}`), y })),
     points:
       best && lastStep
         ? [{ name: t("best"), x: best.step, y: best.loss, look: { colour: "green", thickness: 0, shape: "ring" } }]

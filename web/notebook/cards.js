@@ -1,6 +1,7 @@
 import { AllHeads } from "../panels/inside/AllHeads.jsx";
 import { HeadImportance } from "../panels/inside/HeadImportance.jsx";
 import { Embeddings, Lens } from "../panels/inside/InsideTab.jsx";
+import { Merges } from "../panels/inside/Merges.jsx";
 import { Network } from "../panels/inside/Network.jsx";
 import { StillPatching } from "../panels/inside/Patching.jsx";
 import { SamplingStages } from "../panels/inside/SamplingStages.jsx";
@@ -9,6 +10,7 @@ import { Attention } from "../panels/lab/Attention.jsx";
 import { NextCharacter } from "../panels/lab/NextCharacter.jsx";
 import { TestText } from "../panels/lab/TestText.jsx";
 import { Training } from "../panels/lab/Training.jsx";
+import { TemplateCard } from "../panels/lab/tuning/Template.jsx";
 
 /** The card that holds each figure, by the names in notebook/figures.py. @type {Record<string, import("preact").FunctionComponent>} */
 export const CARDS = {
@@ -23,6 +25,8 @@ export const CARDS = {
   patching: StillPatching,
   lens: Lens,
   embeddings: Embeddings,
+  merges: Merges,
+  template: TemplateCard,
   sampling: SamplingStages,
   gradients: Update,
 };

@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { isJson, openWhenFree } from "../app/importing.js";
 import { ignoreFailure } from "../app/refusals.js";
-import { tab } from "../app/store.js";
+import { screen, tab } from "../app/store.js";
 import { Meaning } from "../controls/Explained.jsx";
 import { CodeTab } from "./code/CodeTab.jsx";
 import { EngineNotice } from "./frame/Engine.jsx";
@@ -11,6 +11,7 @@ import { TopBar } from "./frame/TopBar.jsx";
 import { InsideTab } from "./inside/InsideTab.jsx";
 import { importCorpus } from "./lab/Corpus.jsx";
 import { LabTab } from "./lab/LabTab.jsx";
+import { importPairs, isTable } from "./lab/tuning/rows.js";
 import { Banners } from "./lessons/Banners.jsx";
 import { collectDropped } from "./lessons/classwork.js";
 import { LessonsTab } from "./lessons/LessonsTab.jsx";
@@ -29,10 +30,12 @@ const TABS = {
 function catchFile(event) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
-  const [file] = event.dataTransfer.files;
+  const files = [...event.dataTransfer.files];
+  const [file] = files;
   if (event.type !== "drop" || !file || collectDropped(event.dataTransfer)) return;
   if (isJson(file)) openWhenFree(file);
-  else ignoreFailure(importCorpus(file));
+  else if (files.every(isTable) && screen.peek().source.asked_with !== "problem") importPairs(files);
+  else ignoreFailure(importCorpus(files));
 }
 
 export function App() {

@@ -140,14 +140,14 @@ export const LAB = {
 
   corpus: ["Corpus", "语料"],
   corpusAbout: [
-    "Paste your own text, or drop a UTF-8 file here. Rebuild makes a new vocabulary and random weights from it.",
-    "粘贴你自己的文字，或把 UTF-8 文件拖到这里。“重建”会据此生成新的词表和随机权重。",
+    "Paste your own text, or drop UTF-8 files here. Rebuild starts on it from random weights; Fine-tune keeps the present ones.",
+    "粘贴你自己的文字，或把 UTF-8 文件拖到这里。“重建”从随机权重开始学它，“微调”则保留现有的权重。",
   ],
   noCorpus: [
     "This experiment's data is not a text. Paste one to train on that instead.",
     "当前实验的数据不是文本。粘贴一段文字即可改用它来训练。",
   ],
-  draft: ["Draft: not used until you rebuild", "草稿：重建后才会使用"],
+  draft: ["Draft: not used until you rebuild or fine-tune", "草稿：重建或微调后才会使用"],
   applied: ["In use", "正在使用"],
   generatedCorpus: ["Generated from a grammar.", "由语法规则生成。"],
   vocabularySize: ["Vocabulary: {size}.", "词表大小 {size}。"],

@@ -12,6 +12,7 @@ import { LAB } from "./lab.js";
 import { LESSONS } from "./lessons.js";
 import { MODEL_FORM } from "./model-form.js";
 import { PATCHING } from "./patching.js";
+import { PIPELINE } from "./pipeline.js";
 import { SAFETY } from "./safety.js";
 import { STASH } from "./stash.js";
 import { WELCOME } from "./welcome.js";
@@ -29,6 +30,7 @@ const STRINGS = {
   ...LAB,
   ...INSIDE,
   ...PATCHING,
+  ...PIPELINE,
   ...LESSONS,
   ...CODE,
   ...MODEL_FORM,

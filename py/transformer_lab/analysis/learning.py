@@ -1,6 +1,7 @@
 """Reading a loss curve: what simpler models would score, and whether this one has begun to memorise."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,13 @@ def curve(records: Array, points: int) -> Curve:
     mean = np.add.reduceat(records, starts, dtype=np.float64) / (ends - starts)
     low, high = np.minimum.reduceat(records, starts), np.maximum.reduceat(records, starts)
     return Curve(ends, mean, low, high, records[ends - 1])
+
+
+def curve_in_stages(records: Array, starts: list[int], points: int) -> Curve:
+    """A short fine-tuning gets as many points as the long training before it, and no stretch mixes the two."""
+    parts = [curve(records[start:end], points) for start, end in pairwise([*starts, len(records)])]
+    parts = [part._replace(steps=part.steps + start) for part, start in zip(parts, starts, strict=True)]
+    return Curve(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def recent_loss(history: History, step: int) -> float | None:

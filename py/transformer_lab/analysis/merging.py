@@ -1,5 +1,8 @@
 """Replays a tokenizer's merges one by one: the vocabulary grows, and the text shrinks."""
 
+from functools import lru_cache
+from itertools import accumulate
+from operator import sub
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +15,7 @@ class Replay(NamedTuple):
     merges: list[tuple[str, str]]  # as labels
     uses: list[int]  # how often each is made in the training text, which is then that many tokens shorter
     characters: int  # of the training text: its tokens before any merge
+    lengths: list[int]  # of the training text in tokens, after each number of merges from none
     first_vocabulary: int  # before any merge
     passage: list[str]  # characters
     joined_by: list[int]  # the merge, counted from 1, that joins each of them to the one before; 0 if none does
@@ -20,20 +24,28 @@ class Replay(NamedTuple):
 def replay(source: Source, passage: str) -> Replay:
     vocabulary = source.vocabulary
     numbers, labels = vocabulary.numbers, vocabulary.labels
-    text = source.training_text.strip("\n")
+    characters, uses = _counted(source)
+    return Replay(
+        merges=[(labels[numbers[left]], labels[numbers[right]]) for left, right in vocabulary.merges],
+        uses=uses,
+        characters=characters,
+        lengths=list(accumulate(uses, sub, initial=characters)),
+        first_vocabulary=len(vocabulary) - len(vocabulary.merges),
+        passage=list(passage),
+        joined_by=_joins(vocabulary, passage),
+    )
+
+
+@lru_cache(1)  # the passage may change with every keystroke
+def _counted(source: Source) -> tuple[int, list[int]]:
+    vocabulary, text = source.vocabulary, source.training_text.strip("\n")
+    numbers = vocabulary.numbers
     # A token that is there in the end was made once, and so were the two that it was made of.
     made = np.bincount(vocabulary.encode(text), minlength=len(vocabulary)).tolist()
     for left, right in reversed(vocabulary.merges):
         made[numbers[left]] += made[numbers[left + right]]
         made[numbers[right]] += made[numbers[left + right]]
-    return Replay(
-        merges=[(labels[numbers[left]], labels[numbers[right]]) for left, right in vocabulary.merges],
-        uses=[made[numbers[left + right]] for left, right in vocabulary.merges],
-        characters=len(text) - text.count("\0"),
-        first_vocabulary=len(vocabulary) - len(vocabulary.merges),
-        passage=list(passage),
-        joined_by=_joins(vocabulary, passage),
-    )
+    return len(text) - text.count("\0"), [made[numbers[left + right]] for left, right in vocabulary.merges]
 
 
 def _joins(vocabulary: Vocabulary, passage: str) -> list[int]:

@@ -1,6 +1,6 @@
 """Writing text, one sampled token at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -92,16 +92,31 @@ def _with_last_token_finished(
     So step back, and draw among the tokens that begin with what was typed. Also gives the text that this adds.
     """
     vocabulary, context = predictor.vocabulary, predictor.config.context
-    completions = vocabulary.completions(tokens)
-    if not completions:
+    choices, logs = _endings(
+        predictor, tokens, lambda place: predictor.next_logits(np.array(tokens[:place][-context:]))
+    )
+    if not choices:
         return tokens, ""
+    place, token = choices[_drawn(logs, sampling, (), next(draws))]
+    return [*tokens[:place], token], vocabulary.texts[token].removeprefix(vocabulary.decode(tokens[place:]))
+
+
+def stops_inside_a_token(predictor: Predictor, tokens: list[int], logits: Array) -> bool:
+    """Whether the model finds that likelier than that the last token is whole. `logits` are those after each token."""
+    choices, logs = _endings(predictor, tokens, lambda place: logits[place - 1])
+    return bool(choices) and bool(softmax(logs)[choices.index((len(tokens) - 1, tokens[-1]))] < 0.5)
+
+
+def _endings(
+    predictor: Predictor, tokens: list[int], logits_before: Callable[[int], Array]
+) -> tuple[list[tuple[int, int]], Array]:
+    """Each place and token with which the text could really end, and the log of its probability."""
+    completions = predictor.vocabulary.completions(tokens)
     choices, logs, so_far = [], [], 0.0
-    for place in range(min(completions), len(tokens)):
-        before = np.array(tokens[:place][-context:])
-        shares = probabilities(predictor.next_logits(before)) if place else predictor.source.frequencies
+    for place in range(min(completions, default=len(tokens)), len(tokens)):
+        shares = probabilities(logits_before(place)) if place else predictor.source.frequencies
         here, fitting = so_far + np.log(shares + 1e-300), completions.get(place, [])
         choices += [(place, token) for token in fitting]
-        logs.append(here[fitting])
+        logs += here[fitting].tolist()
         so_far = here[tokens[place]]
-    place, token = choices[_drawn(np.concatenate(logs), sampling, (), next(draws))]
-    return [*tokens[:place], token], vocabulary.texts[token].removeprefix(vocabulary.decode(tokens[place:]))
+    return choices, np.array(logs)

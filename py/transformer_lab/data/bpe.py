@@ -7,7 +7,7 @@ into a new one. Do it again. Common words end up as single tokens, and rare ones
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from ..limits import MAX_TOKEN_LENGTH
@@ -27,8 +27,8 @@ MOST_STUDIED = 600_000  # characters of distinct words. Rarer words than those d
 RESERVED = "UNK"  # the unknown token's name, which no other token may spell
 
 
-def learn_merges(text: str, wanted: int) -> list[Merge]:
-    """Up to `wanted` merges, in the order in which they are made. It ends early once no pair occurs twice."""
+def learn_merges(text: str, wanted: int) -> Iterator[Merge]:
+    """Up to `wanted` merges, each as it is made. It ends early once no pair occurs twice."""
     words, repeats = _distinct_words(text)
     counts: dict[Merge, int] = defaultdict(int)
     holders: dict[Merge, list[int]] = defaultdict(list)  # which words have a pair: only those need counting again
@@ -38,14 +38,14 @@ def learn_merges(text: str, wanted: int) -> list[Merge]:
             holders[pair].append(index)
 
     queue = sorted((-count, pair) for pair, count in counts.items() if count > 1)  # a heap: the commonest is on top
-    merges: list[Merge] = []
-    while queue and len(merges) < wanted:
+    while queue and wanted:
         queued_count, best = heapq.heappop(queue)
         token, changed = "".join(best), set()
         if counts[best] < -queued_count:  # other merges have taken some of its occurrences since it was queued
             changed.add(best)
         elif token != RESERVED:
-            merges.append(best)
+            yield best
+            wanted -= 1
             for index in dict.fromkeys(holders.pop(best)):
                 for pair in pairwise(words[index]):
                     counts[pair] -= repeats[index]
@@ -58,7 +58,6 @@ def learn_merges(text: str, wanted: int) -> list[Merge]:
         for pair in changed:
             if counts[pair] > 1:
                 heapq.heappush(queue, (-counts[pair], pair))
-    return merges
 
 
 def merged(word: list[str], merge: Merge) -> list[str]:

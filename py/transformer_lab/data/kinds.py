@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..jobs import Job
 from ..limits import DATA, MAX_CORPUS, MAX_PAIR_TEXT, MAX_PAIRS, declared
 from ..rules import Choice, Field, ListOf, OneOf, Record, Rule, Text, flag
 from ..words import Words
@@ -10,6 +11,9 @@ from .lines import Lines
 from .pairs import Pairs
 from .puzzles import PUZZLES, Puzzle
 from .source import DEFAULT_DATA, DataSettings, Pair, Source
+from .written import Written
+
+USUAL_MIX = {"text": Corpus.usual_mix, "pairs": Pairs.usual_mix}
 
 
 def text_source(corpus: str, settings: DataSettings = DEFAULT_DATA, **rest: Any) -> Source:
@@ -17,7 +21,7 @@ def text_source(corpus: str, settings: DataSettings = DEFAULT_DATA, **rest: Any)
     return (Lines if settings.layout == "lines" else Corpus)(corpus, settings=settings, **rest)
 
 
-def pairs_source(pairs: tuple[Pair, ...], settings: DataSettings = DEFAULT_DATA, **rest: Any) -> Source:
+def pairs_source(pairs: tuple[Pair, ...], settings: DataSettings = DEFAULT_DATA, **rest: Any) -> Pairs:
     return Pairs(pairs=pairs, settings=settings, **rest)
 
 
@@ -32,6 +36,13 @@ def resettled(source: Source, changes: dict[str, Any]) -> Source:
         kept = {name: getattr(source, name) for name in ("generated", "pairs", "always_holds_out")}
         return text_source(source.text, settings, **kept)
     return source.with_settings(settings)
+
+
+def tokenised(source: Source) -> Job[Source]:
+    """The same source, once it has learnt its merges, which may take seconds."""
+    if isinstance(source, Written):
+        yield from source.learning_merges()
+    return source
 
 
 _SAID = Text(MAX_PAIR_TEXT, shortest=1)

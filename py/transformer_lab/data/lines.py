@@ -80,8 +80,9 @@ class Lines(Packed, FromText):
             number = self.text.split("\n").index(self.keys[self.lengths.argmax()]) + 1
             code = "line_past_window" if self.needed_window <= LONGEST_WINDOW else "line_past_limit"
             count = int((self.lengths > length).sum())
+            needed = self.needed_window
             raise Refusal(
-                code, count=count, line=number, needed=self.needed_window, window=length, limit=LONGEST_WINDOW
+                code, count=count, line=number, needed=needed, window=length, limit=LONGEST_WINDOW, details=needed
             )
 
     def test_windows(self, text: str, context: int) -> Batch:

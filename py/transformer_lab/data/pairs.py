@@ -20,6 +20,7 @@ from .text import clean
 from .vocabulary import ANSWER, END, QUESTION, characters_in
 
 ABOUT = Words("{count} questions with answers; {held_out} are held out.", "{count} 组问答，留出 {held_out} 组。")
+ON_LINE = Words("The {side} on line {line}", "第 {line} 行的{side}")
 
 
 def _said(text: Any, name: Name) -> str:
@@ -32,6 +33,17 @@ def _said(text: Any, name: Name) -> str:
 def _pair(value: Any, name: Name) -> Any:
     fields = Record({"question": _said, "answer": _said, "held_out": flag}, Pair, {"held_out": False})
     return fields(value._asdict() if isinstance(value, Pair) else value, name)
+
+
+def checked_pair(line: int, question: str, answer: str, held_out: bool) -> Pair:
+    """From a line of a file or of a table, which a refusal names."""
+
+    def said(text: str, side: Words) -> str:
+        if cleaned := clean(text, MAX_PAIR_TEXT, ON_LINE.filled(line=line, side=side), trim=True).strip():
+            return cleaned
+        raise Refusal("pair_lacks", line=line, side=side)
+
+    return Pair(said(question, Words("question", "问题")), said(answer, Words("answer", "答案")), held_out)
 
 
 def clean_pairs(pairs: Any) -> tuple[Pair, ...]:

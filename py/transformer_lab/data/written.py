@@ -2,13 +2,15 @@
 
 import zlib
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from typing import Any, Self
 
 from ..errors import Refusal
+from ..jobs import Job, finish
 from ..limits import MAX_DISTINCT
-from .bpe import learn_merges
+from .bpe import Merge, learn_merges
 from .source import DEFAULT_DATA, DataSettings, Pair, Source
 from .vocabulary import Vocabulary, characters_in
 
@@ -43,11 +45,25 @@ class Written(Source):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         """Merges come from the training part alone. Every character has a row, so held-out text has no UNK."""
-        if self.given:
-            return self.given
-        wanted = self.settings.merges if self.settings.tokenizer == "bpe" else 0
-        merges = learn_merges(self.training_text.replace("\0", "\n"), wanted) if wanted else ()
-        return Vocabulary(self.characters, tuple(merges), self.special)
+        return self.given or Vocabulary(self.characters, finish(self.learning_merges()), self.special)
+
+    def learning_merges(self) -> Job[tuple[Merge, ...]]:
+        """It goes on from wherever an earlier call was left, so several may share the work."""
+        if self.given or self.settings.tokenizer != "bpe":
+            return ()
+        learnt, rest = self._merges
+        try:
+            for merge in rest:
+                learnt.append(merge)
+                yield len(learnt), self.settings.merges
+        except (KeyboardInterrupt, MemoryError):  # `rest` is spent, and would pass for complete
+            vars(self).pop("_merges")
+            raise
+        return tuple(learnt)
+
+    @cached_property
+    def _merges(self) -> tuple[list[Merge], Iterator[Merge]]:
+        return [], learn_merges(self.training_text.replace("\0", "\n"), self.settings.merges)
 
     @property
     @abstractmethod

@@ -10,8 +10,10 @@ import numpy as np
 from .. import limits
 from ..data.corpus import clean_corpus
 from ..data.kinds import pairs_source, text_source
+from ..data.pair_files import read_pairs
 from ..data.pairs import clean_pairs
 from ..data.source import DEFAULT_DATA, Source
+from ..data.text import refuse_file_name
 from ..errors import Refusal
 from ..experiment.experiment import Experiment, Snapshot
 from ..experiment.saved import Saved
@@ -70,7 +72,8 @@ def _new_source(present: Source, corpus: str | list[str] | None, pairs: Any, cha
     if corpus is not None:
         return text_source(clean_corpus(corpus), settings, always_holds_out=True)
     if pairs is not None:
-        return pairs_source(clean_pairs(pairs), settings)
+        refuse_file_name(pairs)
+        return pairs_source(read_pairs(pairs) if isinstance(pairs, str) else clean_pairs(pairs), settings)
     if not present.pairs:
         raise Refusal("nothing_to_fine_tune_on")
     return pairs_source(present.pairs, settings, generated=present.generated)

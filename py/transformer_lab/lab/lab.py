@@ -130,11 +130,14 @@ class Lab:
         /,
         corpus: str | list[str] | None = None,
         *,
-        pairs: list[dict[str, Any]] | None = None,
+        pairs: list[dict[str, Any]] | str | None = None,
         freeze: list[str] | str | None = None,
         **settings: Annotated[Any, limits.FINE_TUNING],
     ) -> None:
-        """Keep the weights, and go on to a corpus, to questions and answers, or to the experiment's own pairs."""
+        """Keep the weights, and go on to a corpus, to questions and answers, or to the experiment's own pairs.
+
+        `pairs` may also be the text of a CSV, TSV or JSON Lines file.
+        """
         from .fine_tuning import fine_tuned
 
         refuse_file_name(corpus)

@@ -41,6 +41,8 @@ FIGURES: dict[str, Views] = {
     "patching": {"inside.patch_maps": {"clean": None, "corrupt": None}},
     "lens": {"inside.lens": {}},
     "embeddings": {"inside.embeddings": {"kind": "token"}},
+    "merges": {"tokens.merges": {"passage": None, "made": None}},
+    "template": {"pairs.template": {"question": None, "answer": None}},
     "sampling": {"inside.sampling": {}},
     "gradients": {"inside.update": {"tensor": "blocks.0.attn.query", "entry": None}},
 }

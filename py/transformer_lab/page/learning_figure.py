@@ -1,9 +1,12 @@
 """The loss chart's data."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..analysis import learning
+from ..data.source import Source
+from ..data.windows import Windows
 from ..experiment.experiment import Experiment
 from ..training.state import Score
 
@@ -20,6 +23,7 @@ class Learning(NamedTuple):
     curve: learning.Curve
     loss: float | None
     scores: list[Score]  # of the present stage
+    bits_per_character: float | None  # of the last of them, if the model has merges
     earlier: list[EarlierStage]
     best: Score | None
     can_return: bool
@@ -35,9 +39,12 @@ def learning_figure(experiment: Experiment, shown_step: int) -> Learning:
     scores = history.scores_with(score)
     best = experiment.best_score
     return Learning(
-        curve=learning.curve(history.loss, CURVE_POINTS),
+        curve=learning.curve_in_stages(history.loss, [0, *(each.end for each in history.earlier)], CURVE_POINTS),
         loss=float(history.loss[-1]) if len(history.loss) else None,
         scores=_thinned(scores, best),
+        bits_per_character=scores[-1].loss * _bits_in_a_nat(experiment.source, experiment.recipe.windows)
+        if scores and experiment.vocabulary.merges
+        else None,
         earlier=[EarlierStage(each.end, each.source.holds_out, _thinned(each.scores)) for each in history.earlier],
         best=best,
         can_return=bool(experiment.best and best and best.loss < scores[-1].loss),
@@ -47,6 +54,11 @@ def learning_figure(experiment: Experiment, shown_step: int) -> Learning:
         uniform=math.log(experiment.config.vocabulary),
         shown_step=shown_step,
     )
+
+
+@lru_cache(1)
+def _bits_in_a_nat(source: Source, windows: Windows) -> float:
+    return source.bits_per_character(1, source.fixed_windows(windows))
 
 
 def _thinned(scores: tuple[Score, ...], best: Score | None = None) -> list[Score]:

@@ -5,13 +5,17 @@ from typing import Any, NamedTuple
 
 from ..commands import view
 from ..data.corpus import clean_corpus
-from ..data.kinds import text_source
+from ..data.kinds import USUAL_MIX, text_source, tokenised
+from ..data.lines import looks_like_a_list
 from ..data.source import Source
+from ..jobs import Job
 from ..lab import building
+from ..lab.fine_tuning import freezable
 from ..lab.lab import Lab
-from ..limits import DATA, PRESETS, among
+from ..limits import DATA, MIX, PRESETS, among
 from ..training.speed import seconds_per_step
 from ..words import Words
+from .screen import Field, fields
 
 
 class DraftFacts(NamedTuple):
@@ -20,6 +24,13 @@ class DraftFacts(NamedTuple):
     holds_out: bool
     about: Words
     suggested: str
+    is_list: bool
+
+
+class Tuning(NamedTuple):
+    mix: Field
+    usual_mix: dict[str, float]  # for a "text", and for "pairs"
+    freezable: list[str]
 
 
 class Plan(NamedTuple):
@@ -33,12 +44,13 @@ def _as_corpus(text: str) -> Source:
 
 
 @view
-def draft(lab: Lab) -> DraftFacts | None:
+def draft(lab: Lab) -> Job[DraftFacts | None]:
     if lab.state.workspace.drafts.corpus is None:
         return None
-    drafted = _source(lab, lab.state.workspace.drafts.settings)
+    drafted = yield from _source(lab, lab.state.workspace.drafts.settings)
     suggested = building.suggested_preset(len(drafted.content))
-    return DraftFacts(len(drafted.content), len(drafted.vocabulary), drafted.holds_out, drafted.about, suggested)
+    facts = len(drafted.content), len(drafted.vocabulary), drafted.holds_out, drafted.about
+    return DraftFacts(*facts, suggested, looks_like_a_list(drafted.content))
 
 
 @lru_cache(1)  # learning merges takes a second or two
@@ -46,22 +58,31 @@ def _planned(source: Source, **settings: Any) -> Source:
     return building.choose_source(source, None, None, settings)
 
 
-def _source(lab: Lab, settings: dict[str, Any]) -> Source:
+def _source(lab: Lab, settings: dict[str, Any]) -> Job[Source]:
     text = lab.state.workspace.drafts.corpus
-    return _planned(lab.state.experiment.source if text is None else _as_corpus(text), **among(DATA, settings))
+    source = lab.state.experiment.source if text is None else _as_corpus(text)
+    return tokenised(_planned(source, **dict(sorted(among(DATA, settings).items()))))
 
 
 @view
-def presets(lab: Lab, settings: dict[str, Any]) -> dict[str, dict[str, Any]]:
+def presets(lab: Lab, settings: dict[str, Any]) -> Job[dict[str, dict[str, Any]]]:
     """Each preset, fitted to the data that a rebuild would use."""
-    source = _source(lab, settings)
+    source = yield from _source(lab, settings)
     return {name: building.preset_for(source, name, {}) for name in PRESETS}
 
 
 @view
-def plan(lab: Lab, options: dict[str, Any]) -> Plan:
+def plan(lab: Lab, options: dict[str, Any]) -> Job[Plan]:
     """What a rebuild would make, without making it."""
-    state, source = lab.state, _source(lab, options)
+    state, source = lab.state, (yield from _source(lab, options))
     recipe = building.choose_recipe(source, None, options, state.offered_parts)
     config = recipe.model(source)
-    return Plan(config.parameter_count, seconds_per_step(recipe, config, state.engine.name_for(config)))
+    return Plan(
+        config.parameter_count, seconds_per_step(recipe, config, state.engine.name_for(config), state.work.cores)
+    )
+
+
+@view
+def tuning(lab: Lab) -> Tuning:
+    """What the fold-out beside Fine-tune offers."""
+    return Tuning(fields({"mix": MIX})["mix"], USUAL_MIX, freezable(lab.config))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
-from ..analysis.sampling import likeliest_first, with_temperature
+from ..analysis.sampling import likeliest_first, stops_inside_a_token, with_temperature
 from ..data.vocabulary import UNK_TOKEN
 from ..lab.state import LabState
 from ..model.config import Array
@@ -30,7 +30,7 @@ class PromptFigures(NamedTuple):
     ignored: int
     ignored_tail: str
     query: int
-    unfinished: bool  # the prompt may stop inside a token, which training never did
+    unfinished: bool  # the bars follow a prompt that seems to stop inside a token, as no training text did
     trained_positions: int
     causal: bool
     zeroed: bool
@@ -67,7 +67,8 @@ def prompt_figures(state: LabState) -> PromptFigures:
         ignored=len(ignored),
         ignored_tail=ignored[-IGNORED_SHOWN:],
         query=reading.query,
-        unfinished=bool(predictor.vocabulary.completions(tokens)),
+        unfinished=reading.query == len(tokens) - 1
+        and stops_inside_a_token(predictor, tokens, reading.activations["logits"]),
         trained_positions=experiment.trained_positions,
         causal=reading.masked,
         zeroed=controls.zeroed_place(predictor.config) == (controls.layer, controls.head),

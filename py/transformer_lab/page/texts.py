@@ -5,17 +5,19 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from ..analysis import learning, sampling, solving
 from ..analysis.copying import copied_characters
+from ..analysis.predictor import Predictor
 from ..analysis.scoring import clean_test_text, tokens_of
 from ..commands import view
 from ..data.corpus import clean_corpus
 from ..data.kinds import text_source
+from ..data.lines import looks_like_a_list
 from ..data.source import Source
-from ..data.text import decode
 from ..errors import Refusal
-from ..experiment.experiment import Sampling
+from ..experiment.experiment import DEFAULT_SAMPLING, Sampling
 from ..jobs import Job
 from ..lab.lab import Lab
 from ..model.config import Array
+from .importing import Picked, read_each
 
 GENERATED_SHOWN, SCORED_SHOWN = 3, 600
 EDITABLE, PREVIEW = 30_000, 3_000  # a longer text would make its box slow
@@ -23,18 +25,19 @@ Passages = list[tuple[str, bool]]  # a text in stretches, each marked with wheth
 
 
 @view
-def read_corpus(_lab: Lab, data: bytes, encoding: str) -> str:
-    return text_source(clean_corpus(decode(data, encoding))).content
+def read_corpus(_lab: Lab, data: bytes, encoding: str, files: list[Picked] | None = None) -> str:
+    return text_source(clean_corpus("\n".join(filter(None, read_each(clean_corpus, data, encoding, files))))).content
 
 
 @view
-def read_test_text(_lab: Lab, data: bytes, encoding: str) -> str:
-    return clean_test_text(decode(data, encoding))
+def read_test_text(_lab: Lab, data: bytes, encoding: str, files: list[Picked] | None = None) -> str:
+    return clean_test_text("\n".join(read_each(clean_test_text, data, encoding, files)))
 
 
 class AppliedCorpus(NamedTuple):
     text: str
     whole: bool
+    is_list: bool  # and the user's own
 
 
 class Sample(TypedDict):
@@ -61,8 +64,8 @@ class ScoredText(NamedTuple):
 @view
 def corpus(lab: Lab) -> AppliedCorpus:
     text = lab.corpus or ""
-    whole = len(text) <= EDITABLE
-    return AppliedCorpus(text if whole else text[:PREVIEW], whole)
+    whole, is_list = len(text) <= EDITABLE, not lab.state.experiment.source.generated and looks_like_a_list(text)
+    return AppliedCorpus(text if whole else text[:PREVIEW], whole, is_list)
 
 
 @view
@@ -78,8 +81,24 @@ def sample(lab: Lab) -> Job[Sample]:
     source, prompt = predictor.source, predictor.source.sample_prompt
     if source.asked_with == "problem":
         return {"step": step, "solution": (yield from solving.solve(predictor, prompt))}
+    if source.asked_with == "question":
+        answer = yield from solving.answer(predictor, prompt)
+        return {"step": step, "prompt": f"{prompt} → ", "passages": [(answer, False)]}
+    if source.asked_with == "examples":
+        return {"step": step, "prompt": "", "passages": (yield from _some_examples(predictor))}
     text = yield from sampling.generate(predictor, prompt, solving.usual_sampling(source))
     return {"step": step, "prompt": prompt, "passages": (yield from _passages(source, text, prompt))}
+
+
+def _some_examples(predictor: Predictor) -> Job[Passages]:
+    """As many as make a sample of the usual length."""
+    passages: Passages = []
+    while (room := DEFAULT_SAMPLING.length - sum(len(text) for text, _ in passages)) > 0:
+        text = yield from sampling.generate(predictor, "", DEFAULT_SAMPLING._replace(seed=len(passages)))
+        if passages and len(text) > room:
+            break
+        passages += [(text, predictor.source.origin(text) == "training"), (" · ", False)]
+    return passages[:-1]
 
 
 @view

@@ -12,6 +12,7 @@ import { Prompt } from "../lab/Prompt.jsx";
 import { AllHeads } from "./AllHeads.jsx";
 import { Fetched, promptDeps } from "./Fetched.jsx";
 import { HeadImportance } from "./HeadImportance.jsx";
+import { Merges } from "./Merges.jsx";
 import { Network } from "./Network.jsx";
 import { Patching } from "./Patching.jsx";
 import { SamplingStages } from "./SamplingStages.jsx";
@@ -25,6 +26,7 @@ export function InsideTab() {
   return (
     <div class="stack inside">
       <Prompt />
+      {screen.value.source.unit === "token" && <Merges />}
       <Network />
       <Interventions />
       <div class="pair">

@@ -22,10 +22,10 @@ const corpusBox = (applied) => ({
   onText: (typed, asAWhole) => writeDraft(applied?.whole && typed === applied.text ? null : typed, asAWhole),
 });
 
-/** Take a file that was dropped anywhere on the page. @param {File} file */
-export async function importCorpus(file) {
+/** Take files that were dropped anywhere on the page. @param {File[]} files */
+export async function importCorpus(files) {
   tab.value = "lab";
-  importText(corpusBox(await ask("texts.corpus")), file);
+  importText(corpusBox(await ask("texts.corpus")), files);
   requestAnimationFrame(() => document.getElementById("corpus")?.scrollIntoView());
 }
 
@@ -96,7 +96,12 @@ export function Corpus() {
         </div>
         <ModelForm sizes={sizes} seen={seen} />
       </div>
-      <Rebuild described={described} sizes={sizes} seen={seen} />
+      <Rebuild
+        described={described}
+        isList={(text === null ? applied : described.data)?.is_list}
+        sizes={sizes}
+        seen={seen}
+      />
     </section>
   );
 }

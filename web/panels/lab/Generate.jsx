@@ -11,10 +11,30 @@ import { t } from "../../text/language.js";
 /** @typedef {import("../../app/types").Passage} Passage */
 
 /** The same seed would give the same text again. */
-const another = () => generate({ ...sampling.typed.peek(), seed: (Number(sampling.typed.peek().seed) + 1) % 2 ** 32 });
+export const withNextSeed = () => ({
+  ...sampling.typed.peek(),
+  seed: (Number(sampling.typed.peek().seed) + 1) % 2 ** 32,
+});
+
+const useGenerated = () => useView("texts.generated", {}, [screen.value.generated_stamp]).data;
+
+/** What scripts have generated, under a card that writes in a way of its own. */
+export const GeneratedTexts = () => (
+  <>
+    {useGenerated()?.map((text) => (
+      <Generated {...text} />
+    ))}
+  </>
+);
+
+/** @param {number} step @param {object} settings */
+export function conditionsOf(step, settings) {
+  const exact = Object.fromEntries(Object.entries(settings).map(([name, value]) => [name, String(value)]));
+  return t("conditions", { ...exact, step });
+}
 
 export function Generate() {
-  const texts = useView("texts.generated", {}, [screen.value.generated_stamp]).data;
+  const texts = useGenerated();
   return (
     <Card title={t("generate")} id="generate">
       <div class="halves">
@@ -25,30 +45,25 @@ export function Generate() {
             <Action kind="primary" run={() => generate(sampling.typed.value)}>
               {t("generate")}
             </Action>
-            {texts && texts.length > 0 && <Action run={another}>{t("another")}</Action>}
+            {texts && texts.length > 0 && <Action run={() => generate(withNextSeed())}>{t("another")}</Action>}
             <Progress of="generate" />
           </div>
           <RefusalAt place="generate" />
         </div>
         <div class="stack tight" aria-live="polite">
-          {texts?.length ? (
-            texts.map((/** @type {any} */ text) => <Generated {...text} />)
-          ) : (
-            <p class="empty">{t("nothingGenerated")}</p>
-          )}
+          {texts?.length ? texts.map((text) => <Generated {...text} />) : <p class="empty">{t("nothingGenerated")}</p>}
         </div>
       </div>
     </Card>
   );
 }
 
-/** @param {{step: number, prompt: string, sampling: Record<string, number>, passages: Passage[]}} props */
+/** @param {import("../../app/types").GeneratedText} props */
 function Generated({ step, prompt, sampling: conditions, passages }) {
-  const exact = Object.fromEntries(Object.entries(conditions).map(([name, value]) => [name, String(value)]));
   return (
     <div class="generated">
       <small class="row spread">
-        {t("conditions", { ...exact, step })}
+        {conditionsOf(step, conditions)}
         <CopiedKey passages={passages} />
       </small>
       <p>

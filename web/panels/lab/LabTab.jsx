@@ -2,6 +2,7 @@ import { screen } from "../../app/store.js";
 import { Welcome } from "../welcome/Welcome.jsx";
 import { Attention } from "./Attention.jsx";
 import { Corpus } from "./Corpus.jsx";
+import { Examples } from "./Examples.jsx";
 import { Generate } from "./Generate.jsx";
 import { GradientCheck } from "./GradientCheck.jsx";
 import { Interventions } from "./Interventions.jsx";
@@ -10,9 +11,12 @@ import { OwnProblem } from "./OwnProblem.jsx";
 import { Prompt } from "./Prompt.jsx";
 import { TestText } from "./TestText.jsx";
 import { Training } from "./Training.jsx";
+import { Chat } from "./tuning/Chat.jsx";
+import { Pairs } from "./tuning/Pairs.jsx";
 
 export function LabTab() {
-  const { asked_with: askedWith, example } = screen.value.source;
+  const { source, identity } = screen.value;
+  const { asked_with: askedWith, example, pairs } = source;
   return (
     <>
       <Welcome />
@@ -24,8 +28,12 @@ export function LabTab() {
           <Training />
           <Interventions />
         </div>
-        {askedWith === "problem" ? <OwnProblem key={example} /> : <Generate />}
+        {pairs > 0 && <Chat />}
+        {askedWith === "problem" && <OwnProblem key={example} />}
+        {askedWith === "prompt" && <Generate />}
+        {askedWith === "examples" && <Examples key={identity} />}
         <Corpus />
+        {askedWith !== "problem" && <Pairs />}
         <TestText />
         <GradientCheck />
       </div>

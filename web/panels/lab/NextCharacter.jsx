@@ -36,13 +36,14 @@ export function NextCharacter() {
   const after = reading && (
     <span class="note after">{t("nextAfter", { label: `“${reading.labels[reading.query]}”` })}</span>
   );
+  const how = step === null ? t("nextHow") : t("nextHowBaseline", { step });
   return (
     <Card title={t("next")} class="next" tools={after}>
       {reading ? (
         <Figure
           name="probabilities"
           title={t("next")}
-          caption={step === null ? t("nextHow") : t("nextHowBaseline", { step })}
+          caption={reading.unfinished ? <span class="caution">{t("unfinishedPrompt")}</span> : how}
           conditions={reading.bar_conditions}
           controls={<Temperature />}
           drawing={probabilityBars}

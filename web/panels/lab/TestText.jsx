@@ -9,8 +9,10 @@ import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
 import { Note } from "../../controls/Explained.jsx";
 import { Figure } from "../../controls/Figure.jsx";
+import { Numbers } from "../../controls/Numbers.jsx";
 import { TextBox } from "../../controls/TextBox.jsx";
-import { scoredHeight, scoredText } from "../../figures/scored.js";
+import { flowHeight } from "../../figures/flow.js";
+import { scoredText } from "../../figures/scored.js";
 import { count, fixed, t } from "../../text/language.js";
 
 /** @param {string} text */
@@ -56,7 +58,7 @@ export function TestText() {
 }
 
 /** @param {NonNullable<import("../../app/types").Screen["evaluation"]>} props */
-function Scores({ loss, perplexity, step, characters: scored, stamp }) {
+function Scores({ loss, perplexity, step, characters: scored, bits_per_character: bits, stamp }) {
   const view = useView("texts.scored", {}, [stamp]);
   const { uniform } = screen.value.learning;
   const data = useMemo(() => view.data && { ...view.data, uniform }, [view.data, uniform]);
@@ -69,17 +71,12 @@ function Scores({ loss, perplexity, step, characters: scored, stamp }) {
   const numbers = [
     [fixed(loss, 4), t("meanLoss")],
     [shownPerplexity, t("perplexity")],
+    [fixed(bits, 3), t("bitsPerCharacter")],
     [count(scored), t("scoredAt", { step })],
   ];
   return (
     <div class="stack tight">
-      <div class="numbers" role="status">
-        {numbers.map(([value, label]) => (
-          <span class="number">
-            <b>{value}</b> <small>{label}</small>
-          </span>
-        ))}
-      </div>
+      <Numbers numbers={numbers} />
       {isInBox === false && <Note>{t("otherText")}</Note>}
       {data && (
         <Figure
@@ -90,7 +87,7 @@ function Scores({ loss, perplexity, step, characters: scored, stamp }) {
           drawing={scoredText}
           data={data}
           stale={view.stale}
-          height={(width) => scoredHeight(data, width)}
+          height={(width) => flowHeight(data.labels, width)}
         />
       )}
     </div>

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { extendSchedule, returnToBest, startOver, train, tuneRate } from "../../app/actions.js";
 import { steps, timeline } from "../../app/forms.js";
 import { busy, constants, screen, training } from "../../app/store.js";
@@ -79,13 +79,20 @@ export function LossFigure() {
   const now = screen.value;
   const { learning, source } = now;
   const references = useView(source.holds_out ? "texts.references" : null).data;
+  const [whole, setWhole] = useState(false);
   const data = useMemo(
-    () => lossData(now, references),
-    [now.identity, now.model_stamp, now.step, learning.scores.at(-1)?.loss, references],
+    () => lossData(now, references, whole),
+    [now.identity, now.model_stamp, now.step, learning.scores.at(-1)?.loss, references, whole],
   );
   const caption = (
     <>
-      {summary(now)} {now.sees_answers && <b class="caution">{t("seesAnswers")}</b>}{" "}
+      {summary(now)} {afterSummary(now)}{" "}
+      {(whole ? learning.earlier.length > 0 : data.from > 0) && (
+        <button type="button" class="link" data-repeats onClick={() => setWhole(!whole)}>
+          {t(whole ? "stage.near" : "stage.whole")}
+        </button>
+      )}{" "}
+      {now.sees_answers && <b class="caution">{t("seesAnswers")}</b>}{" "}
       {learning.can_return && learning.best && !training.value && (
         <Action kind="link" run={returnToBest}>
           {t("returnToBest", { step: learning.best.step })}
@@ -119,9 +126,20 @@ function summary({ learning: { scores, loss, uniform, edited, earlier, memorisin
     return `${t("accuracyScore", values)} ${memorising}`;
   }
   if (memorising) return memorising;
-  if (source.holds_out) return t("heldOutLoss", { loss: fixed(latest.loss, 3), step: latest.step });
+  if (source.holds_out)
+    return t(earlier.length ? "stage.loss" : "heldOutLoss", { loss: fixed(latest.loss, 3), step: latest.step });
   if (!latest.step || training.value) return t("fitPending", { loss: fixed(loss, 3) });
   return t("fit", { first: fixed(scores[0].loss, 2), last: fixed(latest.loss, 3), step: latest.step });
+}
+
+/** What fine-tuning has cost on the old data, or else the loss in a unit that other tokenizers share. @param {import("../../app/types").Screen} screen */
+function afterSummary({ learning: { scores, edited, bits_per_character: bits, memorising_since: since }, source }) {
+  const [before, now] = [scores[0]?.old_loss, scores.at(-1)?.old_loss];
+  if (edited) return "";
+  if (typeof before === "number" && typeof now === "number")
+    return t("stage.forgetting", { before: fixed(before, 2), now: fixed(now, 2) });
+  const followsLoss = source.holds_out && !source.accuracy_unit && since === null;
+  return bits !== null && followsLoss ? t("bitsPerCharacterAre", { bits: fixed(bits, 3) }) : "";
 }
 
 function AtFloor() {

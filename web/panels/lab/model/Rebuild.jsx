@@ -1,22 +1,21 @@
-import { rebuildFromDraft } from "../../../app/actions.js";
+import { fineTune, rebuildFromDraft } from "../../../app/actions.js";
 import { draft } from "../../../app/drafts.js";
+import { engineFacts } from "../../../app/engine.js";
 import { recipe } from "../../../app/forms.js";
-import { refusals } from "../../../app/refusals.js";
-import { screen } from "../../../app/store.js";
+import { Refusal } from "../../../app/link.js";
+import { refusals, report } from "../../../app/refusals.js";
+import { constants, screen } from "../../../app/store.js";
 import { useView } from "../../../app/views.js";
 import { Action, Problem } from "../../../controls/Action.jsx";
 import { duration, t } from "../../../text/language.js";
-
-function goToTraining() {
-  scrollTo(0, 0);
-  /** @type {HTMLElement | null} */ (document.querySelector("#training .primary"))?.focus();
-}
+import { GoTrain, ReadyToTune, TuningOptions, options as tuning } from "../tuning/FineTune.jsx";
+import { changeForm, only } from "./sizes.js";
 
 /**
  * The foot of the card. Whatever arrives late comes after the button, so that it never moves from under the pointer.
- * @param {{described: ReturnType<typeof useView<"planning.draft">>, sizes: ReturnType<typeof import("./sizes.js").useSizes>, seen: boolean}} props
+ * @param {{described: ReturnType<typeof useView<"planning.draft">>, sizes: ReturnType<typeof import("./sizes.js").useSizes>, seen: boolean, isList?: boolean}} props
  */
-export function Rebuild({ described, sizes, seen }) {
+export function Rebuild({ described, sizes, seen, isList }) {
   const now = screen.value;
   const options = recipe.typed.value;
   const suggested = described.data?.suggested;
@@ -25,28 +24,42 @@ export function Rebuild({ described, sizes, seen }) {
     drafted,
     described.data,
     now.controls.engine,
+    engineFacts.value?.cores,
     now.parts_stamp,
   ]);
+  const tunable = drafted && now.source.asked_with !== "problem";
+  const layout = options.layout ?? (drafted ? constants.value.data_defaults : now.source.settings).layout;
+  const error = refusals.value.rebuild ?? (draft.value ? described.error : undefined) ?? plan.error;
   return (
     <div class="stack tight rebuild">
       <div class="row">
         <Action kind="primary" run={() => rebuildFromDraft(options)}>
           {t("rebuild")}
         </Action>
-        {plan.data && !described.error && (
+        {tunable && (
+          <Action run={fineTuneOnDraft} title={t("fineTuneAbout")}>
+            {t("fineTune")}
+          </Action>
+        )}
+        {plan.progress && (
+          <span class="note">{t("learningMerges", { done: plan.progress[0], total: plan.progress[1] })}</span>
+        )}
+        {plan.data && !plan.progress && !described.error && (
           <span class="note">
             {t("plan", { parameters: plan.data.parameters, time: duration(plan.data.step_seconds * 1000) })}
           </span>
         )}
-        {now.undo === "rebuild" && !drafted && (
-          <span class="note" role="status">
-            {t("rebuilt")}{" "}
-            <button type="button" class="link" onClick={goToTraining}>
-              {t("goTrain")}
-            </button>
-          </span>
-        )}
+        {now.undo === "rebuild" && !drafted && <GoTrain>{t("rebuilt")}</GoTrain>}
+        {!drafted && <ReadyToTune kind="text" />}
       </div>
+      {isList && layout !== "lines" && (
+        <p class="notice">
+          <span>{t("looksLikeAList")}</span>
+          <button type="button" onClick={() => changeForm({ layout: "lines" })}>
+            {t("useLines")}
+          </button>
+        </p>
+      )}
       {suggested && suggested !== sizes.chosen && (
         <p class="notice">
           <span>{t("suggestion", { preset: t(`preset.${suggested}`) })}</span>
@@ -55,7 +68,41 @@ export function Rebuild({ described, sizes, seen }) {
           </button>
         </p>
       )}
-      <Problem error={refusals.value.rebuild ?? (draft.value ? described.error : undefined) ?? plan.error} />
+      <Problem error={error}>
+        <Remedy error={error} />
+      </Problem>
+      {tunable && <TuningOptions kind="text" />}
     </div>
   );
+}
+
+/** What a line that is too long needs. @param {{error?: Error}} props */
+function Remedy({ error }) {
+  if (!(error instanceof Refusal && error.code.startsWith("line_past"))) return null;
+  const needed = error.details;
+  const context = Math.max(needed, recipe.typed.value.context);
+  /** @param {string} label @param {Record<string, unknown>} changes */
+  const offer = (label, changes) => (
+    <button
+      type="button"
+      onClick={() => {
+        report("rebuild");
+        changeForm(changes);
+      }}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <span class="row">
+      {error.code === "line_past_window" && offer(t("widenWindow", { needed }), { window: needed, context })}
+      {offer(t("splitLines"), { long_lines: "split" })}
+    </span>
+  );
+}
+
+/** On the draft, with the data settings that a model's tokenizer leaves open. */
+function fineTuneOnDraft() {
+  const data = only(recipe.typed.peek(), ["layout", "held_out", "training_share", "long_lines"]);
+  return fineTune({ ...data, ...tuning.peek().text, corpus: draft.peek() });
 }

@@ -1,0 +1,84 @@
+// What fine-tuning on a text and on pairs have in common: the folded options, and the way on to training.
+import { signal } from "@preact/signals";
+import { identity, screen } from "../../../app/store.js";
+import { useView } from "../../../app/views.js";
+import { Note } from "../../../controls/Explained.jsx";
+import { Check, Setting } from "../../../controls/Fields.jsx";
+import { t } from "../../../text/language.js";
+
+/** @typedef {{mix?: number, freeze: string[]}} Options with no mix, Python takes the usual one */
+/** @typedef {"text" | "pairs"} Kind */
+
+/** @type {Record<Kind, Options>} */
+const USUAL = { text: { freeze: [] }, pairs: { freeze: [] } };
+export const options = signal(USUAL);
+// Another model may lack the parts that were frozen.
+identity.subscribe(() => {
+  options.value = USUAL;
+});
+
+/** @param {string} part */
+function partName(part) {
+  const [name, layer] = part.split(".");
+  return t(`freeze.${name}`, { layer: Number(layer) + 1 });
+}
+
+/** @param {{kind: Kind}} props */
+export function TuningOptions({ kind }) {
+  const offered = useView("planning.tuning").data;
+  const { mix, freeze } = options.value[kind];
+  /** @param {Partial<Options>} changes */
+  function set(changes) {
+    options.value = { ...options.peek(), [kind]: { mix, freeze, ...changes } };
+  }
+  return (
+    <details class="tuning-options">
+      <summary>{t("tuningOptions")}</summary>
+      {offered && (
+        <div class="stack tight">
+          <Note>{t("tuningOptionsAbout")}</Note>
+          <div class="row inline">
+            <Setting
+              control={offered.mix}
+              value={mix ?? offered.usual_mix[kind]}
+              onChange={(typed) => set({ mix: typed })}
+            />
+          </div>
+          <fieldset class="row">
+            <legend>{t("freeze")}</legend>
+            {offered.freezable.map((part) => (
+              <Check
+                label={partName(part)}
+                checked={freeze.includes(part)}
+                onChange={(on) => set({ freeze: on ? [...freeze, part] : freeze.filter((each) => each !== part) })}
+              />
+            ))}
+          </fieldset>
+        </div>
+      )}
+    </details>
+  );
+}
+
+function goToTraining() {
+  scrollTo(0, 0);
+  /** @type {HTMLElement | null} */ (document.querySelector("#training .primary"))?.focus();
+}
+
+/** @param {{children: string}} props what has just been done */
+export function GoTrain({ children }) {
+  return (
+    <span class="note" role="status">
+      {children}{" "}
+      <button type="button" class="link" onClick={goToTraining}>
+        {t("goTrain")}
+      </button>
+    </span>
+  );
+}
+
+/** Just after a fine-tuning of this kind has begun. @param {{kind: Kind}} props */
+export function ReadyToTune({ kind }) {
+  const { undo, source } = screen.value;
+  return undo === "fine_tune" && (kind === "text") === source.length > 0 && <GoTrain>{t("weightsKept")}</GoTrain>;
+}

@@ -1,0 +1,34 @@
+import { useView } from "../../../app/views.js";
+import { Problem } from "../../../controls/Action.jsx";
+import { Card } from "../../../controls/Card.jsx";
+import { Figure } from "../../../controls/Figure.jsx";
+import { flowHeight } from "../../../figures/flow.js";
+import { templateTokens } from "../../../figures/template.js";
+import { t } from "../../../text/language.js";
+
+/** @typedef {{question?: string, answer?: string}} Pair by default, the first of the experiment's own */
+
+/** @param {Pair} props */
+export function Template({ question, answer }) {
+  const { data, error } = useView("pairs.template", { question, answer });
+  if (!data) return <Problem error={error} />;
+  const counts = { counted: data.counted.filter(Boolean).length, count: data.labels.length };
+  return (
+    <Figure
+      name="template"
+      title={t("template.title")}
+      caption={t("template.how", counts)}
+      conditions={[t("template.share", counts)]}
+      drawing={templateTokens}
+      data={data}
+      height={(width) => flowHeight(data.labels, width)}
+    />
+  );
+}
+
+/** For a lesson or a notebook. @param {Pair} props */
+export const TemplateCard = (props) => (
+  <Card title={t("template.title")} class="template">
+    <Template {...props} />
+  </Card>
+);

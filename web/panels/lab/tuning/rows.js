@@ -1,0 +1,49 @@
+// The table of pairs as a draft: rows of [question, answer, held out], kept as JSON. It is empty while the table shows the applied pairs.
+import { signal } from "@preact/signals";
+import { draftText } from "../../../app/drafts.js";
+import { importText } from "../../../app/importing.js";
+import { tab } from "../../../app/store.js";
+
+/** @typedef {[string, string, boolean]} Row */
+
+export const pairsDraft = draftText("pairs");
+/** Whether the user has opened or closed the card. @type {import("@preact/signals").Signal<boolean | null>} */
+export const unfolded = signal(null);
+
+/** @param {string | undefined} json @returns {Row[]} */
+export const rowsOf = (json) => JSON.parse(json || "[]");
+/** @param {Row} row */
+export const isBlank = ([question, answer]) => !(question + answer).trim();
+
+/** @param {Row[]} rows */
+export function writeRows(rows) {
+  pairsDraft.value = JSON.stringify(rows.slice(0, rows.findLastIndex(([question, answer]) => question || answer) + 1));
+}
+
+/** Pairs that come twice, as when a file is imported again, are added once. @param {Row[]} rows @param {Row[]} more */
+export function addRows(rows, more) {
+  const present = new Set(rows.map((row) => JSON.stringify(row)));
+  writeRows([...rows.filter((row) => !isBlank(row)), ...more.filter((row) => !present.has(JSON.stringify(row)))]);
+}
+
+let beforeImport = "";
+
+/** An import adds to what was typed. Reading it in another encoding replaces the first reading. @type {import("../../../app/importing.js").Box} */
+export const pairsBox = {
+  fileId: "pairs-file",
+  reader: "pairs.read",
+  onText(json, isFirstReading) {
+    if (isFirstReading) beforeImport = pairsDraft.peek();
+    addRows(rowsOf(beforeImport), rowsOf(json));
+  },
+};
+
+export const isTable = (/** @type {File} */ file) => /\.(csv|tsv|jsonl|ndjson)$/i.test(file.name);
+
+/** Take files that were dropped anywhere on the page. @param {File[]} files */
+export function importPairs(files) {
+  tab.value = "lab";
+  unfolded.value = true;
+  importText(pairsBox, files);
+  requestAnimationFrame(() => document.getElementById("pairs")?.scrollIntoView());
+}
