@@ -30,6 +30,10 @@ def open_file(page, **fields):
     choose_file(page, button(page, "Load a lesson file…"), encoded(**fields), "lesson.json")
 
 
+def lessons_step(page):
+    return json.loads(lab(page, "save", {"lesson": True}))["state"]["step"]
+
+
 def onward(page):
     page.locator(":is(.present, .conclusion) button.primary").click()
 
@@ -106,7 +110,7 @@ def test_a_stopped_run_can_go_on_and_its_verdict_says_so(page):
     button(page, "Stop").click()
     expect(button(page, "Train the rest")).to_be_visible()
     button(page, "Go on as it is").click()
-    expect(page.locator(".verdict")).to_contain_text(f"step {saved(page)['state']['step']:,}, where the lesson expects")
+    expect(page.locator(".verdict")).to_contain_text(f"step {lessons_step(page):,}, where the lesson expects")
     expect(page.get_by_text("This run does not decide it")).to_be_visible()
     button(page, "Start again").click()
     expect(button(page, "Train long")).to_be_visible()
@@ -124,7 +128,7 @@ def test_other_tabs_show_the_lesson_and_the_way_back(page):
     open_lesson(page, "positions")
     expect(page.locator(".earlier")).to_contain_text("About half")
     lab(page, "open", "add")
-    expect(page.locator(".lesson-list")).to_be_visible()
+    expect(page.locator(".path-progress")).to_be_visible()
     lab(page, "undo")
     assert saved(page)["history"][0]["source"]["corpus"] == OWN_TEXT
 
@@ -172,7 +176,7 @@ def test_a_restart_keeps_the_lesson_the_last_keystrokes_and_both_undo_histories(
     open_lesson(page, EXAMPLE["id"])
     expect(page.locator(".verdict")).to_have_text(verdict)
     lab(page, "undo")
-    assert saved(page)["state"]["step"] == 0
+    assert lessons_step(page) == 0
 
 
 def test_a_lesson_file_is_checked_and_its_text_stays_text(page):
