@@ -67,7 +67,7 @@ REFUSALS = [
     ("file_name_for_text", lambda lab: lab.load(PACKAGE / "examples" / "default.json")),
     ("file_name_for_text", lambda lab: lab.evaluate("test.txt")),
     ("experiment_for_text", lambda lab: decode(lab.save().encode("utf-8-sig"))),
-    ("lesson_for_text", lambda _: decode((PACKAGE / "lessons" / "attention.json").read_bytes())),
+    ("lesson_for_text", lambda _: decode((PACKAGE / "lessons/course/attention.json").read_bytes())),
     ("not_plain_text", lambda _: decode(b"%PDF-1.7 plain enough")),
     ("unknown_encoding", lambda _: decode(b"abc", "klingon")),
     ("unknown_encoding", lambda _: decode(b"abc", None)),

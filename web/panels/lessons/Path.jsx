@@ -89,7 +89,7 @@ function Stop({ course, item: { id, kind, number, title, summary, begun, done },
         <span class="lesson-number">{number ?? "+"}</span>
         <b>{say(title)}</b>
         <span class="lesson-summary">{say(summary)}</span>
-        <span class="lesson-status">{done ? finished : t(begun ? "lessonResume" : `${kind}Begin`)}</span>
+        <span class="lesson-status">{done ? finished : t(begun ? "lessonResume" : `path.${kind}Begin`)}</span>
       </Action>
       {pressed.value === id && <RefusalAt place="lesson" />}
     </li>

@@ -25,9 +25,9 @@ export function Heading({ id, children }) {
   return (
     <header>
       <span class="row spread">
-        <small>{number ? t(`${kind}Number`, { number }) : t(`${kind}Added`)}</small>
+        <small>{number ? t(`path.${kind}Number`, { number }) : t(`path.${kind}Added`)}</small>
         <Action kind="link" run={() => go()}>
-          {t(`${kind}All`)}
+          {t(`path.${kind}All`)}
         </Action>
       </span>
       <h2>{say(title)}</h2>
@@ -43,7 +43,7 @@ export function Onward({ from }) {
   const next = !path[at + 1]?.number === !path[at]?.number ? path[at + 1] : undefined;
   return (
     <Action kind="primary" run={() => go(next?.id)}>
-      {t(next ? `${next.kind}Following` : "lessonFinish")}
+      {t(next ? `path.${next.kind}Following` : "lessonFinish")}
     </Action>
   );
 }
