@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from check import ROOT, system_chromium
-from tests.benchmarks import features, learning, native, own_parts, pipeline, responsiveness, steps
+from tests.benchmarks import features, learning, native, own_parts, pipeline, recipes, responsiveness, steps
 from tests.benchmarks.harness import FIELDS, Harness
 
 SECTIONS = {
@@ -22,6 +22,12 @@ SECTIONS = {
     "parts": own_parts.own_part_times,
     "learning": learning.results,
     "pipeline": pipeline.results,
+    "quick": recipes.quick,
+    "deep": recipes.deep,
+    "texts": recipes.other_texts,
+    "grok": recipes.grok,
+    "facts": recipes.facts,
+    "storytellers": recipes.storytellers,
     "native": lambda _: native.measure(),
 }
 
@@ -32,6 +38,8 @@ def main():
     parser.add_argument("--page", type=Path, default=ROOT / "index.html")
     parser.add_argument("--shapes", nargs="+", default=steps.SHAPES, help=f"for steps: a name, or {','.join(FIELDS)}")
     parser.add_argument("--text", type=Path, help="a real text on which to train `small`, such as Tiny Shakespeare")
+    parser.add_argument("--before", type=Path, help="version 1's page, to time `quick` and `deep` against")
+    parser.add_argument("--other-texts", type=Path, nargs="+", default=(), help="more texts to try `quick` on")
     options = parser.parse_args()
     with sync_playwright() as playwright:
         harness = Harness(
@@ -39,6 +47,8 @@ def main():
             options.page,
             options.shapes,
             options.text,
+            options.before,
+            options.other_texts,
         )
         with harness.page() as page:
             print(

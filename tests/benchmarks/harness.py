@@ -17,6 +17,8 @@ class Harness:
     file: Path
     shapes: list[str]
     text: Path | None
+    before: Path | None = None
+    other_texts: tuple[Path, ...] = ()
 
     @contextmanager
     def page(self):
