@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from check import ROOT, system_chromium
-from tests.benchmarks import features, learning, native, own_parts, pipeline, recipes, responsiveness, steps
+from tests.benchmarks import features, learning, native, own_parts, pipeline, recipes, responsiveness, steps, sweeps
 from tests.benchmarks.harness import FIELDS, Harness
 
 SECTIONS = {
@@ -20,6 +20,8 @@ SECTIONS = {
     "memory": steps.memory,
     "features": features.feature_times,
     "parts": own_parts.own_part_times,
+    "sweeps": sweeps.sweep_times,
+    "questions": sweeps.question_answers,
     "learning": learning.results,
     "pipeline": pipeline.results,
     "quick": recipes.quick,

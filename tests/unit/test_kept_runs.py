@@ -11,6 +11,7 @@ from tests.unit.support import LONG_TEXT, SHORT_TEXT, TINY, contents, refused, r
 from transformer_lab import Lab, limits
 from transformer_lab.experiment import kept, kept_file
 from transformer_lab.lab import keeping
+from transformer_lab.page import stash
 
 
 def trained(steps=30, name="first", corpus=LONG_TEXT, **settings):
@@ -207,6 +208,22 @@ def test_the_size_that_is_charged_is_never_too_small():
     lab.keep_baseline()
     lab.delete_run("first")
     assert len(lab.save().encode()) <= kept_file._size(lab.state.experiment, set())
+
+
+def test_only_a_sweep_of_an_example_is_stashed_unasked():
+    def stashed(lab):
+        found = stash.present(lab, allowed=False, known={})
+        runs = json.loads(found.items[0].copy.document)["runs"]
+        return [run["name"] for run in runs], found.withheld
+
+    lab = Lab("reverse")
+    (row,) = lab.sweep({"ff": [4]}, steps=1)
+    assert stashed(lab) == ([row.name], False)
+    lab.rename_run(row.name, "my secret")
+    lab.rebuild(LONG_TEXT, **TINY)
+    lab.sweep({"ff": [4]}, steps=1)
+    lab.open("reverse")
+    assert stashed(lab) == ([], True)
 
 
 def test_a_full_collection_refuses_more_and_loses_nothing(monkeypatch):

@@ -4,7 +4,7 @@ from itertools import count
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from tests.unit.fake_page import FakePage
 from tests.unit.support import SHORT_TEXT, TINY, tiny_lab
@@ -49,6 +49,8 @@ class NothingIsLost(RuleBasedStateMachine):
         for each in work.workspaces.values():
             found |= things(each.experiment, each.timeline, each.drafts, work.worksheet)
             found |= self.in_entries(each.past + each.future)
+        for run in (*work.runs, *(run for runs in work.deleted_runs for run in runs)):
+            found.add(("kept run", run.result.key, run.experiment.state.weights.tobytes()))
         return found
 
     def do(self, name, data=None, /, overwrites=(), **args):
@@ -99,6 +101,32 @@ class NothingIsLost(RuleBasedStateMachine):
     def save(self):
         self.files.append(self.do("files.save", lesson=False)["document"])
         assert not self.page.state.work.unsaved
+
+    @rule(how=st.sampled_from(["runs.keep", "runs.keep_replaced"]))
+    def keep(self, how):
+        self.do(how, language="en", **{"name": self.fresh("run")} if how == "runs.keep" else {})
+
+    @rule()
+    def sweep(self):
+        before = self.page.state.experiment
+        self.do("sweeps.sweep", language="en", request={"vary": {"ff": [4, 8]}, "steps": 1})
+        assert self.page.state.experiment is before
+
+    @precondition(lambda self: self.page.state.work.runs)
+    @rule(data=st.data(), action=st.sampled_from(["open", "rename", "delete"]))
+    def use_a_kept_run(self, data, action):
+        work = self.page.state.work
+        name = work.runs[data.draw(st.integers(0, len(work.runs) - 1))].name
+        if action == "open":
+            self.do("lab.open_run", name=name)
+        elif action == "rename":
+            self.do("runs.rename", name=name, to=self.fresh("renamed"))
+        elif len(work.deleted_runs) < UNDO_DEPTH:
+            self.do("runs.delete", names=[name])
+
+    @rule()
+    def undo_a_deletion(self):
+        self.do("runs.bring_back")
 
     @rule(data=st.data(), worksheet=st.sampled_from([None, "ask", "keep", "merge", "replace"]))
     def open(self, data, worksheet):

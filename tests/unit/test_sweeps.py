@@ -50,9 +50,17 @@ def test_stopping_and_going_on_changes_no_bit_and_sweeping_again_adds_nothing(mo
     assert len(lab.sweep(progress=lambda done, total: seen.append((done, total)))) == 4
     assert (seen[0], states(lab)) == ((40, 120), states(straight))
     assert len(straight.sweep(VARY, steps=30)) == len(straight.runs()) == 4
+    assert straight.sweep({"norm": ["layer"], "learning_rate": [0.01]}, steps=30)[0].name.startswith("Norm layer, ")
     straight.tune(warmup=3)
     assert straight.sweep({"norm": ["none"]}, steps=1)[0].name == "Norm none · seed 0"
     assert straight.sweep({"norm": ["none"]}, steps=2)[0].name == "Norm none (2) · seed 0"
+
+
+def test_a_run_that_is_stopped_while_its_last_step_is_scored_still_gets_its_score(monkeypatch):
+    monkeypatch.setattr(cores, "TURN_SECONDS", 0)
+    straight, lab = tiny_lab(LONG_TEXT), tiny_lab(LONG_TEXT)
+    assert lab.sweep({"ff": [4]}, steps=5, progress=stop_after(5)) == []
+    assert lab.sweep()[0].held_out_loss == straight.sweep({"ff": [4]}, steps=5)[0].held_out_loss is not None
 
 
 def test_a_diverged_run_is_a_result():
@@ -95,7 +103,7 @@ def test_a_killed_worker_loses_no_finished_run(monkeypatch):
     page, straight = FakePage(), tiny_lab(LONG_TEXT)
     straight.sweep(VARY, steps=30)
     page.ask("lab.rebuild", corpus=LONG_TEXT, **TINY)
-    reply = page.exchange({"name": "sweeps.sweep", "args": {"vary": VARY, "steps": 30, "language": "en"}})
+    reply = page.exchange({"name": "sweeps.sweep", "args": {"request": {"vary": VARY, "steps": 30}, "language": "en"}})
     while reply["progress"][2] < 2:
         reply = page.exchange({"name": "continue"})
     page.checkpoint()

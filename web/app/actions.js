@@ -1,7 +1,7 @@
 // The commands that both the buttons and `window.lab` call.
 
 import { overviewPng } from "../figures/png.js";
-import { language, t } from "../text/language.js";
+import { language, say, t } from "../text/language.js";
 import { change } from "./changes.js";
 import { draft } from "./drafts.js";
 import { download, readFile } from "./files.js";
@@ -80,6 +80,9 @@ export const openFile = (file) =>
 /** The user's own experiment and the worksheet, unless the lesson's model is asked for. @param {boolean} [lesson] */
 export const save = (lesson = false) =>
   attempt("bar", async () => {
+    const noRoom = lesson ? null : await ask("files.no_room");
+    const choices = { save: t("compare.saveCurves") };
+    if (noRoom && !(await askUser({ title: t("compare.noRoom"), body: say(noRoom), choices }))) return;
     // A restart ends `show`, and must not end the Save with it.
     const [{ step, document }] = await Promise.all([ask("files.save", { lesson }), show().catch(() => {})]);
     const name = `${lesson ? "lesson-model" : "experiment"}-step-${step}.json`;

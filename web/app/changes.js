@@ -8,12 +8,15 @@ import { Turns } from "./turns.js";
 const PROGRESS_EVERY = 100;
 const LIVE_FIGURES = { share: 0.008, rest: 100 };
 const LIVE_CHECKPOINTS = { share: 0.002, rest: 2000 };
+const NEED_TO_BE_SEEN = ["train", "sweep"];
 const TYPING_PAUSE = 700;
 
 /** @typedef {import("./types").ChangeName} ChangeName */
 
 /** Counts finished changes, and pauses in typing. */
 export const changesMade = signal(0);
+/** Counts the times that Stop was asked for. */
+export const stops = signal(0);
 /** Called with a change's name just before it starts. @type {Set<(name: string) => void>} */
 export const beforeChange = new Set();
 
@@ -42,19 +45,27 @@ async function perform(name, args, data, turn) {
   const start = performance.now();
   let reported = start;
 
-  /** @param {[number, number]} progress */
-  function between([done, total]) {
+  let secured = 0;
+  /** @type {number | undefined} */
+  let doneBefore;
+
+  /** A job may count its finished results too, which a restart must then not lose. @param {number[]} progress */
+  function between([done, total, results = 0]) {
+    if (results > secured) checkpoint().catch(() => {});
+    secured = results;
+    doneBefore ??= kind === "sweep" ? done : 0; // it may be going on from a pause
     const now = performance.now();
     inJob.value = true;
     if (now - reported > PROGRESS_EVERY) {
       reported = now;
-      const secondsLeft = done ? ((now - start) / done) * (total - done) * 0.001 : undefined;
+      const secondsLeft =
+        done > doneBefore ? ((now - start) / (done - doneBefore)) * (total - done) * 0.001 : undefined;
       // Drawn later, so that the next slice is on its way first.
       requestAnimationFrame(() => {
         if (inJob.peek()) activity.value = { ...activity.peek(), name: kind, done, total, secondsLeft };
       });
     }
-    return !turn.stopped && !(kind === "train" && document.hidden);
+    return !turn.stopped && !(document.hidden && NEED_TO_BE_SEEN.includes(kind));
   }
 
   try {
@@ -74,6 +85,7 @@ async function perform(name, args, data, turn) {
 export function stop() {
   const present = activity.peek();
   turns.stop();
+  stops.value++;
   if (present) activity.value = { ...present, stopping: true };
 }
 

@@ -13,7 +13,7 @@ export interface Commands {
   "code.edits": { kind: "view"; args: Record<string, never>; result: Array<Edit> };
   "code.run": { kind: "change"; args: { code: string; language: string }; result: Ran };
   "code.sources": { kind: "view"; args: Record<string, never>; result: Record<string, string> };
-  "compare.shown": { kind: "view"; args: { runs?: Array<string> | null; hidden?: Array<string> | null; of_sweep?: boolean; present?: boolean; x?: string; log?: boolean; language?: string | null }; result: RunComparison };
+  "compare.shown": { kind: "view"; args: { runs?: Array<string> | null; hidden?: Array<string> | null; of_sweep?: boolean; present?: boolean | null; x?: string; log?: boolean; language?: string | null }; result: RunComparison };
   "drafts.boxes": { kind: "view"; args: { known: string }; result: Boxes | null };
   "drafts.bring_back_corpus": { kind: "control"; args: { workspace: string }; result: null };
   "drafts.unsaved": { kind: "view"; args: Record<string, never>; result: boolean };
@@ -117,7 +117,7 @@ export interface Commands {
   "sweeps.estimate": { kind: "view"; args: { vary: any; seeds: any; steps: any; language: string }; result: SweepEstimate };
   "sweeps.options": { kind: "view"; args: Record<string, never>; result: SweepOptions };
   "sweeps.question_seconds": { kind: "view"; args: Record<string, never>; result: Record<string, number> };
-  "sweeps.sweep": { kind: "change"; args: { language: string; vary?: any; seeds?: any; steps?: any; question?: string | null }; result: SweepOutcome };
+  "sweeps.sweep": { kind: "change"; args: { language: string; request?: any }; result: SweepOutcome };
   "texts.corpus": { kind: "view"; args: Record<string, never>; result: AppliedCorpus };
   "texts.generated": { kind: "view"; args: Record<string, never>; result: Array<GeneratedText> };
   "texts.is_scored": { kind: "view"; args: { text: string }; result: boolean };
@@ -567,6 +567,11 @@ export interface OpenStation {
   conditions: Array<Words>;
 }
 
+export interface OpenableRun {
+  name: string;
+  key: string;
+}
+
 export interface OpenedPart {
   slot: string;
   name: string;
@@ -728,6 +733,8 @@ export interface RunComparison {
   conditions: Array<Words>;
   sweep: SweepProgress | null;
   kept_as: string | null;
+  present_unkept: boolean;
+  openable: Array<OpenableRun>;
   deleted: number;
   no_room: Words | null;
   budget: number;
@@ -735,6 +742,8 @@ export interface RunComparison {
 
 export interface RunOnPrompt {
   prompt: string;
+  layer: number;
+  head: number;
   layers: number;
   heads: number;
   figures: PromptFigures;
@@ -958,6 +967,7 @@ export interface SweepOptions {
 export interface SweepOutcome {
   rows: Array<RunRow>;
   left: number;
+  question: string | null;
 }
 
 export interface SweepProgress {

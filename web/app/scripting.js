@@ -4,6 +4,7 @@ import * as actions from "./actions.js";
 import { change, earlierChanges, stop } from "./changes.js";
 import { limitCores } from "./engine.js";
 import { ask, keep } from "./link.js";
+import * as runs from "./runs.js";
 import { show } from "./store.js";
 
 /** Python's names for the options: topK is top_k. @param {any} options */
@@ -36,6 +37,15 @@ function nested(flat, [count, ...rest]) {
   if (!rest.length) return Array.from(flat);
   return Array.from({ length: count }, (_, index) => nested(flat.subarray(index * size, (index + 1) * size), rest));
 }
+
+/** The reverse. @param {object} record */
+const inCamelCase = (record) =>
+  Object.fromEntries(
+    Object.entries(record).map(([key, value]) => [key.replace(/_([a-z])/g, (_, c) => c.toUpperCase()), value]),
+  );
+
+/** @param {import("./types").Result<"runs.keep">} row */
+const runRow = (row) => ({ ...inCamelCase(row), settings: inCamelCase(row.settings) });
 
 /** @type {Record<string, (...values: any[]) => Promise<unknown>>} */
 const COMMANDS = {
@@ -71,6 +81,15 @@ const COMMANDS = {
     });
     return { residual: nested(residual, residual.shape), heads: nested(heads, heads.shape) };
   },
+  keepRun: (name) => runs.keepRun(name).then(runRow),
+  runs: () => question("lab.runs").then((rows) => rows.map(runRow)),
+  openRun: runs.openRun,
+  renameRun: (name, to) => earlierChanges().then(() => runs.renameRun(name, to ?? null)),
+  deleteRun: (name) => earlierChanges().then(() => runs.deleteRuns([name])),
+  async sweep(options) {
+    const request = options?.vary ? { ...options, vary: inSnakeCase(options.vary) } : options;
+    return (await runs.startSweep(request)).map(runRow);
+  },
   undo: actions.undo,
   redo: actions.redo,
   useCores: limitCores,
@@ -81,10 +100,12 @@ const COMMANDS = {
     return { engine, reason: reason && say(reason) };
   },
   removePart: (part) => change("lab.remove_part", { slot: part?.slot ?? null, name: part?.name ?? null }),
-  save: (options) =>
-    question("files.document", { lesson: options?.lesson === true }).then((file) =>
-      new TextDecoder().decode(file.document),
-    ),
+  async save(options) {
+    const lesson = options?.lesson === true;
+    const [noRoom, file] = await Promise.all([question("files.no_room"), question("files.document", { lesson })]);
+    if (noRoom && !lesson) console.warn(say(noRoom));
+    return new TextDecoder().decode(file.document);
+  },
   load: actions.load,
   export: (name) => earlierChanges().then(() => actions.exported(name)),
 };

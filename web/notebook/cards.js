@@ -1,3 +1,4 @@
+import { StillComparison } from "../panels/compare/Comparison.jsx";
 import { AllHeads } from "../panels/inside/AllHeads.jsx";
 import { HeadImportance } from "../panels/inside/HeadImportance.jsx";
 import { Embeddings, Lens } from "../panels/inside/InsideTab.jsx";
@@ -29,4 +30,5 @@ export const CARDS = {
   template: TemplateCard,
   sampling: SamplingStages,
   gradients: Update,
+  compare: StillComparison,
 };

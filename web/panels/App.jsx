@@ -4,6 +4,7 @@ import { ignoreFailure } from "../app/refusals.js";
 import { screen, tab } from "../app/store.js";
 import { Meaning } from "../controls/Explained.jsx";
 import { CodeTab } from "./code/CodeTab.jsx";
+import { CompareTab } from "./compare/CompareTab.jsx";
 import { EngineNotice } from "./frame/Engine.jsx";
 import { Notices } from "./frame/Notices.jsx";
 import { Question } from "./frame/Question.jsx";
@@ -22,6 +23,7 @@ import { Narration } from "./welcome/Welcome.jsx";
 const TABS = {
   lab: LabTab,
   inside: InsideTab,
+  compare: CompareTab,
   lessons: LessonsTab,
   code: CodeTab,
 };

@@ -2,6 +2,7 @@
 import { effect, signal } from "@preact/signals";
 import { remembered } from "../app/remembered.js";
 import { CODE } from "./code.js";
+import { COMPARE } from "./compare.js";
 import { ENGINE } from "./engine.js";
 import { FIGURES } from "./figures.js";
 import { FRAME } from "./frame.js";
@@ -33,6 +34,7 @@ const STRINGS = {
   ...PIPELINE,
   ...LESSONS,
   ...CODE,
+  ...COMPARE,
   ...MODEL_FORM,
   ...WELCOME,
 };

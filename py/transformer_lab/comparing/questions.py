@@ -1,6 +1,6 @@
 """Ready-made sweeps. They bring their own text and model, so the answer does not depend on what is open.
 
-tests/benchmarks/questions.py holds each `lesson` against the runs.
+tests/benchmarks/sweeps.py holds each `lesson` against the runs.
 """
 
 from typing import NamedTuple
@@ -14,7 +14,9 @@ from .planning import Changes, sweep_of, variants
 
 DATA, SEEDS, STEPS = "stories-en", 3, 400
 BASE = defaults(RECIPE) | {"layers": 2, "width": 32, "heads": 2, "ff": 64, "context": 24, "window": 24, "batch": 16}
-BASE |= {"learning_rate": 0.01, "schedule": "linear", "warmup": 20, "horizon": STEPS, "cooldown": 0.5}
+BASE |= {"positions": "rotary"}  # with learned ones, the seeds of so short a run lie far apart
+BASE |= {"learning_rate": 0.005, "schedule": "linear", "warmup": 20, "horizon": STEPS, "cooldown": 0.5}
+MUON = {"optimizer": "muon"}  # whose best rate changes little with the size of the model
 
 
 class Question(NamedTuple):
@@ -28,7 +30,7 @@ def _same(text: str) -> Words:
 
 
 def _shape(layers: int, width: int) -> Changes:
-    return {"layers": layers, "width": width, "ff": 2 * width}
+    return {"layers": layers, "width": width, "ff": 2 * width, **MUON}
 
 
 QUESTIONS = {

@@ -1,7 +1,9 @@
 """Runs that were kept to be compared: what each one is, and the user's collection of them."""
 
+import os
 import re
 from collections.abc import Container, Iterable
+from dataclasses import replace
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -44,7 +46,7 @@ class KeptRun(NamedTuple):
     name: str
     result: Result
     experiment: Experiment | None  # None if it comes from a file that had no room for its weights
-    swept: bool = False  # a sweep made it, and could make it again
+    swept: bool = False  # a sweep made it and named it, and could do so again
 
 
 class RunRow(NamedTuple):
@@ -126,6 +128,20 @@ def memory_of(runs: Iterable[KeptRun]) -> int:
 def floats_in(experiment: Experiment) -> int:
     sets = 3 + 3 * bool(experiment.best) + bool(experiment.baseline)
     return sets * experiment.state.weights.size + 2 * experiment.state.step
+
+
+def compact(experiment: Experiment) -> Experiment:
+    """What a kept run holds of it. Its state is there once, even if the last step is the best."""
+    best, state = experiment.best, experiment.state
+    same = best and best.step == state.step and best.weights.tobytes() == state.weights.tobytes()
+    return replace(experiment, best=None if same else best, baseline=None, generated=(), evaluation=None)
+
+
+def reopened(experiment: Experiment) -> Experiment:
+    """The reverse, as an experiment of its own."""
+    lowest = experiment.history.best
+    is_best = not experiment.best and experiment.source.holds_out and lowest and lowest.step == experiment.state.step
+    return replace(experiment, best=experiment.state if is_best else experiment.best, identity=os.urandom(8).hex())
 
 
 def shared(source: Source, known: list[Source]) -> Source:

@@ -25,13 +25,13 @@ NO_ROOM = Words(
 )
 
 
-def without_room(experiment: Experiment, runs: Runs) -> list[str]:
+def without_room(experiment: Experiment, runs: Runs, budget: int | None = None) -> list[str]:
     """The names of the runs whose weights a file must leave out: a sweep's first, and the oldest first."""
     if not runs:
         return []
     written: set[object] = set()
     own = _size(experiment, written)
-    room = min(limits.MAX_KEPT_BYTES, limits.MAX_EXPERIMENT_BYTES - SET_ASIDE - own)
+    room = min(budget or limits.MAX_KEPT_BYTES, limits.MAX_EXPERIMENT_BYTES - SET_ASIDE - own)
     left_out = set()
     for run in sorted(runs, key=lambda run: not run.swept)[::-1]:
         if run.experiment:

@@ -23,7 +23,7 @@ class Sweep(NamedTuple):
     steps: int
     language: str  # of its runs' names
     question: str | None = None  # the ready-made one that it answers
-    finished: Mapping[int, str] = {}  # each run's key among the kept runs
+    finished: Mapping[int, tuple[str, str]] = {}  # each run's name and key among the kept runs
     under_way: Mapping[int, Experiment] = {}
 
     @property

@@ -1,6 +1,5 @@
 """Kept runs come and go. They are the person's, in every workspace, and no change to them is an undo entry."""
 
-import os
 from dataclasses import replace
 
 from ..comparing.results import result_of, row_of
@@ -36,7 +35,7 @@ def keep(state: LabState, experiment: Experiment, unfinished: int, name: str | N
     diverged = bool(unfinished or not experiment.state.step) and _diverges(experiment, state.engine)
     result = result_of(experiment, experiment.state.step + unfinished * diverged, diverged)
     same = [run for run in runs if run.result.key == result.key and name in (None, run.name)]
-    bare = replace(experiment, baseline=None, generated=(), evaluation=None)
+    bare = kept.compact(experiment)
     if same:
         name = same[0].name
         if not same[0].experiment:
@@ -76,7 +75,7 @@ def rename(state: LabState, name: str, to: str) -> None:
     if to != chosen.name:
         if any(run.name == to for run in runs):
             raise Refusal("run_name_taken", name=quoted(to))
-        change_runs(state, tuple(run._replace(name=to) if run is chosen else run for run in runs))
+        change_runs(state, tuple(run._replace(name=to, swept=False) if run is chosen else run for run in runs))
 
 
 def delete(state: LabState, names: list[str]) -> None:
@@ -121,7 +120,7 @@ def open_run(state: LabState, name: str) -> None:
         next_seed=experiment.recipe.seed,
         engine=present.engine,
     )
-    opened = with_my_parts(state, Saved(replace(experiment, identity=os.urandom(8).hex()), controls, state.sampling))
+    opened = with_my_parts(state, Saved(kept.reopened(experiment), controls, state.sampling))
     state.begin("open", opened, own=True)
 
 

@@ -66,7 +66,7 @@ def latest(state: LabState) -> Sweep:
 
 def rows(state: LabState) -> list[RunRow]:
     by_name = {row.name: row for row in keeping.rows(state)}
-    return [by_name[run.name] for run in runs_so_far(state) if run.name in by_name]
+    return [by_name[run.name] for run in runs_so_far(state) if run.name in by_name and run.experiment]
 
 
 def runs_so_far(state: LabState) -> list[KeptRun]:
@@ -74,8 +74,10 @@ def runs_so_far(state: LabState) -> list[KeptRun]:
     if not (sweep := state.work.sweep):
         return []
     every = state.work.runs
-    by_key = {run.result.key: run for run in every if run.swept}
-    found = {number: by_key[key] for number, key in sweep.finished.items() if key in by_key}
+    found = {}
+    for number, (name, key) in sweep.finished.items():
+        if same := [run for run in every if run.result.key == key and (run.name == name or not run.swept)]:
+            found[number] = next((run for run in same if run.name == name), same[-1])  # it may have been renamed
     for number, experiment in sweep.under_way.items():
         result = result_of(experiment, sweep.steps)
         found[number] = KeptRun(_name(every, sweep, number, result), result, None, swept=True)
@@ -98,22 +100,21 @@ def train_alone(sweep: Sweep, number: int) -> tuple[Experiment, bool]:
 
 
 def finish_run(state: LabState, number: int, experiment: Experiment, diverged: bool) -> None:
-    """A run that an earlier sweep made too takes that one's place, and its name."""
+    """A run that is made again, under the same name, takes the earlier copy's place."""
     sweep, runs = latest(state), state.work.runs
-    experiment = replace(experiment, source=sweep.variant(number).source)  # not another process's copy
+    experiment = kept.compact(replace(experiment, source=sweep.variant(number).source))  # not a process's copy
     result = result_of(experiment, sweep.steps, diverged)
-    if earlier := next((run for run in runs if run.swept and run.result.key == result.key), None):
-        runs = tuple(KeptRun(run.name, result, experiment, True) if run is earlier else run for run in runs)
-    else:
-        runs = (*runs, KeptRun(_name(runs, sweep, number, result), result, experiment, swept=True))
-    keeping.change_runs(state, runs)
+    new = KeptRun(_name(runs, sweep, number, result), result, experiment, swept=True)
+    keeping.change_runs(state, tuple({run.name: run for run in (*runs, new)}.values()))
     under_way = {other: each for other, each in sweep.under_way.items() if other != number}
-    state.amend_work(sweep=sweep._replace(finished={**sweep.finished, number: result.key}, under_way=under_way))
+    finished = {**sweep.finished, number: (new.name, result.key)}
+    state.amend_work(sweep=sweep._replace(finished=finished, under_way=under_way))
 
 
 def _name(runs: Runs, sweep: Sweep, number: int, result: Result) -> str:
     """A label that stands for other settings among the kept runs gets a number."""
-    seed, mine, taken = result.settings["seed"], groups.conditions(result), {run.name for run in runs}
+    seed, mine = result.settings["seed"], groups.conditions(result)
+    taken = {run.name for run in runs if not (run.swept and run.result.key == result.key)}
     others = {groups.stem(run.name) for run in runs if groups.conditions(run.result) != mine}
     labels = kept.numbered(sweep.variant(number).label, MAX_RUN_NAME - ROOM_FOR_THE_SEED)
     names = (groups.SEED.say(sweep.language, label=label, seed=seed) for label in labels if label not in others)
@@ -134,21 +135,24 @@ class _Sweeper:
 
     def progress(self) -> tuple[int, int]:
         if time.perf_counter() > self._next_look:
-            self._look(self._training)
+            self._look({number: pair for number, pair in self._training.items() if pair[1].remaining})
             self._next_look = time.perf_counter() + SECONDS_BETWEEN_LOOKS
         self._steps |= {number: self._sweep.steps - run.remaining for number, (_, run) in self._training.items()}
         return sum(self._steps.values()), self._sweep.size * self._sweep.steps
 
     def _train(self, number: int, experiment: Experiment, lane: Engine) -> Job[None]:
         run = TrainingRun(experiment, Timeline(), lane, self._sweep.steps - experiment.state.step)
-        self._training[number], diverged = (experiment, run), False
+        self._training[number], diverged, ended = (experiment, run), False, False
         try:
             yield from run.work()
+            ended = True
         except Refusal as refusal:
             if not (diverged := refusal.code in keeping.DIVERGENCE):
                 raise
         finally:  # before its lane, which holds the weights, goes to another run
-            self._look({number: self._training.pop(number)})
+            del self._training[number]
+            if ended or diverged or run.remaining:  # with no step left, it could not go on to take its last score
+                self._look({number: (experiment, run)})
         self._steps[number] = self._sweep.steps
         finish_run(self._state, number, latest(self._state).experiment(number), diverged)
 

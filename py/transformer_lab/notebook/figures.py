@@ -45,6 +45,7 @@ FIGURES: dict[str, Views] = {
     "template": {"pairs.template": {"question": None, "answer": None}},
     "sampling": {"inside.sampling": {}},
     "gradients": {"inside.update": {"tensor": "blocks.0.attn.query", "entry": None}},
+    "compare": {"compare.shown": {"runs": None, "x": "steps", "log": False}},
 }
 OVERVIEW = ("attention", "next", "training")
 RECORDING = "<!-- recording -->"  # where it goes in web/notebook/shell.html

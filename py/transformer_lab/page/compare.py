@@ -57,6 +57,11 @@ class OtherGroup(NamedTuple):
     runs: list[str]
 
 
+class OpenableRun(NamedTuple):
+    name: str
+    key: str
+
+
 class SettingColumn(NamedTuple):
     name: str
     label: Words
@@ -88,6 +93,8 @@ class RunComparison(NamedTuple):
     conditions: Conditions
     sweep: SweepProgress | None
     kept_as: str | None  # the present run's name, if it is kept
+    present_unkept: bool  # and trained
+    openable: list[OpenableRun]
     deleted: int  # the runs that undoing the last deletion would bring back
     no_room: Words | None
     budget: int  # MiB of a file
@@ -99,7 +106,7 @@ def shown(
     runs: list[str] | None = None,
     hidden: list[str] | None = None,
     of_sweep: bool = False,
-    present: bool = False,
+    present: bool | None = None,
     x: str = "steps",
     log: bool = False,
     language: str | None = None,
@@ -112,7 +119,7 @@ def shown(
     now = _present(state.experiment)
     kept_as = next((run.name for run in work.runs if run.result.key == now.key), None)
     groups = grouping.grouped(chosen)
-    if is_added := bool((present or not work.runs) and not of_sweep and now.step and not kept_as):
+    if is_added := bool((not work.runs if present is None else present) and not of_sweep and now.step and not kept_as):
         own = KeptRun(kept.free_name(PRESENT.in_language(language or lab.language), names), now, None)
         chosen = [*chosen, own]
         scaled = [group._replace(scale=group.first.bits_per_nat) for group in (*groups, Group(own.name, [own], 1))]
@@ -141,6 +148,8 @@ def shown(
         conditions=_conditions(groups, columns),
         sweep=sweep and SweepProgress(len(sweep.finished), sweep.size, sweep.question),
         kept_as=kept_as,
+        present_unkept=bool(now.step and not kept_as),
+        openable=[OpenableRun(run.name, run.result.key) for run in work.runs if run.experiment],
         deleted=len(work.deleted_runs[-1]) if work.deleted_runs else 0,
         no_room=no_room_for(left_out) if left_out else None,
         budget=MAX_KEPT_BYTES // MIB,

@@ -10,6 +10,7 @@ import numpy as np
 from .. import limits
 from ..data.source import Source
 from ..examples.catalogue import EXAMPLES, example_of
+from ..experiment.kept import KeptRun
 from ..experiment.saved import Saved
 
 NUMBERS = int | float | np.number | np.bool_ | np.ndarray | None
@@ -31,15 +32,22 @@ def public_part(saved: Saved) -> Saved | None:
     generated = tuple(each for each in experiment.generated if is_public(each._replace(text=""), words))
     blank = Saved(replace(bare, generated=generated))
     controls = blank.controls._replace(**_public_fields(controls._asdict(), words))
-    others = _public_fields(saved._asdict(), words, "experiment", "controls", "worksheet")
-    return blank._replace(controls=controls, **others)
+    others = _public_fields(saved._asdict(), words, "experiment", "controls", "worksheet", "runs")
+    return blank._replace(controls=controls, runs=tuple(filter(_is_the_labs_own, saved.runs)), **others)
+
+
+def _is_the_labs_own(run: KeptRun) -> bool:
+    """A sweep of an example, with built-in parts. Any other run has a name or more of the user's."""
+    experiment = run.experiment
+    return bool(run.swept and experiment and not experiment.recipe.own_parts and example_of(experiment.source))
 
 
 def holds_more(saved: Saved, public: Saved) -> bool:
     """Whether work was left out. A prompt is not worth a question."""
     whole, part = saved.experiment, public.experiment
-    others = (name for name in Saved._fields if name not in ("experiment", "controls"))
-    return bool(whole.evaluation or whole.edits or len(whole.generated) > len(part.generated)) or any(
+    others = (name for name in Saved._fields if name not in ("experiment", "controls", "runs"))
+    has_more = len(whole.generated) > len(part.generated) or len(saved.runs) > len(public.runs)
+    return bool(whole.evaluation or whole.edits or has_more) or any(
         (value := getattr(saved, name)) is not getattr(public, name) and value != getattr(public, name)
         for name in others
     )

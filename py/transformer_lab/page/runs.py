@@ -21,6 +21,8 @@ SAMPLE_LENGTH = 160
 
 class RunOnPrompt(NamedTuple):
     prompt: str
+    layer: int
+    head: int
     layers: int
     heads: int
     figures: PromptFigures
@@ -61,8 +63,8 @@ def on_prompt(lab: Lab, name: str, prompt: str | None, layer: int, head: int) ->
     config = state.experiment.config
     prompt = keeping.prompt_for(state.experiment.source, lab.prompt) if prompt is None else clean_prompt(prompt)
     layer, head = min(layer, max(config.layers - 1, 0)), min(head, config.heads - 1)
-    state.amend(controls=state.controls._replace(prompt=prompt, layer=layer, head=head))
-    return RunOnPrompt(prompt, config.layers, config.heads, prompt_figures(state))
+    state.amend(controls=state.controls._replace(prompt=prompt, layer=layer, head=head), sampling=lab.state.sampling)
+    return RunOnPrompt(prompt, layer, head, config.layers, config.heads, prompt_figures(state))
 
 
 @view

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ..commands import change, view
 from ..errors import Refusal
 from ..experiment.drafts import Drafts
+from ..experiment.kept_file import without_room
 from ..experiment.reading import read_experiment
 from ..experiment.saved import Saved
 from ..experiment.worksheet import WORKSHEET, Worksheet
@@ -19,12 +20,14 @@ from ..experiment.writing import write_experiment
 from ..lab.lab import Lab
 from ..lab.opening import open_file
 from ..lab.state import OWN
+from ..limits import MIB
 from ..rules import written
 from .pickles import Claim
 from .privacy import holds_more, public_part
 from .stamps import stamp
 
 PREVIEW = 24
+SWEPT_BYTES = 8 * MIB  # an entry is written after every change, and a sweep can make its runs again
 BLANK = Worksheet()
 
 
@@ -123,7 +126,9 @@ def _was_changed(workspace: Workspace) -> bool:
 
 
 def _copy(saved: Saved, in_lesson: bool) -> StashCopy:
-    document = write_experiment(saved).encode()
+    too_many = without_room(saved.experiment, tuple(run for run in saved.runs if run.swept), SWEPT_BYTES)
+    runs = tuple(run._replace(experiment=None) if run.name in too_many else run for run in saved.runs)
+    document = write_experiment(saved._replace(runs=runs)).encode()
     return StashCopy(f"{saved.experiment.identity}-{zlib.crc32(document):x}", _label(saved, in_lesson), document)
 
 

@@ -13,7 +13,7 @@ from ..jobs import Stop
 from ..lab import sweeping
 from ..lab.lab import Lab
 from ..limits import MAX_KEPT_BYTES, MAX_SEEDS
-from ..rules import Choice, Number
+from ..rules import Choice, Number, Record, anything
 from ..words import Words
 
 # Around the present value, unless a setting has customary values of its own.
@@ -25,6 +25,8 @@ USUAL: dict[str, list[float]] = {
 }
 USUAL |= {"dropout": [0, 0.1, 0.3], "weight_decay": [0, 0.1, 1], "warmup": [0, 100], "clip": [0, 1]}
 FACTORS = {"learning_rate": 10, "muon_rate": 10}
+QUESTION = Record({"question": anything})
+OWN_SWEEP = Record(dict.fromkeys(("vary", "seeds", "steps"), anything), defaults={"seeds": 1, "steps": None})
 
 
 class Variable(NamedTuple):
@@ -54,6 +56,7 @@ class SweepEstimate(NamedTuple):
 class SweepOutcome(NamedTuple):
     rows: list[RunRow]
     left: int
+    question: str | None
 
 
 @view
@@ -97,16 +100,15 @@ def _estimate(lab: Lab, sweep: Sweep) -> SweepEstimate:
 
 
 @change
-def sweep(
-    lab: Lab, language: str, vary: Any = None, seeds: Any = 1, steps: Any = None, question: str | None = None
-) -> Generator[tuple[int, int, int], None, SweepOutcome]:
+def sweep(lab: Lab, language: str, request: Any = None) -> Generator[tuple[int, int, int], None, SweepOutcome]:
     """Its progress has the count of finished runs too: the page takes a checkpoint whenever that changes."""
     state = lab.state
-    if question is not None:
-        sweeping.begin(state, questions.asked(question, language))
-    elif vary is not None:
-        sweeping.begin(state, sweeping.planned(state, vary, seeds, steps, language))
+    if isinstance(request, dict) and "question" in request:
+        sweeping.begin(state, questions.asked(QUESTION(request, "")["question"], language))
+    elif request is not None:
+        sweeping.begin(state, sweeping.planned(state, **OWN_SWEEP(request, ""), language=language))
     with suppress(Stop), closing(sweeping.go_on(state)) as job:
         for done, total in job:
             yield done, total, len(sweeping.latest(state).finished)
-    return SweepOutcome(sweeping.rows(state), len(sweeping.latest(state).left))
+    ended = sweeping.latest(state)
+    return SweepOutcome(sweeping.rows(state), len(ended.left), ended.question)

@@ -19,6 +19,7 @@ const EXPORTS = [
   "attention.csv",
   "training.csv",
   "evaluation.csv",
+  "runs.csv",
   "report.txt",
   "huggingface.zip",
   "model.safetensors",

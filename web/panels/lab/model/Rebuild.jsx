@@ -8,6 +8,7 @@ import { constants, screen } from "../../../app/store.js";
 import { useView } from "../../../app/views.js";
 import { Action, Problem } from "../../../controls/Action.jsx";
 import { duration, t } from "../../../text/language.js";
+import { KeepReplaced } from "../../compare/KeepReplaced.jsx";
 import { GoTrain, ReadyToTune, TuningOptions, options as tuning } from "../tuning/FineTune.jsx";
 import { changeForm, only } from "./sizes.js";
 
@@ -60,6 +61,7 @@ export function Rebuild({ described, sizes, seen, isList }) {
           </button>
         </p>
       )}
+      <KeepReplaced />
       {suggested && suggested !== sizes.chosen && (
         <p class="notice">
           <span>{t("suggestion", { preset: t(`preset.${suggested}`) })}</span>

@@ -1,0 +1,131 @@
+"""The Compare tab, used by hand and by script."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import button, csv_rows, download, figure, lab, refusal, saved, table_of, words
+from tests.browser.test_lettering import NOTE_LETTERING, faults_of_the_tab
+from tests.browser.test_recovery import REMEMBER_WORKERS
+
+HIDDEN = """(value) => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+WEIGHTS = """async (rows) => {
+  const found = [];
+  for (const { name } of rows) {
+    await lab.openRun(name);
+    found.push(JSON.parse(await lab.save()).state);
+  }
+  return found;
+}"""
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def test_runs_are_kept_compared_renamed_deleted_and_opened_by_hand(open_lab):
+    page = open_lab(init_script=NOTE_LETTERING)
+    lab(page, "rebuild", {"corpus": words(12_000)})
+    first = lab(page, "train", 60)
+    rebuild = button(page, "Rebuild")
+    rebuild.scroll_into_view_if_needed()
+    offer = page.locator(".keep-replaced")
+    height = offer.bounding_box()["height"]
+    lab(page, "rebuild", {"width": 32})
+    button(page, "Keep the run that this replaced (step 60)").click()
+    expect(offer).to_contain_text("“Run 1”")
+    assert offer.bounding_box()["height"] == height
+    lab(page, "train", 60)
+
+    tab(page, "Compare")
+    page.get_by_label("Name for this run").fill("<b>wide</b>")
+    button(page, "Keep this run").dblclick()
+    expect(page.locator(".verdict")).to_contain_text("one seed cannot tell")
+    assert page.locator("#runs thead th").all_inner_texts()[:3] == ["Run", "Width", "Parameters"]
+    expect(page.locator("#runs tbody").first).to_contain_text(f"{first['heldOutLoss']:.3f}")
+    page.get_by_label("Rename “Run 1”").fill("narrow")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Rename “narrow”")).to_be_visible()
+    page.get_by_role("radio", name="Characters").check()
+    expect(page.locator(".run-sample").last).to_have_text(re.compile(r"[\s\S]{100}"))
+    assert ["narrow", str(60 * 8 * 16), f"{first['heldOutLoss']:.4f}"] in [
+        [row[0], row[1], row[-1]] for row in table_of(page, "compare")
+    ]
+    assert faults_of_the_tab(page) == []
+
+    button(page, "Delete “narrow”").click()
+    button(page, "Undo deleting (1)").click()
+    expect(page.get_by_label("Rename “narrow”")).to_be_visible()
+    assert [row["name"] for row in csv_rows(download(page, "CSV"))] == ["<b>wide</b>", "narrow"]
+    bars = table_of(page, "compare-next-2")
+    prompt = page.get_by_label("Prompt for both").input_value()
+    button(page, "Open in Lab").last.click()
+    expect(page.get_by_role("tab", name="Lab")).to_have_attribute("aria-selected", "true")
+    assert bars[0][1] == f"{max(lab(page, 'probabilities', prompt).values()):.6f}"
+    assert saved(page)["recipe"]["width"] == 24
+
+
+def test_a_scripted_sweep_gives_the_runs_made_by_hand(page):
+    lab(page, "rebuild", {"corpus": words(12_000)})
+    lab(page, "useCores", 3)
+    before = saved(page)
+    vary = {"learningRate": [0.001, 100], "norm": ["layer", "none"]}
+    rows = lab(page, "sweep", {"vary": vary, "seeds": 2, "steps": 300})
+    assert saved(page) | {"runs": []} == before
+    assert ([row["diverged"] for row in rows], len(lab(page, "runs"))) == ([False] * 4 + [True] * 4, 8)
+    assert all(row["seconds"] > 0 for row in rows[:4])
+    for row, state in zip(rows[:4], page.evaluate(WEIGHTS, rows[:4]), strict=True):
+        lab(page, "rebuild", row["settings"])
+        assert lab(page, "train", 300) == {key: row[key] for key in ("step", "loss", "heldOutLoss")}
+        assert saved(page)["state"] == state
+    for call, named in {
+        "{vary: {width: [8, 9]}}": "Width 9",
+        "{seeds: 2}": "vary",
+        "{vary: {ff: [1]}, sead: 1}": "sead",
+    }.items():
+        assert named in refusal(page, f"lab.sweep({call})")
+    assert "nosuch" in refusal(page, "lab.openRun('nosuch')")
+
+
+def test_a_sweep_stops_pauses_and_outlives_its_worker(open_lab):
+    page = open_lab(init_script=REMEMBER_WORKERS)
+    lab(page, "useCores", 1)
+    tab(page, "Compare")
+    page.get_by_label("Values").fill("0.001，fast")
+    expect(page.locator(".own-sweep .refusal")).to_contain_text("fast")
+    page.get_by_label("Values").fill("0.001，0.01")
+    page.get_by_label("Steps", exact=True).first.fill("2000")
+    expect(page.locator(".own-sweep")).to_contain_text("Runs: 6 · about")
+    button(page, "Start the sweep").click()
+    expect(page.locator("#runs")).to_contain_text("Learning rate 0.001")
+    page.evaluate(HIDDEN, True)
+    expect(button(page, "Go on")).to_be_visible()
+    page.evaluate(HIDDEN, False)
+    button(page, "Stop").click()
+    button(page, "Go on").click()
+    while not (finished := lab(page, "runs")):
+        page.wait_for_timeout(50)
+    page.evaluate("latestWorker.terminate()")
+    expect(page.get_by_text("Python stopped unexpectedly and was restarted")).to_be_visible(timeout=60_000)
+    assert lab(page, "runs")[: len(finished)] == finished
+    button(page, "Go on").click()
+    expect(page.locator(".verdict")).to_contain_text("not ranked", timeout=60_000)
+    assert [row["step"] for row in lab(page, "runs")] == [2000] * 6
+    expect(figure(page, "compare")).to_be_visible()
+
+
+def test_save_says_first_which_weights_must_go(page):
+    lab(page, "rebuild", {"width": 256, "layers": 4, "ff": 512, "batch": 1, "window": 2})
+    rows = lab(page, "sweep", {"vary": {"learningRate": [0.001, 0.002]}, "steps": 1})
+    assert [row["weightsSaved"] for row in rows] == [False, True]
+    button(page, "Save").click()
+    expect(page.locator("dialog")).to_contain_text(rows[0]["name"])
+    runs = json.loads(download(page, "Save, with their curves only"))["runs"]
+    assert [(run["experiment"] is None, run["result"]["training"]["shape"]) for run in runs] == [
+        (True, [5, 1]),
+        (False, [5, 1]),
+    ]

@@ -1,0 +1,54 @@
+import { useState } from "preact/hooks";
+import { keepRun, selection } from "../../app/runs.js";
+import { screen } from "../../app/store.js";
+import { Action, Problem, RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { say, t } from "../../text/language.js";
+import { Overlay, useComparison } from "./Comparison.jsx";
+import { RunTable } from "./RunTable.jsx";
+import { SideBySide } from "./SideBySide.jsx";
+import { Sweeps } from "./Sweeps.jsx";
+
+/** @param {{keptAs?: string | null}} props */
+function Keep({ keptAs }) {
+  const [name, setName] = useState("");
+  const resting = Boolean(keptAs) && !name.trim();
+  const keep = () => keepRun(name.trim() || null).then(() => setName(""));
+  return (
+    <form class="row keep" onSubmit={(event) => event.preventDefault()}>
+      <input
+        aria-label={t("compare.name")}
+        placeholder={keptAs ? t("compare.keptAs", { name: keptAs }) : t("compare.nameFor", { step: screen.value.step })}
+        value={name}
+        onInput={(event) => setName(event.currentTarget.value)}
+        onKeyDown={({ key, isComposing, currentTarget }) =>
+          key === "Enter" && !isComposing && currentTarget.form?.querySelector("button")?.click()
+        }
+      />
+      <Action kind="primary" disabled={resting} run={keep}>
+        {t("compare.keep")}
+      </Action>
+    </form>
+  );
+}
+
+export function CompareTab() {
+  const { data, error } = useComparison(selection.value);
+  return (
+    <div class="compare">
+      <Sweeps asked={selection.value.of_sweep ? data?.sweep?.question : null} />
+      <Card
+        id="comparison"
+        class="comparison"
+        title={data?.question ? say(data.question) : t("compare.title")}
+        tools={<Keep keptAs={data?.kept_as} />}
+      >
+        <RefusalAt place="keep" />
+        <Problem error={error} />
+        {data && <Overlay data={data} />}
+      </Card>
+      {data && <RunTable data={data} />}
+      {data && <SideBySide data={data} />}
+    </div>
+  );
+}

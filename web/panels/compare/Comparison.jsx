@@ -1,0 +1,165 @@
+import { signal } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { changesMade } from "../../app/changes.js";
+import { runsRevision, startSweep, sweeping } from "../../app/runs.js";
+import { screen } from "../../app/store.js";
+import { useView } from "../../app/views.js";
+import { Action, Problem, Progress, RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { Explained } from "../../controls/Explained.jsx";
+import { Check, Segments } from "../../controls/Fields.jsx";
+import { Figure } from "../../controls/Figure.jsx";
+import { runsChart, trendChart } from "../../figures/runs.js";
+import { language, say, t } from "../../text/language.js";
+import "../../styles/compare.css";
+
+/** @typedef {import("../../figures/runs.js").Comparison} Comparison */
+
+const AXES = ["steps", "characters", "arithmetic", "seconds"];
+const SCALES = ["linear", "log", "both"];
+const axis = signal("steps");
+export const scale = signal("linear");
+const withTraining = signal(true);
+
+/** The comparison of some runs, kept up to date. It stays on screen while the next one is fetched. @param {import("../../app/types").Args<"compare.shown">} chosen */
+export function useComparison(chosen) {
+  const args = { ...chosen, x: axis.value, language: language.value };
+  const { data, error } = useView("compare.shown", args, [changesMade.value, runsRevision.value, screen.value.step]);
+  const last = useRef(data);
+  last.current = data ?? last.current;
+  return { data: last.current, error };
+}
+
+function ChartControls() {
+  /** @param {string[]} names @param {(name: string) => string} spelled @returns {[string, string][]} */
+  const options = (names, spelled) => names.map((name) => [name, spelled(name)]);
+  /** @template T @param {import("@preact/signals").Signal<T>} chosen */
+  const setter = (chosen) => (/** @type {T} */ value) => {
+    chosen.value = value;
+  };
+  return (
+    <div class="row chart-controls">
+      <Segments
+        label={t("compare.against")}
+        options={options(AXES, (name) => t(`compare.x.${name}`))}
+        value={axis.value}
+        onChange={setter(axis)}
+      />
+      <Segments
+        label={t("compare.scale")}
+        options={options(SCALES, (name) => t(`compare.scale.${name}`))}
+        value={scale.value}
+        onChange={setter(scale)}
+      />
+      <Check label={t("compare.withTraining")} checked={withTraining.value} onChange={setter(withTraining)} />
+    </div>
+  );
+}
+
+/** @param {Comparison} data */
+function captionOf({ groups, in_bits: inBits, x }) {
+  const untimed = x === "seconds" && groups.some(({ training }) => !training);
+  const notes = {
+    "compare.how": true,
+    "compare.howBand": groups.some(({ runs }) => runs.length > 1),
+    "compare.howBits": inBits,
+    "compare.howUntimed": untimed,
+  };
+  return Object.entries(notes)
+    .flatMap(([key, applies]) => (applies ? [t(key)] : []))
+    .join(" ");
+}
+
+/** @param {{data: import("../../figures/runs.js").Data, controls?: import("preact").ComponentChildren}} props */
+function Charts({ data, controls }) {
+  const { conditions, trend } = data;
+  const title = data.question ? say(data.question) : t("compare.title");
+  return (
+    <div class={`charts${trend ? " with-trend" : ""}`}>
+      <Figure
+        name="compare"
+        title={title}
+        caption={captionOf(data)}
+        {...{ conditions, controls, data }}
+        drawing={runsChart}
+      />
+      {trend && (
+        <Figure
+          name="compare-trend"
+          title={t("compare.best")}
+          caption={t("compare.howTrend")}
+          {...{ conditions, data }}
+          drawing={trendChart}
+        />
+      )}
+    </div>
+  );
+}
+
+/** A sweep's progress, or else what the runs show. It keeps its height, so that the chart below stays put. @param {{data: Comparison}} props */
+function Finding({ data: { sweep, lesson, verdict, groups } }) {
+  const stopped = sweep && sweep.finished < sweep.size && !sweeping.value;
+  return (
+    <div class="run-finding">
+      {sweeping.value && <Progress of="sweep" />}
+      {stopped && (
+        <div class="row">
+          <Action kind="primary" run={() => startSweep(undefined, "finding")}>
+            {t("compare.goOn")}
+          </Action>
+          <span class="note">{t("compare.stopped", { done: sweep.finished, total: sweep.size })}</span>
+        </div>
+      )}
+      <RefusalAt place="finding" />
+      <div role="status">
+        {!sweeping.value && lesson && (
+          <p class="lesson-drawn">
+            <Explained>{say(lesson)}</Explained>
+          </p>
+        )}
+        {!sweeping.value && <p class="verdict">{verdict.map(say).join(" ")}</p>}
+        {!sweeping.value && !stopped && !verdict.length && groups.length === 1 && (
+          <p class="note">{t("compare.hint")}</p>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The finding, the charts and their controls. @param {{data: Comparison}} props */
+export function Overlay({ data }) {
+  const [log, logX, withoutTraining] = [scale.value !== "linear", scale.value === "both", !withTraining.value];
+  return (
+    <>
+      <Finding data={data} />
+      {data.groups.length ? (
+        <Charts data={{ ...data, log, logX, withoutTraining }} controls={<ChartControls />} />
+      ) : (
+        <p class="empty no-runs">
+          {t(sweeping.value ? "working" : data.others.length ? "compare.noneShown" : "compare.empty")}
+        </p>
+      )}
+      <ChartControls />
+    </>
+  );
+}
+
+/** The latest sweep alone, wherever one is started: in a lesson, say. */
+export function SweepResult() {
+  const { data, error } = useComparison({ of_sweep: true });
+  return <div class="stack tight comparison">{data ? <Overlay data={data} /> : <Problem error={error} />}</div>;
+}
+
+/** For a notebook, whose recording has made every choice. */
+export function StillComparison() {
+  const { data } = useComparison({});
+  return (
+    <Card title={data?.question ? say(data.question) : t("compare.title")} class="comparison">
+      {data?.groups.length ? (
+        <Charts data={{ ...data, conditions: [...data.conditions, ...data.verdict] }} />
+      ) : (
+        <p class="empty">{t("compare.empty")}</p>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,301 @@
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { exported } from "../../app/actions.js";
+import { download } from "../../app/files.js";
+import { ignoreFailure } from "../../app/refusals.js";
+import { bringBackRuns, deleteRuns, openRun, renameRun, selection } from "../../app/runs.js";
+import { tab } from "../../app/store.js";
+import { Action, RefusalAt } from "../../controls/Action.jsx";
+import { Card } from "../../controls/Card.jsx";
+import { Explained, Note } from "../../controls/Explained.jsx";
+import { Scrollable } from "../../controls/Table.jsx";
+import { pen } from "../../figures/pen.js";
+import { lookOf } from "../../figures/runs.js";
+import { theme } from "../../figures/theme.js";
+import { count, fixed, say, t } from "../../text/language.js";
+import { spellValue } from "./values.js";
+
+/** @typedef {import("../../figures/runs.js").Comparison} Comparison @typedef {Comparison["groups"][number]} Group */
+
+const KEY = { width: 26, height: 14, sharpness: 3 };
+
+/** @param {Comparison} data @param {{name: string, runs: string[]}[]} groups @param {boolean} shown */
+function setShown(data, groups, shown) {
+  const names = groups.flatMap(({ runs }) => runs);
+  const before = selection.peek();
+  const hidden = data.others.flatMap(({ runs }) => runs).filter((name) => !names.includes(name));
+  selection.value = {
+    of_sweep: false,
+    hidden: shown ? hidden : [...hidden, ...names],
+    present: before.present && !before.of_sweep,
+  };
+}
+
+/** A group's line and marker, as the chart draws them. @param {{look: import("../../figures/types").Look}} props */
+function Key({ look }) {
+  const canvas = useRef(/** @type {any} */ (null));
+  const { width, height, sharpness } = KEY;
+  useLayoutEffect(() => {
+    Object.assign(canvas.current, { width: width * sharpness, height: height * sharpness });
+    const context = canvas.current.getContext("2d");
+    context.scale(sharpness, sharpness);
+    const { curve, marker } = pen(context, theme.value);
+    curve(
+      [0, width].map((x) => [x, height / 2]),
+      look,
+    );
+    if (look.shape) marker(width / 2, height / 2, look);
+  }, [JSON.stringify(look), theme.value]);
+  return <canvas ref={canvas} style={{ width: `${width}px`, height: `${height}px` }} />;
+}
+
+/** @param {{run: Group["runs"][number]}} props */
+function Name({ run: { name, kept } }) {
+  const [typed, setTyped] = useState(/** @type {string | null} */ (null));
+  if (!kept) return <span class="run-name">{name}</span>;
+  const finish = () => typed === null || ignoreFailure(renameRun(name, typed).catch(() => setTyped(null)));
+  return (
+    <span class="run-name editable" data-text={typed ?? name}>
+      <input
+        size={1}
+        aria-label={t("compare.nameOf", { name })}
+        value={typed ?? name}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onBlur={finish}
+        onKeyDown={({ key, isComposing, currentTarget }) => {
+          if (key === "Escape") setTyped(null);
+          if (key === "Enter" && !isComposing) currentTarget.blur();
+        }}
+      />
+    </span>
+  );
+}
+
+/** @param {{name: string, runs: Group["runs"]}} props */
+function Tools({ name, runs }) {
+  const names = runs.filter(({ kept }) => kept).map((run) => run.name);
+  async function open() {
+    await openRun(name);
+    tab.value = "lab";
+  }
+  return (
+    <td class="run-tools">
+      {runs.length === 1 && runs[0].kept && (
+        <Action
+          kind="link"
+          disabled={!runs[0].opens}
+          title={runs[0].opens ? undefined : t("compare.curvesOnly")}
+          run={open}
+        >
+          {t("compare.open")}
+        </Action>
+      )}
+      {names.length > 0 && (
+        <button
+          type="button"
+          class="link"
+          aria-label={t("compare.deleteOf", { name })}
+          onClick={() => ignoreFailure(deleteRuns(names))}
+        >
+          {t("compare.delete")}
+        </button>
+      )}
+    </td>
+  );
+}
+
+/** Where a group's range lies among all the ranges. @param {{best: NonNullable<Group["best"]>, ends: number[], colour: string}} props */
+function Strip({ best, ends: [lowest, highest], colour }) {
+  const at = (/** @type {number} */ loss) => `${(100 * Math.log(loss / lowest)) / (Math.log(highest / lowest) || 1)}%`;
+  return (
+    <svg class="strip" aria-hidden="true" style={{ color: colour }}>
+      <line x1="0" x2="100%" y1="50%" y2="50%" />
+      <line x1={at(best.low)} x2={at(best.high)} y1="50%" y2="50%" />
+      <circle cx={at(best.mean)} cy="50%" r="3" />
+    </svg>
+  );
+}
+
+/** @param {number | null} seconds */
+const spellSeconds = (seconds) => (seconds === null ? "–" : t("seconds", { n: fixed(seconds, seconds < 100 ? 1 : 0) }));
+/** @param {{low: number, high: number}} range @param {(value: number) => string} spell */
+const spellRange = ({ low, high }, spell) => [...new Set([spell(low), spell(high)])].join("–");
+/** @param {Group} group */
+const seedsOf = ({ runs }) =>
+  runs
+    .map(({ seed }) => seed)
+    .sort((a, b) => a - b)
+    .join(", ");
+
+/** @param {{data: Comparison, group: Group, index: number, withSeeds: boolean, ends: number[] | null}} props */
+function GroupRows({ data, group, index, withSeeds, ends }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const { name, runs, best, best_step: bestStep } = group;
+  const [look, several, diverged] = [lookOf(group, index), runs.length > 1, runs.filter((run) => run.diverged)];
+  function hide() {
+    if (group.present) selection.value = { ...selection.peek(), present: false };
+    else setShown(data, [{ name, runs: runs.map((run) => run.name) }], false);
+  }
+  return (
+    <tbody class={group.wins ? "wins" : undefined}>
+      <tr>
+        <th scope="row">
+          <span class="run-head">
+            <input type="checkbox" checked aria-label={t("compare.show", { name })} onChange={hide} />
+            <Key look={look} />
+            {several ? <span class="run-name">{name}</span> : <Name key={name} run={runs[0]} />}
+            {several && (
+              <button type="button" class="link" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
+                {t("compare.seedCount", { n: runs.length })}
+              </button>
+            )}
+          </span>
+        </th>
+        {group.values.map((value) => (
+          <td>{spellValue(value)}</td>
+        ))}
+        {withSeeds && <td>{seedsOf(group)}</td>}
+        <td>{count(group.parameters)}</td>
+        <td class="best">
+          {diverged.length > 0 && (
+            <span class="badge warm">
+              {several
+                ? t("compare.someDiverged", { n: diverged.length })
+                : t("compare.diverged", { step: runs[0].step })}
+            </span>
+          )}
+          {best ? <b>{fixed(best.mean, 3)}</b> : !diverged.length && "–"}
+          {best && several && <small>{spellRange(best, (loss) => fixed(loss, 3))}</small>}
+        </td>
+        {ends && <td>{best && <Strip best={best} ends={ends} colour={theme.value[look.colour]} />}</td>}
+        <td>{bestStep ? spellRange(bestStep, count) : "–"}</td>
+        <td>{spellSeconds(group.seconds)}</td>
+        <Tools name={several ? name : runs[0].name} runs={runs} />
+      </tr>
+      {several &&
+        unfolded &&
+        runs.map((run) => (
+          <tr class="seed" key={run.name}>
+            <th scope="row" colSpan={2 + group.values.length + Number(withSeeds)}>
+              <Name run={run} />
+            </th>
+            <td>
+              {run.diverged ? t("compare.diverged", { step: run.step }) : run.best === null ? "–" : fixed(run.best, 3)}
+            </td>
+            {ends && <td />}
+            <td>{run.best_step === null ? "–" : count(run.best_step)}</td>
+            <td>{spellSeconds(run.seconds)}</td>
+            <Tools name={run.name} runs={[run]} />
+          </tr>
+        ))}
+    </tbody>
+  );
+}
+
+/** @param {{data: Comparison}} props */
+function Differences({ data }) {
+  const { groups, columns } = data;
+  const withSeeds = new Set(groups.map(seedsOf)).size > 1 && !data.question;
+  const ranges = groups.flatMap(({ best }) => (best ? [best.low, best.high] : []));
+  // One axis for the losses would rank them.
+  const ends = data.one_text && ranges.length > 2 ? [Math.min(...ranges), Math.max(...ranges)] : null;
+  const headings = [
+    ...columns.map(({ label }) => say(label)),
+    ...(withSeeds ? [t("compare.seeds")] : []),
+    ...[t("compare.parameters"), t(data.in_bits ? "compare.bestBits" : "compare.best")],
+  ];
+  return (
+    <Scrollable label={t("compare.differences")} class="run-table">
+      <table>
+        <thead>
+          <tr>
+            {[t("compare.run"), ...headings].map((heading) => (
+              <th scope="col">
+                <Explained>{heading}</Explained>
+              </th>
+            ))}
+            {ends && <td />}
+            <th scope="col">{t("compare.atStep")}</th>
+            <th scope="col">{t("compare.time")}</th>
+            <td />
+          </tr>
+        </thead>
+        {groups.map((group, index) => (
+          <GroupRows key={group.runs[0].name} {...{ data, group, index, withSeeds, ends }} />
+        ))}
+      </table>
+    </Scrollable>
+  );
+}
+
+/** @param {{data: Comparison}} props */
+function Others({ data }) {
+  const { others, groups } = data;
+  const hasPresent = data.present_unkept && !groups.some(({ present }) => present);
+  function showPresent() {
+    setShown(data, [], true);
+    selection.value = { ...selection.peek(), present: true };
+  }
+  if (!others.length && !hasPresent) return null;
+  return (
+    <div class="row other-runs">
+      <span class="note">{t("compare.notShown")}</span>
+      {hasPresent && (
+        <button type="button" onClick={showPresent}>
+          + {t("compare.present")}
+        </button>
+      )}
+      {others.map((group) => (
+        <button type="button" key={group.name} onClick={() => setShown(data, [group], true)}>
+          + <bdi>{group.name}</bdi>
+        </button>
+      ))}
+      {others.length > 1 && (
+        <button type="button" class="link" onClick={() => setShown(data, others, true)}>
+          {t("compare.showAll")}
+        </button>
+      )}
+      {others.length > 0 && (
+        <button
+          type="button"
+          class="link"
+          onClick={() => ignoreFailure(deleteRuns(others.flatMap(({ runs }) => runs)))}
+        >
+          {t("compare.deleteOthers")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** @param {{data: Comparison}} props */
+export function RunTable({ data }) {
+  const { groups, others, deleted, no_room: noRoom } = data;
+  const anyKept = others.length > 0 || groups.some(({ runs }) => runs.some(({ kept }) => kept));
+  if (!anyKept && !groups.length && !deleted) return null;
+  const tools = (
+    <span class="row">
+      {deleted > 0 && (
+        <button type="button" class="link" onClick={() => ignoreFailure(bringBackRuns())}>
+          {t("compare.bringBack", { n: deleted })}
+        </button>
+      )}
+      {anyKept && (
+        <button
+          type="button"
+          class="link"
+          onClick={() => ignoreFailure(exported("runs.csv").then((file) => download(file, "runs.csv")))}
+        >
+          CSV
+        </button>
+      )}
+    </span>
+  );
+  return (
+    <Card id="runs" class="whole-width" title={t("compare.differences")} tools={tools}>
+      {groups.length > 0 && <Differences data={data} />}
+      <RefusalAt place="runs" />
+      <Others data={data} />
+      {noRoom ? <p class="notice">{say(noRoom)}</p> : <Note>{t("compare.budget", { limit: data.budget })}</Note>}
+    </Card>
+  );
+}
