@@ -130,6 +130,7 @@ export interface Commands {
   "tokens.merges": { kind: "view"; args: { passage?: string | null; made?: number | null }; result: Merges };
   "welcome.begin": { kind: "change"; args: { language: string }; result: null };
   "welcome.end": { kind: "change"; args: { keep: boolean }; result: null };
+  "welcome.gallery": { kind: "view"; args: Record<string, never>; result: Array<Exhibit> };
   "welcome.learn_until": { kind: "control"; args: { step: number }; result: boolean };
   "welcome.reader": { kind: "view"; args: Record<string, never>; result: string | null };
 }
@@ -215,7 +216,6 @@ export interface Constants {
   tunable: Array<string>;
   families: Record<string, Record<string, any>>;
   presets: Record<string, Record<string, any>>;
-  examples: Array<string>;
   encodings: Array<string>;
   most_bytes: Record<string, number>;
   science: Array<Words>;
@@ -319,6 +319,14 @@ export interface Exchange {
   expected: Array<string>;
   origin: string;
   unknown: Array<string>;
+}
+
+export interface Exhibit {
+  name: string;
+  about: Words;
+  prompt: string;
+  trained: boolean;
+  seconds: number;
 }
 
 export interface ExperimentFile {

@@ -64,5 +64,9 @@ export const WELCOME = {
     "这些字符大多是这个模型从没见过的，只能读作 UNK，所以它的预测没什么意义。",
   ],
   readWith: ["Read it with “{example}”", "换用“{example}”来读"],
+  galleryTrained: ["Already trained", "已经训练好"],
+  galleryUntrained: ["Train it yourself, from random weights", "从随机权重开始，由你来训练"],
+  galleryReady: ["Ready at once", "打开即用"],
+  galleryTakes: ["Trains in about {time} here", "在本机训练约需 {time}"],
   glossary: ["Glossary", "术语表"],
 };

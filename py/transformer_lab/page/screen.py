@@ -9,7 +9,6 @@ from ..commands import control, view
 from ..data.source import DEFAULT_DATA, DataSettings
 from ..data.text import ENCODINGS
 from ..errors import Refusal
-from ..examples.catalogue import EXAMPLES
 from ..experiment.experiment import Controls, Experiment, Sampling
 from ..exports.report_words import LIMITS_OF_THE_SCIENCE, PAPERS
 from ..lab.lab import Lab
@@ -40,7 +39,6 @@ class Constants(NamedTuple):
     tunable: list[str]
     families: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, Any]]
-    examples: list[str]
     encodings: tuple[str, ...]
     most_bytes: dict[str, int]
     science: tuple[Words, ...]
@@ -128,7 +126,6 @@ def constants(_lab: Lab) -> Constants:
         tunable=list(limits.TUNABLE),
         families=limits.FAMILIES,
         presets={name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},
-        examples=list(EXAMPLES),
         encodings=ENCODINGS,
         most_bytes={
             "text": limits.MAX_TEXT_BYTES,

@@ -1,6 +1,7 @@
-"""A newcomer's first minute: a model that learns before their eyes, and an example that can read their prompt."""
+"""A newcomer's first minute: a model that learns before their eyes, and the examples."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..commands import change, control, view
 from ..examples.catalogue import EXAMPLES
@@ -48,6 +49,23 @@ def end(lab: Lab, keep: bool) -> None:
 @view
 def reader(lab: Lab) -> str | None:
     """The trained example that knows most of the prompt's characters, if one knows more than half."""
-    unknown = {name: len(example.unknown_in(lab.prompt)) for name, example in EXAMPLES.items() if example.trained}
-    best = min(unknown, key=unknown.__getitem__)
-    return best if unknown[best] < len(set(lab.prompt)) / 2 else None
+    trained = [example for example in EXAMPLES.values() if example.trained]
+    best = min(trained, key=lambda example: len(example.unknown_in(lab.prompt)))
+    return best.name if 2 * len(best.unknown_in(lab.prompt)) < len(set(lab.prompt)) else None
+
+
+class Exhibit(NamedTuple):
+    name: str
+    about: Words
+    prompt: str
+    trained: bool
+    seconds: float  # that its training takes on this device
+
+
+@view
+def gallery(lab: Lab) -> list[Exhibit]:
+    engine, cores = lab.state.engine.name, lab.state.work.cores
+    return [
+        Exhibit(each.name, each.about, each.prompt, bool(each.trained), each.seconds(engine, cores))
+        for each in EXAMPLES.values()
+    ]

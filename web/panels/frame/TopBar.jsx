@@ -1,14 +1,15 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import { exported, openExample, openFile, save } from "../../app/actions.js";
+import { exported, openFile, save } from "../../app/actions.js";
 import { download } from "../../app/files.js";
 import { ignoreFailure } from "../../app/refusals.js";
-import { constants, screen, tab } from "../../app/store.js";
+import { screen, tab } from "../../app/store.js";
 import { travel, travelling } from "../../app/travel.js";
 import { Action } from "../../controls/Action.jsx";
 import { Menu } from "../../controls/Menu.jsx";
 import { ProjectorSwitch } from "../../controls/Projector.jsx";
 import { FilePicker } from "../../controls/TextBox.jsx";
 import { language, switchLanguage, t } from "../../text/language.js";
+import { Gallery } from "../welcome/Gallery.jsx";
 import { Help } from "./Help.jsx";
 import { SaveAsPage } from "./SaveAsPage.jsx";
 import { Stash } from "./Stash.jsx";
@@ -25,7 +26,7 @@ const EXPORTS = [
   "model.safetensors",
 ];
 /** @type {Record<string, import("preact").FunctionComponent<{onClose: () => void}>>} */
-const DIALOGS = { stash: Stash, help: Help, page: SaveAsPage };
+const DIALOGS = { examples: Gallery, stash: Stash, help: Help, page: SaveAsPage };
 
 /** Ctrl+Z, and Ctrl+Shift+Z or Ctrl+Y. A box that is being typed in has an undo of its own. @param {KeyboardEvent} event */
 function onUndoKeys(event) {
@@ -49,11 +50,9 @@ export function TopBar({ tabs }) {
       <h1>{t("title")}</h1>
       <Tabs names={tabs} />
       <div class="tools">
-        <Menu label={t("examples")}>
-          {constants.value.examples.map((name) => (
-            <Action run={() => openExample(name)}>{t(`example.${name}`)}</Action>
-          ))}
-        </Menu>
+        <button type="button" class="quiet" onClick={() => setDialog("examples")}>
+          {t("examples")}
+        </button>
         <Action kind="quiet" run={() => picker.current.click()}>
           {t("open")}
         </Action>

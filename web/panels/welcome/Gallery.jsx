@@ -1,0 +1,52 @@
+import { openExample } from "../../app/actions.js";
+import { engineFacts } from "../../app/engine.js";
+import { screen, tab } from "../../app/store.js";
+import { useView } from "../../app/views.js";
+import { Action } from "../../controls/Action.jsx";
+import { Dialog } from "../../controls/Dialog.jsx";
+import { duration, say, t } from "../../text/language.js";
+
+/** @typedef {import("../../app/types").Exhibit} Exhibit */
+
+/** The examples: what each shows, and how long it takes. @param {{onClose: () => void}} props */
+export function Gallery({ onClose }) {
+  const exhibits = useView("welcome.gallery", {}, [screen.value.controls.engine, engineFacts.value?.cores]).data ?? [];
+
+  /** @param {string} name */
+  async function open(name) {
+    onClose();
+    await openExample(name);
+    if (tab.peek() !== "inside") tab.value = "lab";
+  }
+
+  return (
+    <Dialog title={t("examples")} onClose={onClose}>
+      {[true, false].map((trained) => (
+        <section class="gallery">
+          <h3>{t(trained ? "galleryTrained" : "galleryUntrained")}</h3>
+          {exhibits
+            .filter((exhibit) => exhibit.trained === trained)
+            .map((exhibit) => (
+              <Action run={() => open(exhibit.name)}>
+                <Shown {...exhibit} />
+              </Action>
+            ))}
+        </section>
+      ))}
+    </Dialog>
+  );
+}
+
+/** @param {Exhibit} props */
+function Shown({ name, about, prompt, trained, seconds }) {
+  return (
+    <>
+      <span class="specimen" aria-hidden="true">
+        {prompt}
+      </span>
+      <b>{t(`example.${name}`)}</b>
+      <span>{say(about)}</span>
+      <small>{trained ? t("galleryReady") : t("galleryTakes", { time: duration(Math.max(1, seconds)) })}</small>
+    </>
+  );
+}
