@@ -41,7 +41,7 @@ def test_a_worker_killed_in_mid_run_comes_back_with_its_undo_history(open_lab):
     expect(page.get_by_text("Python stopped unexpectedly and was restarted")).to_be_visible(timeout=60_000)
     idle(page)
     recovered = saved(page)
-    assert recovered["controls"]["prompt"] == "the lazy"
+    assert recovered["settings"]["prompt"] == "the lazy"
     expect(page.locator(".prompt-side")).to_contain_text(f"step {recovered['state']['step']:,}")
     while saved(page)["state"]["step"] > 0:
         click(page, "Undo")

@@ -55,6 +55,6 @@ def test_a_text_is_not_taken_for_a_files_name(tmp_path, monkeypatch, text):
 def test_a_prompt_edited_in_a_file_is_cleaned_like_a_typed_one():
     lab = Lab("english")
     document = json.loads(lab.save())
-    document["controls"]["prompt"] = "the\xa0cafe\u0301\r\n"
+    document["settings"]["prompt"] = "the\xa0cafe\u0301\r\n"
     lab.load(json.dumps(document))
     assert lab.prompt == "the café\n"

@@ -85,7 +85,7 @@ def test_version_1_opens_and_resumes():
     for name in ("recipe", "sampling", "worksheet", "state", "score", "best", "baseline", "evaluation"):
         assert is_within(old[name], new[name]), name
     assert is_within(
-        [old["settings"], old["generated"], old["edits"]], [new["controls"], new["generated"], new["edits"]]
+        [old["settings"], old["generated"], old["edits"]], [new["settings"], new["generated"], new["edits"]]
     )
     assert is_within(old["history"] | {"source": old["source"]}, new["history"][0])
     assert (new["version"], new["history"][0]["source"]["settings"]["held_out"]) == (2, "end")
@@ -221,8 +221,8 @@ def test_an_array_that_is_resized_or_out_of_range_is_named():
         (("history", 0, "scores"), [[step, 60 - step, None, None] for step in range(51)]),
         (("history", 0, "runs", 0, "settings", "warmup"), 200),
         (("evaluation", "text"), "the dog sat?"),
-        (("controls", "head"), 2),
-        (("controls", "prompt"), "\ud83d"),
+        (("settings", "head"), 2),
+        (("settings", "prompt"), "\ud83d"),
         (("worksheet", "answers"), PLACES["worksheet", "answers"] * 2),
     ],
 )

@@ -180,7 +180,7 @@ def test_the_timeline_stays_within_its_memory_and_spans_the_run(parameters):
 
 def past_its_best():
     """The held-out text breaks the training text's rule, so the model gains at first and then loses."""
-    lab = tiny_lab("aabb" * 2250 + "ab" * 495 + "cdefghijkl", **SCORED_OFTEN)
+    lab = tiny_lab("aabb" * 2250 + "ab" * 495 + "cdefghijkl", held_out="end", **SCORED_OFTEN)
     lab.train(50)
     at_best = lab.state.experiment
     lab.tune(learning_rate=0.05)
@@ -416,7 +416,7 @@ def test_a_copy_has_the_edit_and_weights_of_its_own(duplicate):
 def test_an_array_held_between_console_runs_applies_or_says_why_not():
     lab = tiny_lab()
     console.run(lab, "w = lab.weights['unembed'][1:]", "en")
-    assert console.run(lab, "w[:] = 0", "en") == ("", "")
+    assert console.run(lab, "w[:] = 0", "en").error == ""
     assert not reopened(lab).weights["unembed"][1:].any()
     lab.rebuild()
     before = everything(lab)

@@ -69,8 +69,8 @@ def built_file(fields: Fields, trust_code: bool = False) -> Saved:
     require_trust(code_in(fields), trust_code)
     with _as_damage():
         experiment = built_experiment(fields)
-        fields = fields | {"controls": fields["controls"]._replace(prompt=clean_prompt(fields["controls"].prompt))}
-        fields["controls"].check(experiment.config, "controls.")
+        fields = fields | {"controls": fields["settings"]._replace(prompt=clean_prompt(fields["settings"].prompt))}
+        fields["controls"].check(experiment.config, "settings.")
         fields["runs"] = tuple(
             KeptRun(**run | {"experiment": run["experiment"] and built_experiment(run["experiment"])})
             for run in fields["runs"]

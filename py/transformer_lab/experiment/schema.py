@@ -1,7 +1,8 @@
 """The experiment file, field by field. Reading, writing and the tables of docs/formats.md all follow this.
 
 To add a field, declare it here, with `lacking=` the value that a file without it is taken to have. One in `FILE`
-goes to and from the attribute of `Saved` that has its name, and one in `EXPERIMENT` that of `Experiment`.
+goes to and from the attribute of `Saved` that has its name (`settings` are its `controls`), and
+one in `EXPERIMENT` that of `Experiment`.
 """
 
 from .. import limits
@@ -162,7 +163,7 @@ FILE = Record(
     {
         "format": Field(anything, f'`"{FORMAT}"`'),
         "version": Field(whole(VERSION, VERSION), f"`{VERSION}`"),
-        "controls": Field(Record(declared(limits.CONTROLS), Controls), "Every [control](#controls)"),
+        "settings": Field(Record(declared(limits.CONTROLS), Controls), "Every [control](#controls)"),
         "sampling": Field(SAMPLING, "Every [sampling setting](#sampling), as last used"),
         "worksheet": Field(
             WORKSHEET,

@@ -36,13 +36,12 @@ _VERSION_1 = _exactly(
 
 def from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     fields = _VERSION_1(document, "")
-    source, controls = fields.pop("source"), fields.pop("settings")
+    source = fields.pop("source")
     if "corpus" in source:
         source["settings"] = {"held_out": "end"}
     schedule = {name: value for name, value in fields["recipe"].items() if name in STAGE}
     moved = {
         "version": 2,
-        "controls": controls,
         "vocabulary": {"characters": fields["vocabulary"]},
         "history": [{"source": source, "schedule": schedule, **fields["history"]}],
     }

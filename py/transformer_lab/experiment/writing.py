@@ -15,7 +15,7 @@ from .schema import EXPERIMENT, FILE, FORMAT, VERSION
 
 def write_experiment(saved: Saved) -> str:
     fields = {"format": FORMAT, "version": VERSION, **saved._asdict(), **experiment_fields(saved.experiment)}
-    document = FILE.write(fields | {"runs": _kept_runs(saved)})
+    document = FILE.write(fields | {"settings": saved.controls, "runs": _kept_runs(saved)})
     share_texts(document)
     return json.dumps(document, ensure_ascii=False, allow_nan=False)
 
