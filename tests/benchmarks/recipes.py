@@ -9,7 +9,8 @@ from tests.benchmarks.harness import timed
 from tests.browser.driving import lab
 from tools.train_examples import rebuild_options
 from transformer_lab.examples.catalogue import EXAMPLES
-from transformer_lab.examples.stories import Mention, read_file, read_rules
+from transformer_lab.examples.example import read_file
+from transformer_lab.examples.stories import Mention, read_rules
 
 SEEDS, STORIES, CODE_LENGTH = range(3), 100, 1_000_000
 

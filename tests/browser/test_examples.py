@@ -1,5 +1,7 @@
 """Trained examples, whose models lie in payloads of their own."""
 
+from playwright.sync_api import expect
+
 from tests.browser.driving import lab
 from transformer_lab import Lab
 
@@ -8,3 +10,15 @@ def test_a_packed_model_opens_as_it_does_in_python(page):
     lab(page, "open", "facts-en")
     assert lab(page, "generate", {"temperature": 0}) == Lab("facts-en").generate(temperature=0) == " valley."
     assert lab(page, "train", 1)["step"] == 1001
+
+
+def test_grok_draws_both_accuracies_and_its_circles(page):
+    lab(page, "open", "grok")
+    end = lab(page, "train", 300)
+    assert end["trainingAccuracy"] > 0.9 > 0.1 > end["accuracy"]
+    caption = page.locator("[data-figure=accuracy] figcaption")
+    expect(caption).to_contain_text(f"{end['trainingAccuracy']:.1%}")
+    expect(caption).to_contain_text(f"{end['accuracy']:.1%}")
+    page.get_by_role("tab", name="Inside").click()
+    page.locator("#embeddings").scroll_into_view_if_needed()
+    expect(page.locator("#embeddings figcaption")).to_contain_text("47")

@@ -24,7 +24,7 @@ from tests.browser.driving import (
 )
 from transformer_lab import Lab
 from transformer_lab.examples.catalogue import VERSES_STEPS
-from transformer_lab.examples.stories import read_file
+from transformer_lab.examples.example import read_file
 
 
 def test_stop_keeps_the_finished_steps_and_one_click_continues(page):

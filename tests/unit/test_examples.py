@@ -55,3 +55,7 @@ def test_facts_are_known_but_answered_only_after_fine_tuning(language):
     assert lab.train().accuracy > 0.85
     assert lab.ask(question) == answer
     assert lab.ask(outsider) in {pair.answer for pair in source.pairs[1::4]}
+
+
+def test_the_english_storyteller_reads_all_of_printable_ascii():
+    assert not EXAMPLES["storyteller-en"].unknown_in("".join(map(chr, range(32, 127))))

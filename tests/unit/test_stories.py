@@ -8,7 +8,8 @@ import pytest
 
 from transformer_lab import Lab
 from transformer_lab.data.corpus import clean_corpus
-from transformer_lab.examples.stories import read_file, read_rules, tell, write_stories
+from transformer_lab.examples.example import read_file
+from transformer_lab.examples.stories import read_rules, tell, write_stories
 
 STORIES = {language: write_stories(language) for language in ("en", "zh")}
 each_language = pytest.mark.parametrize("language", STORIES)

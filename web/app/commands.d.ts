@@ -403,6 +403,7 @@ export interface Learning {
   past_schedule: number | null;
   uniform: number;
   shown_step: number;
+  has_two_accuracies: boolean;
 }
 
 export interface LensFigure {

@@ -57,8 +57,14 @@ const COMMANDS = {
     return actions.fineTune({ ...rest, pairs: Array.isArray(pairs) ? pairs.map(inSnakeCase) : pairs });
   },
   async train(steps) {
-    const { step, loss, held_out_loss, accuracy, old_loss, at_floor } = await actions.train(steps);
-    const optional = { heldOutLoss: held_out_loss, accuracy, oldLoss: old_loss, atFloor: at_floor || null };
+    const { step, loss, held_out_loss, accuracy, old_loss, at_floor, training_accuracy } = await actions.train(steps);
+    const optional = {
+      heldOutLoss: held_out_loss,
+      accuracy,
+      oldLoss: old_loss,
+      atFloor: at_floor || null,
+      trainingAccuracy: training_accuracy,
+    };
     return { step, loss, ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== null)) };
   },
   stop: async () => stop(),

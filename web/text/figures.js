@@ -1,8 +1,5 @@
 // What figures of every kind say.
-import { EXAMPLES } from "./examples.js";
-
 export const FIGURES = {
-  ...EXAMPLES,
   "chart.run": ["run", "实验"],
   "chart.range": ["{name}, range", "{name}的范围"],
   "chart.mean": ["mean", "均值"],

@@ -4,6 +4,7 @@ import { remembered } from "../app/remembered.js";
 import { CODE } from "./code.js";
 import { COMPARE } from "./compare.js";
 import { ENGINE } from "./engine.js";
+import { EXAMPLES } from "./examples.js";
 import { FIGURES } from "./figures.js";
 import { FRAME } from "./frame.js";
 import { legible } from "./glyphs.js";
@@ -27,6 +28,7 @@ const STRINGS = {
   ...SAFETY,
   ...STASH,
   ...FIGURES,
+  ...EXAMPLES,
   ...IMPORTING,
   ...LAB,
   ...INSIDE,

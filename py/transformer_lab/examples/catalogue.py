@@ -8,9 +8,7 @@ from ..data.kinds import puzzle_source, text_source
 from ..data.source import DEFAULT_DATA, Source
 from ..limits import FAMILIES, PRESETS
 from ..words import Words
-from .example import Example
-from .facts import write_facts
-from .stories import read_file, write_stories, write_storybook
+from .example import Example, read_file
 
 VERSES_STEPS = 1200
 _CHARACTERS = DEFAULT_DATA._replace(layout="lines")
@@ -38,6 +36,8 @@ def _verses(name: str, about: Words, patch_pair: tuple[str, str]) -> Example:
 
 def _stories(language: str, about: Words, prompt: str) -> Example:
     def source() -> Source:
+        from .stories import write_stories
+
         return text_source(clean_corpus(write_stories(language)), generated=True)
 
     return Example(f"stories-{language}", about, source, PRESETS["small"], prompt, steps=1500)
@@ -45,6 +45,8 @@ def _stories(language: str, about: Words, prompt: str) -> Example:
 
 def _storyteller(language: str, about: Words, prompt: str, window: int, batch: int) -> Example:
     def source() -> Source:
+        from .stories import write_storybook
+
         if language == "zh":
             return text_source(write_storybook("stories-zh.txt"), _CHARACTERS, generated=True)
         return text_source(write_storybook("stories-en.txt", "storyteller-en.txt"), _WORDS, generated=True)
@@ -58,6 +60,8 @@ def _storyteller(language: str, about: Words, prompt: str, window: int, batch: i
 
 def _facts(language: str, about: Words, patch_pair: tuple[str, str], questions: tuple[str, str]) -> Example:
     def source() -> Source:
+        from .facts import write_facts
+
         text, pairs = write_facts(language)  # either tokenizer makes each name one token
         return text_source(text, _CHARACTERS if language == "zh" else _WORDS, generated=True, pairs=pairs)
 
@@ -103,6 +107,16 @@ _ALL = (
             "一个训练好的微型模型，背熟了几行英文短句。",
         ),
         ("sun on the sea, the ", "dew on the bud, the "),
+    ),
+    _storyteller(
+        "en",
+        Words(
+            "A trained model makes up little English stories in word-sized tokens, and can read any English prompt.",
+            "训练好的模型用单词大小的词元编英文小故事，任何英文输入都读得了。",
+        ),
+        "Once upon a time, there was a shy",
+        window=168,
+        batch=4,
     ),
     _facts(
         "zh",

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 from ..data.source import Source
@@ -11,9 +12,12 @@ from ..limits import RECIPE, defaults
 from ..model.config import ModelConfig
 from ..training.recipe import OF_THE_MODEL, Recipe
 from ..words import Words
-from .stories import read_file
 
 SUMMARIES = "summaries.json"  # written by tools/train_examples.py
+
+
+def read_file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 class Summary(NamedTuple):

@@ -7,7 +7,8 @@ of its `[biography]`. Every line of `[pairs]` is a question, an arrow and the an
 from random import Random
 
 from ..data.source import Pair
-from .stories import read_file, read_rules, tell
+from .example import read_file
+from .stories import read_rules, tell
 
 ANIMALS, BIOGRAPHIES = 200, 8
 

@@ -12,9 +12,10 @@ A grammar is made of sections, and a story is one expansion of `[story]`. Sectio
 import re
 from collections import defaultdict
 from collections.abc import Callable
-from importlib.resources import files
 from random import Random
 from typing import NamedTuple
+
+from .example import read_file
 
 LENGTH, STORYTELLER_STORIES = 200_000, 3000
 SENTENCE_START = re.compile(r'(?:[.!?] |\." | ")[a-z]')
@@ -27,10 +28,6 @@ class Mention(NamedTuple):
 
 
 Choice = list[list["str | Mention | Choice"]]  # alternatives, each a sequence of parts
-
-
-def read_file(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def read_rules(text: str) -> dict[str, Choice]:

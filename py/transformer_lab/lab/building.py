@@ -9,7 +9,7 @@ from ..data.kinds import puzzle_source, resettled, text_source
 from ..data.source import DEFAULT_DATA, Source
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
-from ..examples.stories import read_file
+from ..examples.example import read_file
 from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Experiment
 from ..experiment.reading import read_experiment
 from ..experiment.saved import Saved

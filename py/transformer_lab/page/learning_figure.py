@@ -32,6 +32,7 @@ class Learning(NamedTuple):
     past_schedule: int | None  # steps since the rate reached its floor
     uniform: float
     shown_step: int
+    has_two_accuracies: bool  # the training problems are scored too
 
 
 def learning_figure(experiment: Experiment, shown_step: int) -> Learning:
@@ -53,6 +54,7 @@ def learning_figure(experiment: Experiment, shown_step: int) -> Learning:
         past_schedule=experiment.steps_past_schedule,
         uniform=math.log(experiment.config.vocabulary),
         shown_step=shown_step,
+        has_two_accuracies=experiment.source.trained_windows(experiment.recipe.windows) is not None,
     )
 
 

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import { select } from "../../app/forms.js";
-import { screen } from "../../app/store.js";
+import { screen, training } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
 import { Segments } from "../../controls/Fields.jsx";
 import { Figure } from "../../controls/Figure.jsx";
@@ -9,6 +9,7 @@ import { lensHeight, logitLens } from "../../figures/lens.js";
 import { percent, t } from "../../text/language.js";
 import { Interventions } from "../lab/Interventions.jsx";
 import { Prompt } from "../lab/Prompt.jsx";
+import { Timeline } from "../lab/Training.jsx";
 import { AllHeads } from "./AllHeads.jsx";
 import { Fetched, promptDeps } from "./Fetched.jsx";
 import { HeadImportance } from "./HeadImportance.jsx";
@@ -110,6 +111,11 @@ export function Embeddings() {
               data={data}
               stale={stale}
             />
+            {data.kind === "circle" && !training.value && (
+              <div class="row">
+                <Timeline />
+              </div>
+            )}
           </>
         )}
       </Fetched>

@@ -10,6 +10,7 @@ import { Setting } from "../../controls/Fields.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { lossChart, lossConditions, lossData } from "../../figures/loss.js";
 import { fixed, percent, say, t } from "../../text/language.js";
+import { Accuracies } from "./Accuracies.jsx";
 import { CopiedKey, Passages } from "./Generate.jsx";
 import { Solution } from "./OwnProblem.jsx";
 
@@ -54,11 +55,18 @@ function TrainControls() {
 }
 
 export function Training() {
-  const { unfinished } = screen.value;
+  const { unfinished, learning } = screen.value;
   return (
     <Card title={t("training")} id="training" class="training" tools={<TrainControls />}>
       <RefusalAt place="train" />
-      <LossFigure />
+      {learning.has_two_accuracies ? (
+        <div class="halves small">
+          <Accuracies />
+          <LossFigure />
+        </div>
+      ) : (
+        <LossFigure />
+      )}
       <div class="row run-line">
         <Progress of="train" />
         {!training.value && <Rate />}
@@ -121,7 +129,7 @@ function summary({ learning: { scores, loss, uniform, edited, earlier, memorisin
   if (earlier.length && !latest) return t("fineTuningReady");
   if (loss === null || !latest) return t("untrainedLoss", { uniform: fixed(uniform, 2) });
   const memorising = since === null ? "" : t("memorising", { step: since });
-  if (latest.accuracy !== null && source.accuracy_unit) {
+  if (latest.accuracy !== null && latest.training_accuracy === null && source.accuracy_unit) {
     const values = { accuracy: percent(latest.accuracy), unit: say(source.accuracy_unit), step: latest.step };
     return `${t("accuracyScore", values)} ${memorising}`;
   }
@@ -158,7 +166,7 @@ function AtFloor() {
   );
 }
 
-function Timeline() {
+export function Timeline() {
   const { timeline: snapshots, step } = screen.value;
   const stops = [...snapshots.filter((snapshot) => snapshot < step), step];
   if (stops.length < 2) return null;

@@ -1,0 +1,20 @@
+// Accuracy on the training problems beside that on the held-out ones. The gap between them is memory without a rule.
+import { percent, t } from "../text/language.js";
+import { curveChart } from "./curves.js";
+import { stepAxis } from "./loss.js";
+
+export const accuracyChart = curveChart((/** @type {import("../app/types").Learning} */ learning) => {
+  const { scores, curve, shown_step: shown } = learning;
+  const lastStep = curve.steps.at(-1) ?? 0;
+  const x = scores.map(({ step }) => step);
+  const [training, heldOut] = [scores.map((each) => each.training_accuracy), scores.map((each) => each.accuracy)];
+  return {
+    x: stepAxis(lastStep),
+    y: { title: t("accuracy"), domain: [0, 1.04], format: (share) => `${Math.round(100 * share)}%`, spell: percent },
+    series: [
+      { name: t("grok.training"), look: { colour: "red", thickness: 1.5 }, x, y: training.map(Number) },
+      { name: t("heldOut"), look: { colour: "green", thickness: 2.5 }, x, y: heldOut.map(Number) },
+    ],
+    cursor: shown < lastStep ? shown : undefined,
+  };
+});

@@ -1,0 +1,22 @@
+import { screen } from "../../app/store.js";
+import { Figure } from "../../controls/Figure.jsx";
+import { accuracyChart } from "../../figures/accuracy.js";
+import { lossConditions, lossData } from "../../figures/loss.js";
+import { percent, t } from "../../text/language.js";
+
+/** For data whose training problems are scored too. */
+export function Accuracies() {
+  const { learning } = screen.value;
+  const latest = learning.scores.at(-1);
+  const [training, heldOut] = [latest?.training_accuracy, latest?.accuracy].map((share) => percent(share ?? 0));
+  return (
+    <Figure
+      name="accuracy"
+      title={t("grok.accuracies")}
+      conditions={lossConditions(lossData(screen.value))}
+      caption={latest?.step ? t("grok.latest", { step: latest.step, training, heldOut }) : t("grok.untrained")}
+      drawing={accuracyChart}
+      data={learning}
+    />
+  );
+}
