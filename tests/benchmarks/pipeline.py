@@ -2,10 +2,32 @@
 
 from check import ROOT
 from tests.benchmarks.harness import timed
-from tests.browser.driving import lab
+from tests.browser.driving import button, import_corpus, lab
 from transformer_lab.limits import MAX_CORPUS
 
 SEEDS, NEW_TEXT = range(3), 5000
+
+# Python's longest pause, as a keystroke in the prompt would meet it, until the form shows the vocabulary.
+WAITS = """async () => {
+  let longest = 0;
+  while (!/Vocabulary: 1,0/.test(document.getElementById("corpus").textContent)) {
+    const start = performance.now();
+    await lab.tokenize("a");
+    longest = Math.max(longest, performance.now() - start);
+  }
+  return longest;
+}"""
+
+
+def longest_wait_while_planning(page, text):
+    lab(page, "open", "english")
+    import_corpus(page, text.encode())
+    page.get_by_text("Data settings").click()
+    page.get_by_label("Tokenizer").select_option("bpe")
+    page.get_by_label("Merges", exact=True).fill("1000")
+    longest = page.evaluate(WAITS)
+    button(page, "Discard draft").click()
+    return f"Python answers within {longest:.0f} ms"
 
 
 def results(harness):
@@ -20,6 +42,8 @@ def results(harness):
                 f"1,000 merges on {len(corpus):,} characters",
                 f"{learning:.0f} ms, and {encoding:.0f} ms to a first step",
             )
+
+        yield "the form while merges are learnt", longest_wait_while_planning(page, text)
 
         for seed in SEEDS if names.exists() else ():
             options = {"corpus": names.read_text("utf-8"), "layout": "lines", "preset": "quick", "seed": seed}

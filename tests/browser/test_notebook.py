@@ -28,7 +28,9 @@ def test_every_figure_is_drawn_and_changes_nothing(shown):
     lab = Lab("english")
     lab.evaluate(lab.corpus[:60])
     before = lab.save()
-    frames = shown(lab, *(lab.figure(name, prompt="the sea", temperature=2) for name in FIGURES))
+    facts = Lab("facts-en")  # it has merges and pairs
+    labs = dict.fromkeys(FIGURES, lab) | {"merges": facts, "template": facts}
+    frames = shown(lab, *(each.figure(name, prompt="the sea", temperature=2) for name, each in labs.items()))
     assert lab.save() == before
     expect(frames[0].locator("canvas:visible")).to_have_count(3)
     for name, frame in zip(["the lab", *FIGURES], frames, strict=True):
@@ -61,6 +63,7 @@ def test_a_figure_that_cannot_be_drawn_says_why(shown):
         ("attention", {"head": 9}, "[Hh]ead"),
         ("stage", {"name": "sofmax"}, "nothing to draw"),
         ("embeddings", {"kind": "tokn"}, "tokn"),
+        ("merges", {}, "no merges"),
         ("test", {}, "No test text"),
     ]:
         with pytest.raises(Refusal, match=words):

@@ -498,7 +498,7 @@ export interface Merges {
   vocabulary: Array<number>;
   length: Array<number>;
   characters_each: Array<number>;
-  passage: Array<string>;
+  labels: Array<string>;
   joined_by: Array<number>;
   made: number;
 }

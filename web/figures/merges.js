@@ -6,10 +6,10 @@ import { drawFlow } from "./flow.js";
 /** @typedef {import("../app/types").Merges} Data */
 
 /** Each with the last merge that made it, or 0. @param {Data} data */
-function tokensOf({ passage, joined_by: joinedBy, made }) {
+function tokensOf({ labels, joined_by: joinedBy, made }) {
   /** @type {{label: string, merge: number}[]} */
   const tokens = [];
-  passage.forEach((label, index) => {
+  labels.forEach((label, index) => {
     const [merge, last] = [joinedBy[index], tokens.at(-1)];
     if (last && merge && merge <= made)
       Object.assign(last, { label: last.label + label, merge: Math.max(last.merge, merge) });

@@ -25,12 +25,12 @@ def lines_of(text: str) -> list[str]:
     return list(filter(None, text.split("\n")))
 
 
-def looks_like_a_list(text: str) -> bool:
-    """Many lines, nearly all of them short, not indented and complete in themselves."""
+def looks_like_a_list(text: str, after_a_list: bool = False) -> bool:
+    """Many lines, nearly all of them short, not indented and complete in themselves. After a list, a few will do."""
     lines = text[:100_000].split("\n")
     odd = sum(not line or len(line) >= LONGEST_WINDOW or line[0] in " \t" or line.endswith(RUNS_ON) for line in lines)
     wrapped = sum(len(line) > 50 and line[-1].isalpha() for line in lines)
-    return len(lines) >= FEWEST_LISTED and odd + wrapped < len(lines) / 10
+    return len(lines) >= (2 if after_a_list else FEWEST_LISTED) and odd + wrapped < len(lines) / 10
 
 
 @dataclass(frozen=True, eq=False)

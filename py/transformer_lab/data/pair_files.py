@@ -24,6 +24,7 @@ NAMES = {
 ROLES = {"user": "question", "human": "question", "assistant": "answer", "gpt": "answer", "model": "answer"}
 YES, NO = ("true", "yes", "y", "1", "x", "是"), ("false", "no", "n", "0", "", "否")
 DELIMITERS = "\t,;|"
+BETWEEN_RECORDS = r"(?:[\s,[\]]|#.*|//.*)*+"  # of JSON: the marks of a list around them, and comments
 TITLE_ROWS = 20  # may stand above the header
 
 Row = tuple[int, list[str]]  # with the number of its line
@@ -32,7 +33,9 @@ Found = tuple[int, dict[str, Any]]  # likewise; the fields have the file's own n
 
 def read_pairs(text: str) -> tuple[Pair, ...]:
     text = re.sub("\r\n?", "\n", text.replace("\ufeff", ""))
-    found = _from_json(text) if re.match(r'\s*(\[\s*)?{\s*["}]', text) else _from_table(text)
+    if fenced := re.fullmatch(r"(?s)\s*```\w*(\n.*\n)```\s*", text):  # as copied from a chat or a Markdown page
+        text = fenced[1]
+    found = _from_json(text) if re.match(BETWEEN_RECORDS + r'{\s*["}]', text) else _from_table(text)
     pairs = tuple(_pair(*each) for each in islice(found, MAX_PAIRS + 1))
     if len(pairs) > MAX_PAIRS:
         raise Refusal("too_many_pairs", limit=MAX_PAIRS)
@@ -71,7 +74,7 @@ def _text(value: Any, line: int) -> str:
 def _from_json(text: str) -> Iterator[Found]:
     """One value after another, on however many lines each. A list around them makes no difference."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)  # a number stays as it is spelt
-    gap = re.compile(r"[\s,[\]]*")
+    gap = re.compile(BETWEEN_RECORDS)
     line, start, end = 1, 0, 0
     while (between := gap.match(text, end)) and between.end() < len(text):
         line, start = line + text.count("\n", start, between.end()), between.end()

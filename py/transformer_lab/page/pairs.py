@@ -117,7 +117,7 @@ def suggestions(lab: Lab) -> Suggestions:
     example = example_of(source)
     first, outsider = example.questions if example and example.questions else (offered[0], None)
     stride = len(offered) // SUGGESTED | 1  # odd, so that it does not keep to one kind of question
-    return Suggestions(list(dict.fromkeys([first, *offered[::stride]])), len(trained), len(held_out), outsider)
+    return Suggestions(list(dict.fromkeys([first, *offered[stride::stride]])), len(trained), len(held_out), outsider)
 
 
 @view

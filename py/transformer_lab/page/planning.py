@@ -49,8 +49,9 @@ def draft(lab: Lab) -> Job[DraftFacts | None]:
         return None
     drafted = yield from _source(lab, lab.state.workspace.drafts.settings)
     suggested = building.suggested_preset(len(drafted.content))
+    after_a_list = lab.state.experiment.source.settings.layout == "lines"
     facts = len(drafted.content), len(drafted.vocabulary), drafted.holds_out, drafted.about
-    return DraftFacts(*facts, suggested, looks_like_a_list(drafted.content))
+    return DraftFacts(*facts, suggested, looks_like_a_list(drafted.content, after_a_list))
 
 
 @lru_cache(1)  # learning merges takes a second or two

@@ -19,7 +19,7 @@ class Merges(NamedTuple):
     vocabulary: list[int]
     length: list[int]  # of the training text, in tokens
     characters_each: list[float]
-    passage: list[str]  # characters, as labels
+    labels: list[str]  # of the passage's characters
     joined_by: list[int]
     made: int  # where the replay stands at first
 
@@ -27,7 +27,7 @@ class Merges(NamedTuple):
 @view
 def merges(lab: Lab, passage: str | None = None, made: int | None = None) -> Merges:
     """By default on the beginning of the training text, with all the merges made."""
-    source = lab.state.experiment.source
+    source = lab.state.experiment.stages[0].source  # fine-tuning keeps the merges that were learnt from this
     if not (count := len(source.vocabulary.merges)):
         raise Refusal("no_merges")
     if passage is None:
@@ -39,7 +39,7 @@ def merges(lab: Lab, passage: str | None = None, made: int | None = None) -> Mer
         vocabulary=list(range(found.first_vocabulary, found.first_vocabulary + count + 1)),
         length=found.lengths,
         characters_each=[found.characters / length for length in found.lengths],
-        passage=list(map(label, found.passage)),
+        labels=list(map(label, found.passage)),
         joined_by=found.joined_by,
         made=count if made is None else whole(0, count)(made, "made"),
     )

@@ -98,7 +98,7 @@ function Replay({ all }) {
             controls={controls}
             drawing={mergedPassage}
             data={data}
-            height={(width) => flowHeight(all.passage, width)}
+            height={(width) => flowHeight(all.labels, width)}
           />
         </div>
         <div class="stack tight">

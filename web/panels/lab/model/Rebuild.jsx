@@ -105,6 +105,11 @@ function Remedy({ error }) {
 
 /** On the draft, with the data settings that a model's tokenizer leaves open. */
 function fineTuneOnDraft() {
-  const data = only(recipe.typed.peek(), ["layout", "held_out", "training_share", "long_lines"]);
+  const data = only({ ...constants.peek().data_defaults, ...recipe.typed.peek() }, [
+    "layout",
+    "held_out",
+    "training_share",
+    "long_lines",
+  ]);
   return fineTune({ ...data, ...tuning.peek().text, corpus: draft.peek() });
 }

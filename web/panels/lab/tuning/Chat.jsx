@@ -63,7 +63,7 @@ export function Chat() {
               {t("chat.ask")}
             </button>
           </form>
-          <div class="stack tight turns" aria-live="polite">
+          <div class="stack tight exchanges" aria-live="polite">
             {questions.value.map((question) => (
               <Turn key={question} question={question} isOutsider={question === offered?.outsider} />
             ))}
@@ -84,7 +84,7 @@ function Turn({ question, isOutsider }) {
   const start = learning.earlier.at(-1)?.end;
   const own = source.asked_with !== "question" ? "base" : start === undefined ? "scratch" : "tuned";
   return (
-    <div class="turn">
+    <div class="exchange">
       <p class="said">{question}</p>
       <Problem error={error} />
       {!data && !error && <small>{t("working")}</small>}

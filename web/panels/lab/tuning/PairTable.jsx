@@ -21,8 +21,10 @@ export function PairTable({ rows: filled, onFocus }) {
   const end = first + shown.length;
 
   /** @param {number} index @param {number} column @param {string | boolean} value */
-  const set = (index, column, value) =>
+  function set(index, column, value) {
     writeRows(rows.with(index, /** @type {Row} */ (rows[index].with(column, value))));
+    if (index === first + 2 * PAGE - 1) setFirst(first + PAGE); // the row that is being typed stays in view
+  }
 
   /** Cells that were copied from a spreadsheet. @param {ClipboardEvent} event */
   function onPaste(event) {

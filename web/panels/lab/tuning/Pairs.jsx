@@ -10,7 +10,7 @@ import { dropping, Importing } from "../../../controls/TextBox.jsx";
 import { t } from "../../../text/language.js";
 import { options, ReadyToTune, TuningOptions } from "./FineTune.jsx";
 import { PairTable } from "./PairTable.jsx";
-import { pairsBox, pairsDraft, rowsOf, unfolded } from "./rows.js";
+import { isAsImported, pairsBox, pairsDraft, rowsOf, unfolded } from "./rows.js";
 import { Template } from "./Template.jsx";
 import "../../../styles/pipeline.css";
 
@@ -23,7 +23,7 @@ function fineTuneOnTable() {
 export function Pairs() {
   const { source } = screen.value;
   const drafted = pairsDraft.value !== "";
-  const open = unfolded.value ?? (drafted || source.pairs > 0);
+  const open = unfolded.value ?? (drafted || source.asked_with === "question");
   return (
     <details
       class="card"
@@ -65,7 +65,7 @@ function Opened() {
         <div class="stack tight" {...dropping((files) => importText(pairsBox, files))}>
           <Note>{t("pairs.about")}</Note>
           {json !== undefined && <PairTable rows={rows} onFocus={setFocused} />}
-          <Importing box={pairsBox} accept=".csv,.tsv,.jsonl,.ndjson,.json,.txt" holds={() => pairsDraft.value !== ""}>
+          <Importing box={pairsBox} accept=".csv,.tsv,.jsonl,.ndjson,.json,.txt" holds={isAsImported}>
             {(pairsDraft.value || discarded) && (
               <button type="button" onClick={swapDraft}>
                 {t(pairsDraft.value ? "discardDraft" : "earlierDraft")}

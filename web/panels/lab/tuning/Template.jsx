@@ -1,5 +1,4 @@
 import { useView } from "../../../app/views.js";
-import { Problem } from "../../../controls/Action.jsx";
 import { Card } from "../../../controls/Card.jsx";
 import { Figure } from "../../../controls/Figure.jsx";
 import { flowHeight } from "../../../figures/flow.js";
@@ -10,8 +9,8 @@ import { t } from "../../../text/language.js";
 
 /** @param {Pair} props */
 export function Template({ question, answer }) {
-  const { data, error } = useView("pairs.template", { question, answer });
-  if (!data) return <Problem error={error} />;
+  const { data } = useView("pairs.template", { question, answer });
+  if (!data) return null; // Fine-tune says what is wrong with a pair, and on which line
   const counts = { counted: data.counted.filter(Boolean).length, count: data.labels.length };
   return (
     <Figure

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { draftText } from "../../../app/drafts.js";
 import { importText } from "../../../app/importing.js";
-import { tab } from "../../../app/store.js";
+import { screen, tab } from "../../../app/store.js";
 
 /** @typedef {[string, string, boolean]} Row */
 
@@ -13,11 +13,12 @@ export const unfolded = signal(null);
 /** @param {string | undefined} json @returns {Row[]} */
 export const rowsOf = (json) => JSON.parse(json || "[]");
 /** @param {Row} row */
-export const isBlank = ([question, answer]) => !(question + answer).trim();
+const isBlank = ([question, answer]) => !(question + answer).trim();
 
 /** @param {Row[]} rows */
 export function writeRows(rows) {
-  pairsDraft.value = JSON.stringify(rows.slice(0, rows.findLastIndex(([question, answer]) => question || answer) + 1));
+  const kept = rows.slice(0, rows.findLastIndex(([question, answer]) => question || answer) + 1);
+  pairsDraft.value = kept.length || screen.peek().source.pairs ? JSON.stringify(kept) : "";
 }
 
 /** Pairs that come twice, as when a file is imported again, are added once. @param {Row[]} rows @param {Row[]} more */
@@ -26,7 +27,8 @@ export function addRows(rows, more) {
   writeRows([...rows.filter((row) => !isBlank(row)), ...more.filter((row) => !present.has(JSON.stringify(row)))]);
 }
 
-let beforeImport = "";
+let [beforeImport, afterImport] = ["", ""];
+export const isAsImported = () => pairsDraft.value === afterImport;
 
 /** An import adds to what was typed. Reading it in another encoding replaces the first reading. @type {import("../../../app/importing.js").Box} */
 export const pairsBox = {
@@ -35,6 +37,7 @@ export const pairsBox = {
   onText(json, isFirstReading) {
     if (isFirstReading) beforeImport = pairsDraft.peek();
     addRows(rowsOf(beforeImport), rowsOf(json));
+    afterImport = pairsDraft.peek();
   },
 };
 
