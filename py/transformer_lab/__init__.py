@@ -1,4 +1,4 @@
-"""The Micro Transformer Lab: train a small character-level Transformer, and look inside it."""
+"""The Micro Transformer Lab: train a small Transformer, and look inside it."""
 
 from importlib import import_module
 
