@@ -161,7 +161,8 @@ def test_the_timeline_shows_an_earlier_model_and_makes_it_the_baseline(page):
 
 def test_a_puzzle_is_learned_and_takes_the_users_own_problem(page):
     button(page, "Examples").click()
-    click(page, "Puzzle: reverse digits")
+    expect(page.get_by_role("button", name="Puzzle: reverse digits")).to_contain_text("Trains in about")
+    page.get_by_role("button", name="Puzzle: reverse digits").click()
     assert lab(page, "train", 400)["accuracy"] >= 0.99
     box = page.get_by_role("textbox", name="Your own problem")
     box.fill("20270101")

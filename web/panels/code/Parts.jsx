@@ -2,6 +2,7 @@
 import { ignoreFailure } from "../../app/refusals.js";
 import { constants, screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
+import { Note } from "../../controls/Explained.jsx";
 import { say, t } from "../../text/language.js";
 import { editing, openPart } from "./editing.js";
 import { PartEditor } from "./PartEditor.jsx";
@@ -15,7 +16,7 @@ export function Parts() {
   if (!parts) return <p class="empty">{t("working")}</p>;
   return (
     <>
-      <p class="note">{t("parts.about")}</p>
+      <Note>{t("parts.about")}</Note>
       <dl class="part-list">
         {SLOTS.map((slot) => (
           <div>

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { select } from "../../app/forms.js";
 import { screen } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { networkDiagram, networkLayout, stationName } from "../../figures/network.js";
@@ -163,7 +164,9 @@ function Station({ station, stale }) {
           <span>{route.value.findIndex((tile) => tile.name === station.name) + 1}</span> {name}
         </h3>
         <p aria-live="polite">
-          {about(station, name)} {remark && <span class="note">{t(remark)}</span>}
+          <Explained>
+            {about(station, name)} {remark && <span class="note">{t(remark)}</span>}
+          </Explained>
         </p>
         <span class="turn">
           {turn("inside.previous", -1)}

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
 import { screen, training } from "../../app/store.js";
 import { Card } from "../../controls/Card.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { Select } from "../../controls/Fields.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { Python } from "../../controls/Python.jsx";
@@ -30,12 +31,14 @@ export function Update() {
         {(data, stale) => (
           <>
             <p>
-              {t("inside.updateAbout", {
-                ...data,
-                windows: data.batch[0],
-                length: data.batch[1],
-                loss: fixed(data.loss, 4),
-              })}
+              <Explained>
+                {t("inside.updateAbout", {
+                  ...data,
+                  windows: data.batch[0],
+                  length: data.batch[1],
+                  loss: fixed(data.loss, 4),
+                })}
+              </Explained>
             </p>
             <div class="halves">
               <Gradients data={data} stale={stale} />

@@ -4,6 +4,7 @@ import { ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { Action, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
+import { Note } from "../../controls/Explained.jsx";
 import { say, t } from "../../text/language.js";
 
 export function OwnProblem() {
@@ -15,7 +16,7 @@ export function OwnProblem() {
     <Card title={t("problem")} id="problem">
       <div class="halves">
         <div class="stack tight">
-          <p class="note">{source.task && say(source.task)}</p>
+          <Note>{source.task && say(source.task)}</Note>
           <div class="row">
             <input
               aria-label={t("problem")}
