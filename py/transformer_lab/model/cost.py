@@ -18,7 +18,7 @@ def _usual(slot: str, config: ModelConfig, T: int) -> Cost:
     C, F = config.width, config.ff
     return {
         "norm": Cost(floats=3 * C),
-        "attention": Cost(2 * C * T, 6 * C + 2 * config.heads * T),  # q·kᵀ and pattern·v; the scores and the pattern
+        "attention": Cost(2 * C * T, 6 * C + 2 * config.heads * T),  # q·k.T and pattern·v; the scores and the pattern
         "feed_forward": Cost(floats=C + F),
         "activation": Cost(floats=3 * F),
         "block": Cost(floats=C + (2 * C if config.dropout else 0)),
