@@ -45,7 +45,7 @@ def test_runs_are_kept_compared_renamed_deleted_and_opened_by_hand(open_lab):
     page.get_by_label("Name for this run").fill("<b>wide</b>")
     button(page, "Keep this run").dblclick()
     expect(page.locator(".verdict")).to_contain_text("one seed cannot tell")
-    assert page.locator("#runs thead th").all_inner_texts()[:3] == ["Run", "Width", "Parameters"]
+    assert page.locator("#runs thead th").all_inner_texts()[3:] == ["Time", "Parameters", "Width"]
     expect(page.locator("#runs tbody").first).to_contain_text(f"{first['heldOutLoss']:.3f}")
     page.get_by_label("Rename “Run 1”").fill("narrow")
     page.keyboard.press("Enter")
@@ -53,7 +53,7 @@ def test_runs_are_kept_compared_renamed_deleted_and_opened_by_hand(open_lab):
     page.get_by_role("radio", name="Characters").check()
     expect(page.locator(".run-sample").last).to_have_text(re.compile(r"[\s\S]{100}"))
     assert ["narrow", str(60 * 8 * 16), f"{first['heldOutLoss']:.4f}"] in [
-        [row[0], row[1], row[-1]] for row in table_of(page, "compare")
+        [row[0], row[1], row[2]] for row in table_of(page, "compare")
     ]
     assert faults_of_the_tab(page) == []
 
@@ -61,12 +61,17 @@ def test_runs_are_kept_compared_renamed_deleted_and_opened_by_hand(open_lab):
     button(page, "Undo deleting (1)").click()
     expect(page.get_by_label("Rename “narrow”")).to_be_visible()
     assert [row["name"] for row in csv_rows(download(page, "CSV"))] == ["<b>wide</b>", "narrow"]
+    widths = "lab.export('figure.png').then(createImageBitmap).then((image) => image.width)"
+    with_runs = page.evaluate(widths)
     bars = table_of(page, "compare-next-2")
     prompt = page.get_by_label("Prompt for both").input_value()
     button(page, "Open in Lab").last.click()
     expect(page.get_by_role("tab", name="Lab")).to_have_attribute("aria-selected", "true")
     assert bars[0][1] == f"{max(lab(page, 'probabilities', prompt).values()):.6f}"
     assert saved(page)["recipe"]["width"] == 24
+    for name in ("narrow", "<b>wide</b>"):
+        lab(page, "deleteRun", name)
+    assert page.evaluate(widths) < with_runs
 
 
 def test_a_scripted_sweep_gives_the_runs_made_by_hand(page):
@@ -95,9 +100,9 @@ def test_a_sweep_stops_pauses_and_outlives_its_worker(open_lab):
     page = open_lab(init_script=REMEMBER_WORKERS)
     lab(page, "useCores", 1)
     tab(page, "Compare")
-    page.get_by_label("Values").fill("0.001，fast")
+    page.get_by_role("textbox", name="Values").fill("0.001，fast")
     expect(page.locator(".own-sweep .refusal")).to_contain_text("fast")
-    page.get_by_label("Values").fill("0.001，0.01")
+    page.get_by_role("textbox", name="Values").fill("0.001，0.01")
     page.get_by_label("Steps", exact=True).first.fill("2000")
     expect(page.locator(".own-sweep")).to_contain_text("Runs: 6 · about")
     button(page, "Start the sweep").click()

@@ -9,6 +9,7 @@ import { nextSeed, testText } from "./forms.js";
 import { ask, checkpoint, Refusal } from "./link.js";
 import { askUser } from "./questions.js";
 import { attempt } from "./refusals.js";
+import { selection } from "./runs.js";
 import { screen, show } from "./store.js";
 import { withConsent } from "./trust.jsx";
 
@@ -104,8 +105,9 @@ export async function evaluate(text) {
 export const exported = (name) =>
   attempt("bar", async () => {
     if (name === "figure.png") {
-      const [references] = await Promise.all([ask("texts.references"), show()]);
-      return overviewPng(screen.peek(), references);
+      const compared = ask("compare.shown", { ...selection.peek(), present: false });
+      const [references, runs] = await Promise.all([ask("texts.references"), compared, show()]);
+      return overviewPng(screen.peek(), references, runs);
     }
     const bytes = await ask("files.export", { name, language: language.peek() });
     return new Blob([bytes], { type: EXPORT_TYPES[name.split(".")[1]] });

@@ -16,20 +16,24 @@ import { Table } from "./Table.jsx";
  * @property {import("preact").ComponentChildren} [caption]
  * @property {import("preact").ComponentChildren} [controls] those of its card's that it needs when it fills the screen
  * @property {boolean} [stale]
+ * @property {boolean} [ofKeptRuns] and so not of the present model, which its PNG must not name
  */
 
 /**
  * A plot with all that every figure offers: a table, a PNG, and a view that fills the screen.
  * @template Data @param {import("./Plot.jsx").PlotProps<Data> & FigureProps} props
  */
-export function Figure({ name, conditions, caption, controls, stale, ...plot }) {
+export function Figure({ name, conditions, caption, controls, stale, ofKeptRuns, ...plot }) {
   const { title, drawing, data } = plot;
   const figure = useRef(/** @type {any} */ (null));
   const [open, setOpen] = useState("");
 
   async function savePng() {
     const { clientWidth: width, clientHeight: height } = figure.current.querySelector("canvas");
-    download(await png(screen.peek(), [{ title, conditions, drawing, data, size: { width, height } }]), `${name}.png`);
+    download(
+      await png(screen.peek(), [{ title, conditions, drawing, data, size: { width, height }, ofKeptRuns }]),
+      `${name}.png`,
+    );
   }
 
   return (

@@ -4,10 +4,11 @@ import { attentionMatrix } from "./attention.js";
 import { probabilityBars } from "./bars.js";
 import { lossChart, lossConditions, lossData } from "./loss.js";
 import { pen } from "./pen.js";
+import { runsChart } from "./runs.js";
 import { LIGHT } from "./theme.js";
 
 /** @typedef {import("./types").Conditions} Conditions @typedef {import("../app/types").Screen} Screen */
-/** @typedef {{title: string, conditions: Conditions, drawing: import("./types").Drawing<any>, data: unknown, size: import("./types").Size}} Part */
+/** @typedef {{title: string, conditions: Conditions, drawing: import("./types").Drawing<any>, data: unknown, size: import("./types").Size, ofKeptRuns?: boolean}} Part */
 
 const SCALE = 2;
 const MARGIN = 32;
@@ -34,7 +35,8 @@ export function png({ student, parameters, source }, parts) {
   context.translate(MARGIN, 0);
   const [heading, room] = [{ bold: true, colour: LIGHT.ink }, width - 2 * MARGIN];
   write([t("title"), student].filter(Boolean).join(" · "), 0, 32, { ...heading, size: 18, room });
-  write(t("modelSummary", { parameters, vocabulary: source.vocabulary }), 0, 55, { ...NOTE, room });
+  if (!parts.every((part) => part.ofKeptRuns))
+    write(t("modelSummary", { parameters, vocabulary: source.vocabulary }), 0, 55, { ...NOTE, room });
   parts.forEach(({ title, drawing, data, size }, part) => {
     write(title, 0, TITLES, { ...heading, size: 15, room: size.width });
     for (const [row, line] of notes[part].entries()) write(line, 0, TITLES + LINE * (row + 1) + 2, NOTE);
@@ -45,8 +47,11 @@ export function png({ student, parameters, source }, parts) {
   return new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("PNG")))));
 }
 
-/** The three figures of the first screen. @param {Screen} screen @param {Record<string, number>} references */
-export function overviewPng(screen, references) {
+/**
+ * The three figures of the first screen, and the kept runs if there are any.
+ * @param {Screen} screen @param {Record<string, number>} references @param {import("./runs.js").Comparison} compared
+ */
+export function overviewPng(screen, references, compared) {
   const { reading } = screen;
   const losses = lossData(screen, references);
   /** @type {Part[]} */
@@ -74,6 +79,14 @@ export function overviewPng(screen, references) {
       drawing: attentionMatrix,
       data: reading,
       size: { width: 520, height: 500 },
+    });
+  if (compared.groups.length)
+    parts.push({
+      title: t("compare.title"),
+      conditions: [...compared.conditions, ...compared.verdict],
+      drawing: runsChart,
+      data: compared,
+      size: { width: 560, height: 420 },
     });
   return png(screen, parts);
 }

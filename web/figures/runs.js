@@ -35,6 +35,7 @@ function lossDomain(series, log) {
 
 export const runsChart = curveChart((/** @type {Data} */ data) => {
   const { groups, log, logX = log, x: axis } = data;
+  const anyHeldOut = groups.some(({ held_out: band }) => band?.x.length);
   const curves = groups.map((group, index) => {
     const [look, { name: run, training, held_out: heldOut }] = [lookOf(group, index), group];
     /** @param {string} name @param {NonNullable<typeof training>} band @param {Look} own @param {boolean} banded */
@@ -44,7 +45,8 @@ export const runsChart = curveChart((/** @type {Data} */ data) => {
     });
     const main = heldOut?.x.length ? series(t("heldOut"), heldOut, { ...look, thickness: 2.25 }, true) : undefined;
     const thin = { colour: look.colour, thickness: THIN, dash: [1, 2] };
-    const batches = training && series(t("compare.training"), training, main ? thin : look, !main);
+    const alone = main ? thin : { ...thin, shape: look.shape };
+    const batches = training && series(t("compare.training"), training, anyHeldOut ? alone : look, !main);
     return { key: { name: run, look }, main: main ?? batches, beside: main && !data.withoutTraining ? batches : null };
   });
   const series = [...curves.map(({ beside }) => beside), ...curves.map(({ main }) => main)].filter((each) => !!each);

@@ -16,7 +16,7 @@ DATA, SEEDS, STEPS = "stories-en", 3, 400
 BASE = defaults(RECIPE) | {"layers": 2, "width": 32, "heads": 2, "ff": 64, "context": 24, "window": 24, "batch": 16}
 BASE |= {"positions": "rotary"}  # with learned ones, the seeds of so short a run lie far apart
 BASE |= {"learning_rate": 0.005, "schedule": "linear", "warmup": 20, "horizon": STEPS, "cooldown": 0.5}
-MUON = {"optimizer": "muon"}  # whose best rate changes little with the size of the model
+MUON = {"optimizer": "muon"}  # where shapes are compared: its seeds lie closer together than Adam's
 
 
 class Question(NamedTuple):
@@ -65,32 +65,33 @@ QUESTIONS = {
             Words("no positions", "没有位置"): {"positions": "none"},
         },
         Words(
-            "Losing the residual connections hurts most, then the positions. So shallow a model can do without a norm.",
-            "去掉残差连接损失最大，其次是位置信息。这么浅的模型没有归一化也能应付。",
+            "Losing the residual connections hurts most, then the positions. "
+            "In so shallow a model, the norm matters least.",
+            "去掉残差连接损失最大，其次是位置信息。在这么浅的模型里，归一化的影响最小。",
         ),
     ),
     "optimizer": Question(
         Words("Adam, SGD or Muon?", "Adam、SGD 还是 Muon？"),
         {
             _same("Adam"): {},
-            _same("SGD"): {"optimizer": "sgd", "learning_rate": 0.3},
+            _same("SGD"): {"optimizer": "sgd", "learning_rate": 1.0},
             _same("Muon"): {"optimizer": "muon"},
         },
         Words(
-            "Each has a rate that suits it. Step for step, Muon learns fastest and SGD slowest.",
-            "三者各用适合自己的学习率。按步数比，Muon 学得最快，SGD 最慢。",
+            "Each has a rate that suits it: SGD needs 200 times Adam's. Step for step, Muon is far ahead of both.",
+            "三者各用适合自己的学习率：SGD 的是 Adam 的 200 倍。按步数比，Muon 远远领先另外两个。",
         ),
     ),
     "family": Question(
         Words("2017, GPT-2 or Llama?", "2017、GPT-2 还是 Llama？"),
         {
-            _same("2017"): FAMILIES["2017"],
-            _same("GPT-2"): FAMILIES["gpt2"],
-            _same("Llama"): FAMILIES["llama"] | {"ff": 44},
+            _same("2017"): FAMILIES["2017"] | MUON,
+            _same("GPT-2"): FAMILIES["gpt2"] | MUON,
+            _same("Llama"): FAMILIES["llama"] | MUON | {"ff": 44},
         },
         Words(
-            "With feed-forward layers of the same size, Llama's parts learn fastest here.",
-            "前馈层大小相同时，Llama 的部件在这里学得最快。",
+            "At about the same size, and all trained with Muon, Llama's parts learn fastest here.",
+            "大小差不多、都用 Muon 训练时，Llama 的部件在这里学得最快。",
         ),
     ),
     "size": Question(

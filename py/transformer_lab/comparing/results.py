@@ -38,7 +38,7 @@ def result_of(experiment: Experiment, planned: int | None = None, diverged: bool
     scores = history.scores_with(experiment.score) if source.holds_out else ()
     best, stride = experiment.best_score, math.ceil(len(scores) / (CURVE_POINTS - 2)) or 1
     drawn = sorted({each.step: each.loss for each in (*scores[::stride], *scores[-1:], best) if each}.items())
-    training = learning.curve(history.loss, CURVE_POINTS) if step else None
+    training = learning.curve(history.loss[history.start :], CURVE_POINTS)  # earlier stages were of other data
     seconds = [run.seconds for stage in experiment.stages for run in stage.runs]
     return Result(
         key=_digest(repr((settings, origins, step, diverged)).encode() + experiment.state.weights.tobytes()),
@@ -55,7 +55,7 @@ def result_of(experiment: Experiment, planned: int | None = None, diverged: bool
         loss=float(history.loss[-1]) if step else None,
         held_out_loss=experiment.score.loss if experiment.score and source.holds_out else None,
         best=best,
-        training=_curve(experiment, training.steps, training.mean) if training else _curve(experiment, [], []),
+        training=_curve(experiment, history.start + training.steps, training.mean),
         held_out=_curve(experiment, [at for at, _ in drawn], [loss for _, loss in drawn]),
     )
 

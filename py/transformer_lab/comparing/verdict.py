@@ -37,6 +37,7 @@ OTHER_TEXTS = Words(
     "These runs were scored on {count} different held-out texts. None is ranked against a run on another text.",
     "这些运行是在 {count} 份不同的留出文本上评分的，不同文本上的运行互不排名。",
 )
+ONE_TEXT = Words("Of {names}, which share one:", "在共用一份留出文本的{names}之中：")
 OTHER_WINDOWS = Words(
     "Their windows differ, so they were scored on different samples of the held-out text.",
     "它们的窗口不同，所以评分用的是留出文本的不同抽样。",
@@ -69,10 +70,12 @@ def winners(groups: Sequence[Group]) -> list[str]:
 
 def verdict(groups: Sequence[Group]) -> Iterator[Words]:
     texts = {group.first.held_out_key for group in groups}
-    for ranked in rivals(groups):
-        yield from _among(ranked)
-    if len(texts - {None}) > 1:
+    if several_texts := len(texts - {None}) > 1:
         yield OTHER_TEXTS.filled(count=len(texts - {None}))
+    for ranked in rivals(groups):
+        if several_texts and len(ranked) > 1:
+            yield ONE_TEXT.filled(names=_listed(ranked))
+        yield from _among(ranked)
     left_out = {
         DIVERGED: [group for group in groups if group.diverged],
         SEES_ANSWERS: [group for group in groups if not group.first.settings["causal"]],

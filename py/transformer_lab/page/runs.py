@@ -61,7 +61,9 @@ def on_prompt(lab: Lab, name: str, prompt: str | None, layer: int, head: int) ->
     """With no prompt, one that suits the run. A model that lacks that layer or head shows its last."""
     state = _state_of(lab, name)
     config = state.experiment.config
-    prompt = keeping.prompt_for(state.experiment.source, lab.prompt) if prompt is None else clean_prompt(prompt)
+    if prompt is None:
+        prompt = keeping.prompt_for(state.experiment.source, lab.prompt).strip("\n").partition("\n")[0]
+    prompt = clean_prompt(prompt)
     layer, head = min(layer, max(config.layers - 1, 0)), min(head, config.heads - 1)
     state.amend(controls=state.controls._replace(prompt=prompt, layer=layer, head=head), sampling=lab.state.sampling)
     return RunOnPrompt(prompt, layer, head, config.layers, config.heads, prompt_figures(state))

@@ -1,5 +1,5 @@
-import { useState } from "preact/hooks";
-import { keepRun, selection } from "../../app/runs.js";
+import { useRef, useState } from "preact/hooks";
+import { keepRun, selection, sweeping } from "../../app/runs.js";
 import { screen } from "../../app/store.js";
 import { Action, Problem, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
@@ -34,6 +34,8 @@ function Keep({ keptAs }) {
 
 export function CompareTab() {
   const { data, error } = useComparison(selection.value);
+  const settled = useRef(data); // so that two runs are not asked again and again while a sweep needs the core
+  if (!sweeping.value) settled.current = data;
   return (
     <div class="compare">
       <Sweeps asked={selection.value.of_sweep ? data?.sweep?.question : null} />
@@ -48,7 +50,7 @@ export function CompareTab() {
         {data && <Overlay data={data} />}
       </Card>
       {data && <RunTable data={data} />}
-      {data && <SideBySide data={data} />}
+      {settled.current && <SideBySide data={settled.current} />}
     </div>
   );
 }

@@ -56,6 +56,9 @@ function ChartControls() {
   );
 }
 
+/** @param {string[]} sentences */
+const inARow = (sentences) => sentences.join(language.value === "zh" ? "" : " ");
+
 /** @param {Comparison} data */
 function captionOf({ groups, in_bits: inBits, x }) {
   const untimed = x === "seconds" && groups.some(({ training }) => !training);
@@ -65,9 +68,7 @@ function captionOf({ groups, in_bits: inBits, x }) {
     "compare.howBits": inBits,
     "compare.howUntimed": untimed,
   };
-  return Object.entries(notes)
-    .flatMap(([key, applies]) => (applies ? [t(key)] : []))
-    .join(" ");
+  return inARow(Object.entries(notes).flatMap(([key, applies]) => (applies ? [t(key)] : [])));
 }
 
 /** @param {{data: import("../../figures/runs.js").Data, controls?: import("preact").ComponentChildren}} props */
@@ -82,6 +83,7 @@ function Charts({ data, controls }) {
         caption={captionOf(data)}
         {...{ conditions, controls, data }}
         drawing={runsChart}
+        ofKeptRuns
       />
       {trend && (
         <Figure
@@ -90,6 +92,7 @@ function Charts({ data, controls }) {
           caption={t("compare.howTrend")}
           {...{ conditions, data }}
           drawing={trendChart}
+          ofKeptRuns
         />
       )}
     </div>
@@ -117,7 +120,7 @@ function Finding({ data: { sweep, lesson, verdict, groups } }) {
             <Explained>{say(lesson)}</Explained>
           </p>
         )}
-        {!sweeping.value && <p class="verdict">{verdict.map(say).join(" ")}</p>}
+        {!sweeping.value && <p class="verdict">{inARow(verdict.map(say))}</p>}
         {!sweeping.value && !stopped && !verdict.length && groups.length === 1 && (
           <p class="note">{t("compare.hint")}</p>
         )}

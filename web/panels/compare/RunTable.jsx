@@ -150,11 +150,6 @@ function GroupRows({ data, group, index, withSeeds, ends }) {
             )}
           </span>
         </th>
-        {group.values.map((value) => (
-          <td>{spellValue(value)}</td>
-        ))}
-        {withSeeds && <td>{seedsOf(group)}</td>}
-        <td>{count(group.parameters)}</td>
         <td class="best">
           {diverged.length > 0 && (
             <span class="badge warm">
@@ -164,18 +159,23 @@ function GroupRows({ data, group, index, withSeeds, ends }) {
             </span>
           )}
           {best ? <b>{fixed(best.mean, 3)}</b> : !diverged.length && "–"}
-          {best && several && <small>{spellRange(best, (loss) => fixed(loss, 3))}</small>}
+          {best && best.low < best.high && <small>{spellRange(best, (loss) => fixed(loss, 3))}</small>}
         </td>
         {ends && <td>{best && <Strip best={best} ends={ends} colour={theme.value[look.colour]} />}</td>}
         <td>{bestStep ? spellRange(bestStep, count) : "–"}</td>
         <td>{spellSeconds(group.seconds)}</td>
+        <td>{count(group.parameters)}</td>
+        {group.values.map((value) => (
+          <td>{spellValue(value)}</td>
+        ))}
+        {withSeeds && <td>{seedsOf(group)}</td>}
         <Tools name={several ? name : runs[0].name} runs={runs} />
       </tr>
       {several &&
         unfolded &&
         runs.map((run) => (
           <tr class="seed" key={run.name}>
-            <th scope="row" colSpan={2 + group.values.length + Number(withSeeds)}>
+            <th scope="row">
               <Name run={run} />
             </th>
             <td>
@@ -184,6 +184,7 @@ function GroupRows({ data, group, index, withSeeds, ends }) {
             {ends && <td />}
             <td>{run.best_step === null ? "–" : count(run.best_step)}</td>
             <td>{spellSeconds(run.seconds)}</td>
+            <td colSpan={1 + group.values.length + Number(withSeeds)} />
             <Tools name={run.name} runs={[run]} />
           </tr>
         ))}
@@ -199,24 +200,25 @@ function Differences({ data }) {
   // One axis for the losses would rank them.
   const ends = data.one_text && ranges.length > 2 ? [Math.min(...ranges), Math.max(...ranges)] : null;
   const headings = [
-    ...columns.map(({ label }) => say(label)),
+    ...[t("compare.run"), t(data.in_bits ? "compare.bestBits" : "compare.best"), ...(ends ? [""] : [])],
+    ...[t("compare.atStep"), t("compare.time"), t("compare.parameters"), ...columns.map(({ label }) => say(label))],
     ...(withSeeds ? [t("compare.seeds")] : []),
-    ...[t("compare.parameters"), t(data.in_bits ? "compare.bestBits" : "compare.best")],
+    "",
   ];
   return (
     <Scrollable label={t("compare.differences")} class="run-table">
       <table>
         <thead>
           <tr>
-            {[t("compare.run"), ...headings].map((heading) => (
-              <th scope="col">
-                <Explained>{heading}</Explained>
-              </th>
-            ))}
-            {ends && <td />}
-            <th scope="col">{t("compare.atStep")}</th>
-            <th scope="col">{t("compare.time")}</th>
-            <td />
+            {headings.map((heading) =>
+              heading ? (
+                <th scope="col">
+                  <Explained>{heading}</Explained>
+                </th>
+              ) : (
+                <td />
+              ),
+            )}
           </tr>
         </thead>
         {groups.map((group, index) => (

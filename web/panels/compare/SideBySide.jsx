@@ -45,6 +45,7 @@ function Answers({ run: { name, key }, view: { data, error, stale }, side }) {
         drawing={probabilityBars}
         data={figures.bars}
         height={230}
+        ofKeptRuns
         stale={stale}
       />
       {layers ? (
@@ -56,6 +57,7 @@ function Answers({ run: { name, key }, view: { data, error, stale }, side }) {
           drawing={attentionMatrix}
           data={figures}
           height={320}
+          ofKeptRuns
           stale={stale}
         />
       ) : (
