@@ -43,9 +43,9 @@ def test_probabilities_are_the_raw_softmax_likeliest_first():
     assert list(rows[0].values())[3:] == ["1200", "4", "0", "1", "1", "2", lab.prompt]
 
 
-@pytest.mark.parametrize("look_ahead", [False, True])
-def test_attention_has_every_cell_of_every_head(look_ahead):
-    lab = tiny_lab(layers=2)
+@pytest.mark.parametrize(("look_ahead", "causal"), [(False, True), (True, True), (False, False)])
+def test_attention_has_every_cell_of_every_head(look_ahead, causal):
+    lab = tiny_lab(layers=2, causal=causal)
     lab.show(prompt="ca?", look_ahead=look_ahead)
     rows, weights, inside = table(lab, "attention.csv"), lab.attention(), lab.activations()
     cells = [tuple(int(row[name]) - 1 for name in ("layer", "head", "query_position", "key_position")) for row in rows]
@@ -55,7 +55,8 @@ def test_attention_has_every_cell_of_every_head(look_ahead):
         assert float(row["scaled_score"]) == pytest.approx(q[query] @ k[key] / 2, abs=1e-6)
         assert np.float32(row["weight"]) == weights[layer, head, query, key]
         assert (row["query_character"], row["key_character"]) == (["c", "a", "UNK"][query], ["c", "a", "UNK"][key])
-        assert (int(row["masked"]), int(row["look_ahead"])) == (key > query and not look_ahead, look_ahead)
+        assert (int(row["masked"]), int(row["look_ahead"])) == (weights[layer, head, query, key] == 0, look_ahead)
+        assert int(row["masked"]) == (key > query and causal and not look_ahead)
 
 
 def test_attention_too_long_for_a_spreadsheet_has_the_selected_head(monkeypatch):

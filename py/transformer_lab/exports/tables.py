@@ -63,7 +63,7 @@ def attention_csv(controls: Controls, predictor: Predictor, step: int) -> bytes:
         for layer, head in heads:
             scores, weights = (_numbers(array[head].reshape(-1)) for array in reading.attention(layer))
             for (query, key), score, weight in zip(product(places, places), scores, weights, strict=True):
-                masked = key[0] > query[0] and not controls.look_ahead
+                masked = reading.masked and key[0] > query[0]
                 yield step, layer + 1, head + 1, *query, *key, score, weight, int(masked), *conditions
 
     columns = ("position", predictor.vocabulary.unit, "code_point")
