@@ -56,6 +56,14 @@ def test_stopping_and_going_on_changes_no_bit_and_sweeping_again_adds_nothing(mo
     assert straight.sweep({"norm": ["none"]}, steps=2)[0].name == "Norm none (2) · seed 0"
 
 
+def test_asking_again_for_a_stopped_sweep_of_a_data_setting_goes_on_with_it(monkeypatch):
+    monkeypatch.setattr(cores, "TURN_SECONDS", 0)
+    lab, vary, seen = tiny_lab(LONG_TEXT), {"training_share": [0.2, 0.5]}, []
+    lab.sweep(vary, steps=6, progress=stop_after(8))
+    assert len(lab.sweep(vary, steps=6, progress=lambda done, _: seen.append(done))) == 2
+    assert seen[0] == 8
+
+
 def test_a_run_that_is_stopped_while_its_last_step_is_scored_still_gets_its_score(monkeypatch):
     monkeypatch.setattr(cores, "TURN_SECONDS", 0)
     straight, lab = tiny_lab(LONG_TEXT), tiny_lab(LONG_TEXT)

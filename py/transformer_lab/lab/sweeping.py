@@ -40,10 +40,16 @@ def check_room(state: LabState, sweep: Sweep) -> None:
 
 def begin(state: LabState, sweep: Sweep) -> None:
     """Asking again for one that was stopped goes on with it."""
-    before = state.work.sweep
-    if not (before and before.left and sweep._replace(finished=before.finished, under_way=before.under_way) == before):
+    if not ((before := state.work.sweep) and before.left and _is_the_same(sweep, before)):
         check_room(state, sweep)
         state.amend_work(sweep=sweep)
+
+
+def _is_the_same(asked: Sweep, before: Sweep) -> bool:
+    """Each request makes its sources anew, so those are compared by what they hold."""
+    known = [variant.source for variant in before.variants]
+    variants = tuple(variant._replace(source=kept.shared(variant.source, known)) for variant in asked.variants)
+    return asked._replace(variants=variants, finished=before.finished, under_way=before.under_way) == before
 
 
 def go_on(state: LabState) -> Job[list[RunRow]]:
