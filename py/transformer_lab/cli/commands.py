@@ -9,8 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import Refusal
+from ..lab.asking import EvaluationResult
 from ..lab.exporting import EXPORTS
-from ..lab.lab import EvaluationResult, Lab
+from ..lab.lab import Lab
 from ..limits import SAMPLING
 from ..rules import Choice
 from ..words import Words

@@ -1,1 +1,12 @@
-"""The commands: the one API that the page, the console and the command line all call."""
+"""The commands: the one API that the page, the console and the command line all call.
+
+lab                           `Lab`, which names them all
+state                         what they change; with `run`, `editing` and `patches` for what is under way on it
+building, fitting             a new experiment
+fine_tuning, adjusting        the same model on other data, or at another rate
+asking                        questions put to it
+opening, exporting            files
+keeping, sweeping             runs to compare
+adding_parts                  the user's own parts
+classroom, lesson_progress    lessons; `exercising` marks the learner's code, and `assembling` makes parts of it
+"""

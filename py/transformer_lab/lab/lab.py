@@ -1,4 +1,7 @@
-"""`Lab`: every command, for the page, its console, the command line and users' own programs."""
+"""`Lab`: every command, for the page, its console, the command line and users' own programs.
+
+It holds only their signatures. The files beside it do the work.
+"""
 
 import sys
 import warnings
@@ -6,17 +9,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from .. import limits
-from ..analysis import sampling, scoring, solving, verification
+from ..analysis import solving, verification
 from ..analysis.interventions import Hooks
 from ..analysis.patching import Patching, PromptPair
-from ..analysis.prompt import Reading, read_prompt
 from ..commands import change, control, view
-from ..data.text import clean_prompt, refuse_file_name
+from ..data.text import refuse_file_name
 from ..errors import Refusal
-from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Evaluation, Experiment, Generated, Sampling
+from ..experiment.experiment import DEFAULT_CONTROLS
 from ..experiment.kept import RunRow
 from ..experiment.kept_file import no_room_for, without_room
 from ..experiment.reading import read_experiment
@@ -25,19 +27,14 @@ from ..experiment.writing import write_experiment
 from ..jobs import Job, OnProgress, Result, finish
 from ..limits import checked
 from ..model.config import Array, ModelConfig, Tensors
-from ..rules import Choice, Text, flag, whole
+from ..rules import Choice, Text, whole
 from ..words import Words
-from . import adding_parts, building
+from . import adding_parts, adjusting, asking, building
+from .asking import EvaluationResult
 from .editing import EditableWeights
 from .opening import open_file
 from .run import TrainResult
 from .state import OWN, LabState, Work
-
-
-class EvaluationResult(NamedTuple):
-    loss: float
-    perplexity: float | None  # None when it is too large for a float
-    bits_per_character: float
 
 
 def _notebook(module: str) -> ModuleType:
@@ -80,8 +77,7 @@ class Lab:
 
     @property
     def prompt(self) -> str:
-        console = self.state.console
-        return self.state.controls.prompt if console is None or console.prompt is None else console.prompt
+        return asking.last_prompt(self.state)
 
     @property
     def losses(self) -> Array:
@@ -119,9 +115,8 @@ class Lab:
         refuse_file_name(corpus)
         state = self._now
         source = building.choose_source(state.experiment.source, corpus, puzzle, settings)
-        new = building.rebuilt(
-            state.saved, source, building.choose_recipe(source, preset, settings, state.offered_parts)
-        )
+        recipe = building.choose_recipe(source, preset, settings, state.offered_parts)
+        new = building.rebuilt(state.saved, source, recipe)
         state.begin("rebuild", new, own=source.content != state.experiment.source.content, applied=corpus)
 
     @change
@@ -147,17 +142,7 @@ class Lab:
     @change
     def tune(self, /, **settings: Annotated[Any, limits.TUNABLE]) -> None:
         """Change the rate, the schedule or the pinning of windows, keeping the weights."""
-        experiment, drafts = self._now.experiment, self.state.workspace.drafts
-        recipe = replace(experiment.recipe, **checked(limits.TUNABLE, settings))
-        recipe.check(experiment.source)
-        if recipe != experiment.recipe:
-            score = experiment.score if recipe.windows == experiment.recipe.windows else None
-            unapplied = {name: value for name, value in drafts.settings.items() if name not in settings}
-            tuned = replace(experiment, recipe=recipe, score=score)
-            controls = self.state.controls
-            if any(getattr(recipe, name) != getattr(experiment.recipe, name) for name in ("schedule", "horizon")):
-                controls = controls._replace(steps=building.needed_steps(tuned, controls.steps))
-            self.state.commit("tune", tuned, controls=controls, drafts=drafts._replace(settings=unapplied))
+        adjusting.tune(self._now, settings)
 
     def train(self, steps: int | None = None, progress: OnProgress | None = None) -> TrainResult:
         """By default, the steps that the page offers. Finished ones are kept even if the run stops or diverges."""
@@ -177,12 +162,7 @@ class Lab:
     @change
     def return_to_best(self) -> None:
         """Go back to the step with the lowest held-out loss, optimiser state and all."""
-        experiment = self._now.experiment
-        if (best := experiment.best) is None:
-            raise Refusal("no_best", limit=limits.HELD_OUT_FROM)
-        if experiment.best_score == experiment.history.best:  # otherwise the present step is better still
-            history = experiment.history.until(best.step)
-            self.state.commit("best", replace(experiment, state=best, history=history, score=history.best))
+        adjusting.return_to_best(self._now)
 
     @change
     def undo(self) -> None:
@@ -255,9 +235,7 @@ class Lab:
 
     def show(self, /, **settings: Any) -> None:
         """Move the controls: the prompt, the selected character and head, the interventions, the engine."""
-        self.state.amend(controls=self._controls_with(settings))
-        if self.state.console and "prompt" in settings:
-            self.state.console.prompt = None
+        asking.show(self.state, settings)
 
     @control
     def scrub(self, step: int | None) -> None:
@@ -269,16 +247,16 @@ class Lab:
     @control
     def probabilities(self, prompt: str | None = None, hooks: Hooks | None = None) -> dict[str, float]:
         """The raw softmax for the next character, over the whole vocabulary."""
-        return dict(zip(self.vocabulary, self._read(prompt, hooks).probabilities.tolist(), strict=True))
+        return dict(zip(self.vocabulary, asking.read(self._now, prompt, hooks).probabilities.tolist(), strict=True))
 
     @control
     def attention(self, prompt: str | None = None, hooks: Hooks | None = None) -> Array:
         """Weights, indexed [layer, head, query, key]."""
-        return self._read(prompt, hooks).patterns
+        return asking.read(self._now, prompt, hooks).patterns
 
     def activations(self, prompt: str | None = None, hooks: Hooks | None = None) -> Tensors:
         """Every value that the forward pass works out, by name. `hooks` replaces some of them, for this call."""
-        return {name: value.copy() for name, value in self._read(prompt, hooks).activations.items()}
+        return {name: value.copy() for name, value in asking.read(self._now, prompt, hooks).activations.items()}
 
     @view
     def tokenize(self, text: str) -> list[str]:
@@ -291,17 +269,7 @@ class Lab:
 
     @change
     def generate_job(self, /, prompt: str | None = None, **settings: Annotated[Any, limits.SAMPLING]) -> Job[str]:
-        state, chosen = self._now, self._sampling_with(settings)
-        asked_of, step, last_prompt = state.experiment, state.displayed.step, self.prompt
-        prompt = self._asked_about(prompt).prompt
-        text = yield from sampling.generate(state.predictor(), prompt, chosen)
-        generated = (*state.experiment.generated, Generated(step, prompt, chosen, text))[-limits.MAX_GENERATED :]
-        if self._record(asked_of, generated=generated):
-            if not state.console:
-                state.amend(sampling=chosen)
-            if self.prompt == last_prompt != prompt:  # a prompt that was typed meanwhile stays
-                self._remember(self._asked_about(prompt))
-        return text
+        return asking.generate(self._now, prompt, settings)
 
     def examples(self, count: int = 12, prompt: str = "", **settings: Any) -> list[solving.WrittenExample]:
         """Whole examples from a model of lines, each marked as new, or as a training or a held-out line."""
@@ -311,8 +279,7 @@ class Lab:
     def examples_job(
         self, /, count: int = 12, prompt: str = "", **settings: Annotated[Any, limits.SAMPLING]
     ) -> Job[list[solving.WrittenExample]]:
-        prompt, count = self._controls_with({"prompt": prompt}).prompt, whole(1, 1000)(count, "count")
-        return solving.write_examples(self._now.predictor(), prompt, self._sampling_with(settings), count)
+        return asking.examples(self._now, count, prompt, settings)
 
     def evaluate(self, text: str, progress: OnProgress | None = None) -> EvaluationResult:
         """Score a text in non-overlapping windows of `context` tokens."""
@@ -320,13 +287,7 @@ class Lab:
 
     @change
     def evaluate_job(self, text: str) -> Job[EvaluationResult]:
-        refuse_file_name(text)
-        text, asked_of, step = scoring.clean_test_text(text), self._now.experiment, self.state.displayed.step
-        losses = yield from scoring.text_losses(self.state.predictor(), text)
-        evaluation = Evaluation(step, text, losses)
-        self._record(asked_of, evaluation=evaluation)
-        bits = scoring.tokens_of(evaluation, asked_of.source, asked_of.config.context).bits_per_character
-        return EvaluationResult(*scoring.summarise(losses), bits)
+        return asking.evaluate(self._now, text)
 
     def ask(self, question: str, base: bool = False) -> str:
         """The model's answer or, with `base`, what the model before the fine-tuning makes of the question."""
@@ -334,11 +295,7 @@ class Lab:
 
     @change
     def ask_job(self, question: str, base: bool = False) -> Job[str]:
-        state, controls = self._now, self._controls_with({"prompt": question})
-        predictor = solving.base_model(state.experiment, state.engine) if flag(base, "base") else state.predictor()
-        answer = yield from solving.answer(predictor, controls.prompt)
-        self._remember(self._asked_about(controls.prompt))
-        return answer
+        return asking.ask(self._now, question, base)
 
     def solve(self, problem: str) -> solving.Solution:
         """Put a problem of your own to a puzzle model."""
@@ -346,9 +303,7 @@ class Lab:
 
     @change
     def solve_job(self, problem: str) -> Job[solving.Solution]:
-        solution = yield from solving.solve(self._now.predictor(), problem)
-        self._remember(self._asked_about(solution.question + "".join(self.tokenize(solution.answer)[:-1])))
-        return solution
+        return asking.solve(self._now, problem)
 
     def patch(self, clean: str, corrupt: str, progress: OnProgress | None = None) -> Patching:
         """How much of `clean`'s answer returns when one of its activations is copied into the run of `corrupt`."""
@@ -407,39 +362,3 @@ class Lab:
         """The state, once whatever was written into `weights` has become a change of its own."""
         self.state.take_in_edits()
         return self.state
-
-    def _record(self, asked_of: Experiment, **results: Any) -> bool:
-        """Keep a job's results, unless another experiment has taken its place between the slices."""
-        present = self.state.experiment
-        if still_there := present.identity == asked_of.identity:
-            self.state.amend(experiment=replace(present, **results), unsaved=True)
-        return still_there
-
-    def _sampling_with(self, settings: dict[str, Any]) -> Sampling:
-        return solving.usual_sampling(self.state.experiment.source)._replace(**checked(limits.SAMPLING, settings))
-
-    def _controls_with(self, settings: dict[str, Any]) -> Controls:
-        if "prompt" in settings:
-            prompt = clean_prompt(settings["prompt"])
-            settings = {"query": None} | settings | {"prompt": prompt}
-        controls = self.state.controls._replace(**checked(limits.CONTROLS, settings))
-        controls.check(self.config)
-        return controls
-
-    def _asked_about(self, prompt: str | None) -> Controls:
-        if prompt is None and self.state.console:
-            prompt = self.state.console.prompt
-        return self._controls_with({} if prompt is None else {"prompt": prompt})
-
-    def _remember(self, controls: Controls) -> None:
-        """Console code has a last prompt of its own, and moves the page's only by `show`."""
-        if not self.state.console:
-            self.state.amend(controls=controls)
-        elif controls != self.state.controls or self.state.console.prompt is not None:
-            self.state.console.prompt = controls.prompt
-
-    def _read(self, prompt: str | None, hooks: Hooks | None) -> Reading:
-        controls = self._asked_about(prompt)
-        reading = read_prompt(self._now.predictor(), controls, hooks)
-        self._remember(controls)
-        return reading

@@ -1,0 +1,121 @@
+"""Questions put to the model on show, and what is remembered of them: the prompt, generated texts, the test score."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from .. import limits
+from ..analysis import sampling, scoring, solving
+from ..analysis.interventions import Hooks
+from ..analysis.prompt import Reading, read_prompt
+from ..data.text import clean_prompt, refuse_file_name
+from ..experiment.experiment import Controls, Evaluation, Experiment, Generated, Sampling
+from ..jobs import Job
+from ..limits import checked
+from ..rules import flag, whole
+from .state import LabState
+
+MOST_EXAMPLES = 1000
+
+
+class EvaluationResult(NamedTuple):
+    loss: float
+    perplexity: float | None  # None when it is too large for a float
+    bits_per_character: float
+
+
+def last_prompt(state: LabState) -> str:
+    """Console code has one of its own, and moves the page's only by `show`."""
+    console = state.console
+    return state.controls.prompt if console is None or console.prompt is None else console.prompt
+
+
+def show(state: LabState, settings: dict[str, Any]) -> None:
+    state.amend(controls=_controls_with(state, settings))
+    if state.console and "prompt" in settings:
+        state.console.prompt = None
+
+
+def read(state: LabState, prompt: str | None, hooks: Hooks | None) -> Reading:
+    controls = _asked_about(state, prompt)
+    reading = read_prompt(state.predictor(), controls, hooks)
+    _remember(state, controls)
+    return reading
+
+
+def generate(state: LabState, prompt: str | None, settings: dict[str, Any]) -> Job[str]:
+    chosen = _sampling_with(state, settings)
+    asked_of, step, before = state.experiment, state.displayed.step, last_prompt(state)
+    prompt = _asked_about(state, prompt).prompt
+    text = yield from sampling.generate(state.predictor(), prompt, chosen)
+    generated = (*state.experiment.generated, Generated(step, prompt, chosen, text))[-limits.MAX_GENERATED :]
+    if _record(state, asked_of, generated=generated):
+        if not state.console:
+            state.amend(sampling=chosen)
+        if last_prompt(state) == before != prompt:  # a prompt that was typed meanwhile stays
+            _remember(state, _asked_about(state, prompt))
+    return text
+
+
+def examples(state: LabState, count: int, prompt: str, settings: dict[str, Any]) -> Job[list[solving.WrittenExample]]:
+    prompt, count = clean_prompt(prompt), whole(1, MOST_EXAMPLES)(count, "count")
+    return solving.write_examples(state.predictor(), prompt, _sampling_with(state, settings), count)
+
+
+def evaluate(state: LabState, text: str) -> Job[EvaluationResult]:
+    refuse_file_name(text)
+    text, asked_of, step = scoring.clean_test_text(text), state.experiment, state.displayed.step
+    losses = yield from scoring.text_losses(state.predictor(), text)
+    evaluation = Evaluation(step, text, losses)
+    _record(state, asked_of, evaluation=evaluation)
+    bits = scoring.tokens_of(evaluation, asked_of.source, asked_of.config.context).bits_per_character
+    return EvaluationResult(*scoring.summarise(losses), bits)
+
+
+def ask(state: LabState, question: str, base: bool) -> Job[str]:
+    question = clean_prompt(question)
+    predictor = solving.base_model(state.experiment, state.engine) if flag(base, "base") else state.predictor()
+    answer = yield from solving.answer(predictor, question)
+    _remember(state, _asked_about(state, question))
+    return answer
+
+
+def solve(state: LabState, problem: str) -> Job[solving.Solution]:
+    """The figures then show the model as it chooses the last token of its answer."""
+    predictor = state.predictor()
+    solution = yield from solving.solve(predictor, problem)
+    all_but_the_last = "".join(predictor.vocabulary.split(solution.answer)[:-1])
+    _remember(state, _asked_about(state, solution.question + all_but_the_last))
+    return solution
+
+
+def _record(state: LabState, asked_of: Experiment, **results: Any) -> bool:
+    """Keep a job's results, unless another experiment has taken its place between the slices."""
+    present = state.experiment
+    if still_there := present.identity == asked_of.identity:
+        state.amend(experiment=replace(present, **results), unsaved=True)
+    return still_there
+
+
+def _sampling_with(state: LabState, settings: dict[str, Any]) -> Sampling:
+    return solving.usual_sampling(state.experiment.source)._replace(**checked(limits.SAMPLING, settings))
+
+
+def _controls_with(state: LabState, settings: dict[str, Any]) -> Controls:
+    if "prompt" in settings:
+        settings = {"query": None} | settings | {"prompt": clean_prompt(settings["prompt"])}
+    controls = state.controls._replace(**checked(limits.CONTROLS, settings))
+    controls.check(state.experiment.config)
+    return controls
+
+
+def _asked_about(state: LabState, prompt: str | None) -> Controls:
+    if prompt is None and state.console:
+        prompt = state.console.prompt
+    return _controls_with(state, {} if prompt is None else {"prompt": prompt})
+
+
+def _remember(state: LabState, controls: Controls) -> None:
+    if not state.console:
+        state.amend(controls=controls)
+    elif controls != state.controls or state.console.prompt is not None:
+        state.console.prompt = controls.prompt
