@@ -110,6 +110,10 @@ def test_students_parts_record_and_others_say_why_not(page):
     lab(page, "rebuild")
     expect(page.locator(".hindrance")).to_have_count(0)
 
+    early_nan = "def forward(x):\n    y = np.log(x)\n    return y, {}\ndef backward(dy, cache):\n    return dy"
+    assert "Line 2 of" in refusal(page, f"lab.addPart({{slot: 'activation', name: 'b', code: {early_nan!r}}})")
+    assert "forward(x, w, layer)" in refusal(page, "lab.addPart({slot: 'feedForward', name: 'b', code: 'a = 1'})")
+
 
 @pytest.fixture
 def file_with_code():
@@ -167,6 +171,7 @@ def test_a_part_that_fills_the_memory_in_training_costs_no_work_and_its_stash_en
     before = saved(page)
     assert "memory" in refusal(page, "lab.train(5)")
     assert saved(page) == before
+    expect(page.locator(".notices")).to_contain_text("Training went back to its last checkpoint, at step 0.")
 
     allow(page)
     lab(page, "open", "add")

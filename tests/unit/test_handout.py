@@ -9,7 +9,7 @@ from tests.unit.support import SHORT_TEXT, contents, everything, refused
 from tests.unit.test_lessons import EXAMPLE, encoded, take_step
 from transformer_lab import Lab
 from transformer_lab.lab.classroom import Classroom
-from transformer_lab.page import handout, lessons
+from transformer_lab.page import handout, lessons, stash
 
 
 @pytest.fixture
@@ -25,6 +25,15 @@ def test_a_handout_starts_on_the_experiment_with_nothing_to_undo_or_save(teacher
     opened = handout.start(student, handout.write(teacher, " 第一课 ", "one\ntwo</script>", None), "en")
     assert opened.handout == ("第一课", "one\ntwo</script>", None)
     assert everything(student) == (contents(teacher.state.saved), (), (), False, None)
+
+
+def test_the_stash_question_waits_until_the_student_has_done_something(teacher):
+    student = Lab()
+    handout.start(student, handout.write(teacher, "", "", "sampling"), "en")
+    assert not stash.present(student, allowed=False, known={}).withheld
+    lessons.leave(student)
+    student.train(1)
+    assert stash.present(student, allowed=False, known={}).withheld
 
 
 def test_the_teachers_own_work_stays_behind(teacher):

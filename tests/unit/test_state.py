@@ -2,11 +2,14 @@
 
 import copy
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from tests.unit.support import LONG_TEXT, SCORED_OFTEN, contents, everything, refused, reopened, stop_after, tiny_lab
+from tools.sources import ROOT
 from transformer_lab import Lab, limits
 from transformer_lab.experiment.drafts import Drafts
 from transformer_lab.experiment.timeline import Timeline
@@ -447,6 +450,18 @@ def test_replaced_code_lasts_for_its_one_run_and_never_meets_a_recording(patch, 
     lab.undo()
     lab.train(3)
     assert (present(lab), chosen[-1]) == (present(plain), "simd")
+
+
+def test_a_replaced_part_goes_back_even_if_the_code_was_the_first_to_import_it():
+    patch = "from transformer_lab.model.parts.activation import gelu; gelu.forward = None"
+    program = f"""
+from transformer_lab import Lab
+from transformer_lab.page import code
+lab = Lab()
+code.run(lab, {patch!r}, "en")
+print(code.run(lab, "gelu.forward.__name__", "en").output)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT / "py", text=True).strip() == "'forward'"
 
 
 def test_the_worksheet_survives_rebuild_undo_and_open():

@@ -2,7 +2,7 @@
 import { signal } from "@preact/signals";
 import { fetchDrafts } from "./drafts.js";
 import { checkpoint, connection, restarted, timed, typings } from "./link.js";
-import { activity, busy, duringTraining, show } from "./store.js";
+import { activity, busy, duringTraining, screen, show } from "./store.js";
 import { Turns } from "./turns.js";
 
 const PROGRESS_EVERY = 100;
@@ -17,6 +17,8 @@ const TYPING_PAUSE = 700;
 export const changesMade = signal(0);
 /** Counts the times that Stop was asked for. */
 export const stops = signal(0);
+/** Whether the latest restart cut a run short, which then went back to its last checkpoint. */
+export const runWasCutShort = signal(false);
 /** Called with a change's name just before it starts. @type {Set<(name: string) => void>} */
 export const beforeChange = new Set();
 
@@ -93,8 +95,16 @@ export function stop() {
 export const kill = () => connection.restart("killed");
 
 duringTraining(() => show(), LIVE_FIGURES.share, LIVE_FIGURES.rest);
-duringTraining(checkpoint, LIVE_CHECKPOINTS.share, LIVE_CHECKPOINTS.rest);
+// A user's part may hang at any step, so then checkpoints are not spaced out, whatever they cost.
+duringTraining(
+  () => checkpoint().then((spent) => (screen.peek().has_own_parts ? 0 : spent)),
+  LIVE_CHECKPOINTS.share,
+  LIVE_CHECKPOINTS.rest,
+);
 document.addEventListener("visibilitychange", () => document.hidden && activity.peek()?.name === "train" && stop());
+connection.status.subscribe((now) => {
+  if (now === "restarting") runWasCutShort.value = activity.peek()?.name === "train";
+});
 restarted.subscribe((event) => event && Promise.all([show(), fetchDrafts()]).catch(() => {}));
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */

@@ -7,12 +7,13 @@ import { ask, keep } from "./link.js";
 import * as runs from "./runs.js";
 import { show } from "./store.js";
 
-/** Python's names for the options: topK is top_k. @param {any} options */
+/** Python's name for a setting: topK is top_k. @param {any} name */
+const snake = (name) => (typeof name === "string" ? name.replace(/\B[A-Z]/g, (c) => `_${c.toLowerCase()}`) : name);
+
+/** @param {any} options */
 const inSnakeCase = (options) =>
   options?.constructor === Object
-    ? Object.fromEntries(
-        Object.entries(options).map(([key, value]) => [key.replace(/[A-Z]/g, (c) => `_${c.toLowerCase()}`), value]),
-      )
+    ? Object.fromEntries(Object.entries(options).map(([key, value]) => [snake(key), value]))
     : (options ?? {});
 
 /** @template {Parameters<typeof ask>[0]} N @param {N} name @param {import("./types").Args<N>} [args] */
@@ -102,10 +103,10 @@ const COMMANDS = {
   run: (code) => actions.runCode(code).then(({ output, error }) => ({ output, error })),
   async addPart(part) {
     const { slot = null, name = null, code = null } = part ?? {};
-    const { engine, reason } = await change("parts.add_part", { slot, name, code });
+    const { engine, reason } = await change("parts.add_part", { slot: snake(slot), name, code });
     return { engine, reason: reason && say(reason) };
   },
-  removePart: (part) => change("lab.remove_part", { slot: part?.slot ?? null, name: part?.name ?? null }),
+  removePart: (part) => change("lab.remove_part", { slot: snake(part?.slot ?? null), name: part?.name ?? null }),
   async save(options) {
     const lesson = options?.lesson === true;
     const [noRoom, file] = await Promise.all([question("files.no_room"), question("files.document", { lesson })]);

@@ -49,14 +49,6 @@ export const FRAME = {
   "export.huggingface.zip": ["Hugging Face model (ZIP)", "Hugging Face 模型（ZIP）"],
 
   restarting: ["Python has stopped. Restarting it…", "Python 已停止，正在重启…"],
-  "restarted.died": [
-    "Python stopped unexpectedly and was restarted. You are back at the last committed state, with its undo history.",
-    "Python 意外停止，现已重启。已回到最近一次提交的状态，撤销记录仍在。",
-  ],
-  "restarted.killed": [
-    "Python was restarted. The experiment and its undo history are as they were before.",
-    "Python 已重启。实验和撤销记录与之前相同。",
-  ],
   restartFailed: [
     "Python could not be restarted. Your work is still held in this page: close other tabs, and try again.",
     "Python 未能重启。你的实验仍保留在这个页面里：请关闭其他标签页后重试。",

@@ -1,8 +1,12 @@
 // What keeps the user's work safe: restarts of Python.
 export const SAFETY = {
-  "restarted.memory": [
-    "Python ran out of memory and was restarted. The experiment and its undo history are as they were before.",
-    "Python 内存耗尽，现已重启。实验和撤销记录与之前相同。",
+  "restarted.died": ["Python stopped unexpectedly and was restarted. {state}", "Python 意外停止，现已重启。{state}"],
+  "restarted.killed": ["Python was restarted. {state}", "Python 已重启。{state}"],
+  "restarted.memory": ["Python ran out of memory and was restarted. {state}", "Python 内存耗尽，现已重启。{state}"],
+  asBefore: ["The experiment and its undo history are as they were before.", "实验和撤销记录与之前相同。"],
+  atCheckpoint: [
+    "Training went back to its last checkpoint, at step {step}. The undo history is intact.",
+    "训练已回到最近的检查点，即第 {step} 步。撤销记录仍在。",
   ],
   outOfMemory: [
     "This filled Python's memory (2 GiB at most), so Python was restarted. Your experiment is intact.",

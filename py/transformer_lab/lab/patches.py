@@ -7,6 +7,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..model.part import every_built_in
+
 PACKAGE = __name__.partition(".")[0]
 FUNCTION_FIELDS = ("__code__", "__defaults__", "__kwdefaults__")
 _MISSING = object()
@@ -31,6 +33,9 @@ class PatchWatch:
     """Notes the package's and NumPy's definitions, and puts them back on leaving a `with` block."""
 
     def __init__(self) -> None:
+        # Parts are imported on first use. One that the code itself imported would have no earlier state to go back to.
+        for part in every_built_in():
+            _ = part.module
         modules = [module for name, module in sys.modules.items() if name.partition(".")[0] == PACKAGE]
         holders = [np, *(holder for module in modules for holder in _holders(module))]
         self._before = [(holder, _slots(holder)) for holder in holders]

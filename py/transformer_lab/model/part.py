@@ -55,3 +55,8 @@ def choices(slot: str) -> tuple[str, ...]:
     """The values of a slot's setting, found without importing any part."""
     files = {path.stem for path in (Path(__file__).parent / "parts" / slot).glob("[a-z]*.py")}
     return (*SLOTS[slot], *sorted(files - {*SLOTS[slot], *(NORM_PLACES if slot == "block" else ())}))
+
+
+def every_built_in() -> list[Part]:
+    names = {slot: choices(slot) for slot in SLOTS} | {"block": (*NORM_PLACES, *choices("block")[1:])}
+    return [built_in(slot, name) for slot in SLOTS for name in names[slot]]

@@ -2,8 +2,8 @@
 
 import re
 import sys
-import traceback
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,7 @@ def check_running(trial: Trial) -> None:
         return {"y": np.where(is_masked(y), 0, y)}
 
     def backward() -> Tensors:
+        trial.forward(x)
         gradients = trial.backward(trial.dy.astype(np.float32))
         return {f"d{trial.label(name)}": gradient for name, gradient in gradients.items()}
 
@@ -44,19 +45,40 @@ def check_running(trial: Trial) -> None:
 
 def finite(part: OwnPart, function: str, run: Callable[[], Tensors]) -> Tensors:
     """An overflow on the way may be harmless, as in 1 / (1 + exp(−x)). It is blamed only if the result suffers."""
-    lines: list[int] = []
-
-    def note_line(*_: object) -> None:
-        frames = traceback.walk_stack(sys._getframe())
-        lines.extend([line for frame, line in frames if frame.f_code.co_filename == part.filename][:1])
-
-    with np.errstate(all="call", under="ignore", call=note_line):
-        results = run()
+    results = run()
     for name, values in results.items():
         if len(bad := values[~np.isfinite(values)]):
-            line = lines[0] if lines else part.line_of(function, returning=True)
+            line = _first_bad_line(part, run, bad[0]) or part.line_of(function, returning=True)
             raise part.fault(Refusal("part_not_finite", name=name, value=str(bad[0])), line)
     return results
+
+
+def _first_bad_line(part: OwnPart, run: Callable[[], Tensors], found: float) -> int | None:
+    """Watches the variables line by line, because WebAssembly has no floating-point flags for NumPy to report."""
+    lines: list[int] = []
+    blamed: list[int] = []
+
+    def is_bad(value: object) -> bool:
+        if not isinstance(value, np.ndarray | np.floating) or value.dtype.kind != "f":
+            return False
+        return bool((~(value < np.inf) | (value == found)).any())  # −∞ may be a mask, unless it is what came out
+
+    def watch(frame: FrameType, event: str, _: object) -> Any:
+        if frame.f_code.co_filename != part.filename or blamed:
+            return None
+        if any(map(is_bad, frame.f_locals.values())):
+            blamed.extend(lines[-1:])
+        if event == "line":
+            lines.append(frame.f_lineno)
+        return watch
+
+    earlier = sys.gettrace()
+    sys.settrace(watch)
+    try:
+        run()
+    finally:
+        sys.settrace(earlier)
+    return blamed[0] if blamed else None
 
 
 def check_repeats(part: OwnPart, first: Tensors, second: Tensors) -> None:

@@ -6,7 +6,7 @@ from ..analysis.architecture import title
 from ..commands import change, control, view
 from ..lab import adding_parts
 from ..lab.lab import Lab
-from ..model.part import NORM_PLACES, SLOTS, Part, built_in, choices
+from ..model.part import NORM_PLACES, Part, built_in, every_built_in
 from ..own_parts.collection import by_name, numbered
 from ..own_parts.contract import signatures
 from ..own_parts.part import PAUSED
@@ -58,8 +58,7 @@ def listed(lab: Lab) -> list[ListedPart]:
         use: Literal["", "present", "earlier"] = "" if not version else "present" if version == part else "earlier"
         return ListedPart(part.slot, part.name, title(part), part.own_code is not None, use)
 
-    names = {slot: choices(slot) for slot in SLOTS} | {"block": (*NORM_PLACES, *choices("block")[1:])}
-    return [row(part) for part in (*lab.state.work.parts, *(built_in(slot, n) for slot in SLOTS for n in names[slot]))]
+    return [row(part) for part in (*lab.state.work.parts, *every_built_in())]
 
 
 @view

@@ -73,7 +73,9 @@ def present(lab: Lab, allowed: bool, known: dict[str, str]) -> Stashable:
         whole, typed, in_lesson = workspace.saved(BLANK), workspace.drafts, name != OWN
         saved = whole if allowed else public_part(whole)
         if not allowed:
-            withheld |= saved is None or holds_more(whole, saved) or bool(typed.corpus or any(typed.texts.values()))
+            withheld |= bool(typed.corpus or any(typed.texts.values()))
+            # A handout's or a lesson's text is no work of the user's until they do something with it.
+            withheld |= _was_changed(workspace) and (saved is None or holds_more(whole, saved))
         drafts = _written_drafts(typed) if allowed else None
         if saved and (name in known or _was_changed(workspace) or drafts or (worksheet != BLANK and not in_lesson)):
             token = stamp(f"stash {name}", allowed, *whole)

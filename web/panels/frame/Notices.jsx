@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { kill } from "../../app/changes.js";
+import { kill, runWasCutShort } from "../../app/changes.js";
 import { timeline } from "../../app/forms.js";
 import { connection, restarted, status } from "../../app/link.js";
 import { refusals, report } from "../../app/refusals.js";
@@ -56,5 +56,6 @@ function Restarts() {
     );
   }
   if (!restart || restart === seen) return null;
-  return <Notice text={t(`restarted.${restart.reason}`)} choices={[[t("close"), () => setSeen(restart)]]} />;
+  const state = runWasCutShort.value ? t("atCheckpoint", { step: screen.value.step }) : t("asBefore");
+  return <Notice text={t(`restarted.${restart.reason}`, { state })} choices={[[t("close"), () => setSeen(restart)]]} />;
 }
