@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import button, choose_file, click, figure, lab, saved, table_of, words
 from tests.browser.test_lettering import NOTE_LETTERING, faults_of_the_tab
+from transformer_lab.training.state import Score
 
 NAMES = list(map("".join, product("bdkmt", "aeiou", "lnr", "aio")))
 DROP = """(files) => {
@@ -35,7 +36,9 @@ def test_a_list_in_two_files_becomes_a_model_of_lines(page):
     expect(page.locator("#corpus")).to_contain_text("looks like a list")
     place = button(page, "Rebuild").evaluate(PLACE)
     button(page, "Use one example a line").click()
-    expect(page.locator("#corpus").get_by_role("alert")).to_contain_text("Line 226 needs 301 positions")
+    expect(page.locator("#corpus").get_by_role("alert")).to_contain_text(
+        re.compile("Line 226 needs 301 .* not fit: 1\\)")
+    )
     assert button(page, "Rebuild").evaluate(PLACE) == place
     button(page, "Split the long lines").click()
     expect(page.locator("#corpus").get_by_role("alert")).to_have_count(0)
@@ -63,7 +66,7 @@ def test_tokens_are_named_and_replayed_and_fine_tuning_shows_forgetting(open_lab
     page = open_lab(init_script=NOTE_LETTERING)
     expect(button(page, "Fine-tune")).to_have_count(0)
     lab(page, "rebuild", {"corpus": words(12_000), "tokenizer": "bpe", "merges": 60})
-    before = lab(page, "train", 100)["heldOutLoss"]
+    lab(page, "train", 100)
     bits = lab(page, "evaluate", words(200))["bitsPerCharacter"]
     expect(page.locator("#test")).to_contain_text(f"{bits:.3f} bits per character")
     expect(page.get_by_role("heading", name="Next token")).to_be_visible()
@@ -94,6 +97,7 @@ def test_tokens_are_named_and_replayed_and_fine_tuning_shows_forgetting(open_lab
     assert (stage["mix"], all(".attn." in name for name in stage["frozen_tensors"])) == (0.1, True)
     assert stage["frozen_tensors"]
     result = lab(page, "train")
+    before = Score(*saved(page)["history"][-1]["scores"][0]).old_loss
     expect(figure(page, "loss")).to_contain_text(f"On the old data: {before:.2f} → {result['oldLoss']:.2f}")
     near = [row for row in table_of(page, "loss") if len(row) > 1]
     assert {f"{result['heldOutLoss']:.4f}", f"{result['oldLoss']:.4f}"} <= set(near[-1])
@@ -108,6 +112,8 @@ def test_pairs_are_typed_pasted_and_imported_and_then_asked(page):
     expect(page.locator("#chat")).to_have_count(0)
     card.get_by_text("Questions and answers").click()
     page.get_by_label("Question 1", exact=True).press_sequentially("海？")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Answer 1", exact=True)).to_be_focused()
     click(page, "Fine-tune on these pairs")
     expect(card.get_by_role("alert")).to_have_text("Line 1 has no answer. Fill it in, or delete that line.")
     page.get_by_label("Answer 1", exact=True).fill("有光")

@@ -97,3 +97,13 @@ def test_the_table_is_a_draft_until_it_is_used_and_again_after_undo():
     assert exchange["base"]["text"] == page.ask("lab.ask", question="where?", base=True)
     page.ask("lab.undo")
     assert "a cat " in page.state.workspace.drafts.texts["pairs"]
+
+
+def test_a_long_lines_refusal_counts_against_the_bound_that_it_names_and_offers_a_window():
+    listed = "\n".join(["x" * 40] * 30 + ["y" * 99])
+    with refused("line_past_window") as caught:
+        tiny_lab(listed, layout="lines")
+    assert (caught.value.values["count"], caught.value.values["details"]) == (31, 100)
+    with refused("line_past_limit") as caught:
+        tiny_lab(listed + "\n" + "z" * 300, layout="lines")
+    assert (caught.value.values["count"], caught.value.values["details"]) == (1, 41)

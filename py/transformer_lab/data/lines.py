@@ -72,17 +72,23 @@ class Lines(Packed, FromText):
     @property
     def needed_window(self) -> int:
         """Where long lines may be split, a few of them do not make every window long."""
-        whole = len(self.lengths) * 9 // 10 if self.settings.long_lines == "split" else -1
-        return int(np.sort(self.lengths)[whole])
+        return self._usual_length if self.settings.long_lines == "split" else super().needed_window
+
+    @property
+    def _usual_length(self) -> int:
+        return int(np.sort(self.lengths)[len(self.lengths) * 9 // 10])
 
     def check_window(self, length: int) -> None:
-        if self.settings.long_lines == "refuse" and self.needed_window > length:
-            number = self.text.split("\n").index(self.keys[self.lengths.argmax()]) + 1
-            code = "line_past_window" if self.needed_window <= LONGEST_WINDOW else "line_past_limit"
-            count = int((self.lengths > length).sum())
-            needed = self.needed_window
+        if self.settings.long_lines == "refuse" and (needed := self.needed_window) > length:
+            could_fit = needed <= LONGEST_WINDOW
             raise Refusal(
-                code, count=count, line=number, needed=needed, window=length, limit=LONGEST_WINDOW, details=needed
+                "line_past_window" if could_fit else "line_past_limit",
+                count=int((self.lengths > (length if could_fit else LONGEST_WINDOW)).sum()),
+                line=self.text.split("\n").index(self.keys[self.lengths.argmax()]) + 1,
+                needed=needed,
+                window=length,
+                limit=LONGEST_WINDOW,
+                details=needed if could_fit else min(self._usual_length, LONGEST_WINDOW),  # the window to offer
             )
 
     def test_windows(self, text: str, context: int) -> Batch:

@@ -103,7 +103,7 @@ def _in_record(record: Any, line: int) -> Iterator[dict[str, Any]]:
 def _turns(messages: list[dict[str, Any]], line: int) -> list[dict[str, Any]]:
     """Each reply with the message before it. The model has no place for a system message, or for earlier turns."""
     said = [
-        (ROLES.get(str(each.get("role", each.get("from"))).lower()), each.get("content", each.get("value")))
+        (ROLES.get(str(each.get("role", each.get("from"))).lower(), ""), each.get("content", each.get("value")))
         for each in messages
     ]
     turns = [dict(turn) for turn in pairwise(said) if [role for role, _ in turn] == ["question", "answer"]]
@@ -149,7 +149,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
     """Those that hold something, without the empty cells at their ends."""
     # Spreadsheets quote a whole cell. Between tabs that were typed, a quotation mark is only text.
     typed = delimiter == "\t" and re.search(r'(?m)(^|\t)"([^"]|"")*+("[^\t\n]|\Z)', text)
-    quoting = csv.QUOTE_NONE if typed else csv.QUOTE_MINIMAL
+    quoting: Any = csv.QUOTE_NONE if typed else csv.QUOTE_MINIMAL
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -59,7 +59,7 @@ class _Writer:
         self.saved, self.experiment, self.language = saved, saved.experiment, language
 
     def say(self, sentence: Words, **values: object) -> str:
-        return sentence.say(self.language, unit=words.UNITS[self.experiment.vocabulary.unit], **values)
+        return sentence.say(self.language, unit=self.experiment.vocabulary.unit_name, **values)
 
     def settings(self, table: Table, values: dict[str, object]) -> str:
         return "; ".join(f"{self.say(table[name].label)} = {self.value(value)}" for name, value in values.items())

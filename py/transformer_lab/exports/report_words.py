@@ -8,7 +8,6 @@ INPUT, SAMPLING, TEST = Words("Input", "输入"), Words("Sampling", "采样"), W
 EDITS = Words("Changes made by code", "用代码做的修改")
 LIMITS, SOURCES = Words("Assumptions and limits", "假设与局限"), Words("Sources", "来源")
 
-UNITS = {"character": Words("character", "字符"), "token": Words("token", "词元")}
 # The settings' values, where they are words.
 VALUES = {
     True: Words("yes", "是"),

@@ -71,18 +71,20 @@ export function Rebuild({ described, sizes, seen, isList }) {
         </p>
       )}
       <Problem error={error}>
-        <Remedy error={error} />
+        <Remedy error={error} isPreset={sizes.chosen !== ""} />
       </Problem>
       {tunable && <TuningOptions kind="text" />}
     </div>
   );
 }
 
-/** What a line that is too long needs. @param {{error?: Error}} props */
-function Remedy({ error }) {
+/** What a line that is too long needs. A preset fits its own window to lines that are split. @param {{error?: Error, isPreset: boolean}} props */
+function Remedy({ error, isPreset }) {
   if (!(error instanceof Refusal && error.code.startsWith("line_past"))) return null;
   const needed = error.details;
-  const context = Math.max(needed, recipe.typed.value.context);
+  const { window, context } = recipe.typed.value;
+  const wider = { window: Math.max(needed, window), context: Math.max(needed, context) };
+  const couldFit = error.code === "line_past_window";
   /** @param {string} label @param {Record<string, unknown>} changes */
   const offer = (label, changes) => (
     <button
@@ -97,8 +99,8 @@ function Remedy({ error }) {
   );
   return (
     <span class="row">
-      {error.code === "line_past_window" && offer(t("widenWindow", { needed }), { window: needed, context })}
-      {offer(t("splitLines"), { long_lines: "split" })}
+      {couldFit && offer(t("widenWindow", { needed }), wider)}
+      {offer(t("splitLines"), { long_lines: "split", ...(!couldFit && !isPreset && wider) })}
     </span>
   );
 }

@@ -9,6 +9,14 @@ import { addRows, pairsBox, rowsOf, writeRows } from "./rows.js";
 const PAGE = 8;
 const SIDES = ["question", "answer"];
 
+/** Enter goes on to the next cell, and Shift+Enter breaks the line. @param {KeyboardEvent & {currentTarget: HTMLTextAreaElement}} event */
+function onEnter(event) {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  const cells = [...(event.currentTarget.closest("table")?.querySelectorAll("textarea") ?? [])];
+  cells[cells.indexOf(event.currentTarget) + 1]?.focus();
+}
+
 /** It always ends in an empty row to type into. @param {{rows: Row[], onFocus: (index: number) => void}} props */
 export function PairTable({ rows: filled, onFocus }) {
   /** @type {Row[]} */
@@ -64,6 +72,7 @@ export function PairTable({ rows: filled, onFocus }) {
                       value={String(row[column])}
                       onInput={(event) => set(index, column, event.currentTarget.value)}
                       onFocus={() => onFocus(index)}
+                      onKeyDown={onEnter}
                       onPaste={onPaste}
                     />
                   </td>
