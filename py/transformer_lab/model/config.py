@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .part import SLOTS, Part, built_in
-from .weights import Weight
+from .weights import Weight, as_weight
 
 Array = NDArray[Any]
 Tensors = dict[str, Array]
@@ -77,14 +77,9 @@ class ModelConfig:
 
     @cached_property
     def weights_at(self) -> dict[str, dict[str, Weight]]:
-        """What the part at each place asks for. An array stands for a weight that starts as that array."""
+        """What the part at each place asks for."""
         asked = {place: part.declares("weights", lambda _: {})(self) for place, part in self.places.items()}
-        return {
-            place: {
-                name: each if isinstance(each, Weight) else Weight(np.shape(each), each) for name, each in w.items()
-            }
-            for place, w in asked.items()
-        }
+        return {place: {name: as_weight(each) for name, each in w.items()} for place, w in asked.items()}
 
     @cached_property
     def weights(self) -> dict[str, Weight]:

@@ -40,6 +40,10 @@ def mean_loss(logits: Array, batch: Batch) -> tuple[Array, Tensors]:
     return (losses * batch.loss_weights).sum(), cache
 
 
+def mean_loss_backward(batch: Batch, cache: Tensors) -> Array:
+    return cross_entropy_backward(batch.loss_weights, cache)
+
+
 def batch_loss(config: ModelConfig, weights: Array, batch: Batch, keys: Array | None = None) -> Array:
     """From the forward pass alone. With the `keys` of a training step, dropout acts as it does in that step."""
     with noise.seeded(keys):

@@ -25,6 +25,7 @@ class Network:
         return self.unembed(self.stream(tokens, positions))
 
     def stream(self, tokens: Array, positions: Array) -> Array:
+        """Look up each token's vector, and let every block add to it."""
         self.lay_out(tokens, positions)
         x = self.hook("embed.token", self.w["embed.token"][tokens])  # (B, T) -> (B, T, C)
         x = self.dropout(self.add_positions(x))
@@ -33,6 +34,7 @@ class Network:
         return self.hook("resid_final", x)
 
     def unembed(self, x: Array) -> Array:
+        """Score each vector against every token of the vocabulary. These scores are the logits."""
         self.normed = self.ln_final(x)
         return self.hook("logits", linear(self.normed, self.output_matrix))  # (…, C) -> (…, V)
 
@@ -48,10 +50,11 @@ class Network:
             found = self.shared.gradients | {"embed.token": dtoken + doutput_matrix.T}
         else:
             found = self.shared.gradients | {"embed.token": dtoken, "unembed": doutput_matrix}
-        learning = found.keys() - self.config.frozen
+        learning = found.keys() - self.config.frozen  # fine-tuning may freeze some weights: those get zeros
         return {name: found[name] if name in learning else np.zeros_like(self.w[name]) for name in self.w}
 
     def lay_out(self, tokens: Array, positions: Array) -> None:
+        """Make this pass's layers. Each remembers what it was given, for `backward`."""
         config, shared, mask = self.config, self.shared, self.mask(positions)
         self.tokens = tokens
         self.add_positions = positions_on("embedding", shared, "embed", positions)

@@ -18,6 +18,11 @@ class Weight(NamedTuple):
         return random.normal(self.mean, self.spread, self.shape) if self.spread else np.full(self.shape, self.mean)
 
 
+def as_weight(asked: Weight | NDArray[Any]) -> Weight:
+    """An array stands for a weight that starts as that array."""
+    return asked if isinstance(asked, Weight) else Weight(np.shape(asked), asked)
+
+
 def zeros(*shape: int) -> Weight:
     return Weight(shape)
 

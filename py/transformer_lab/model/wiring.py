@@ -27,7 +27,7 @@ class Shared:
 
 
 class Layer:
-    """A part at one place in the network."""
+    """A part at one place in the network. Each slot's subclass knows the arguments that its parts take."""
 
     HOOKS = ("x", "out")  # the names of its input and its output
 
@@ -74,13 +74,18 @@ class Norm(Layer):
         return self._part.backward(dy, cache, self._w)
 
 
-class Positions(Norm):
+class Positions(Layer):
+    """Wherever it acts, its weights are those of the place "embed"."""
+
     def __init__(self, shared: Shared, name: str, positions: Array) -> None:
         super().__init__(shared, "embed", name)
         self._positions = positions
 
     def _forward(self, x: Array) -> Any:
         return self._part.forward(x, self._w, self._positions, self.hook)
+
+    def _backward(self, dy: Array, cache: Any) -> Any:
+        return self._part.backward(dy, cache, self._w)
 
 
 def positions_on(target: str, shared: Shared, name: str, positions: Array) -> Positions | Unchanged:
@@ -103,7 +108,8 @@ class Dropout:
     """In training, zero a random share of the numbers and enlarge the rest, so that no one of them is relied on."""
 
     def __init__(self, share: float) -> None:
-        self._share, self._kept = share if noise.training() else 0, list[Array]()
+        self._share = share if noise.training() else 0
+        self._kept: list[Array] = []  # 0 where a number was dropped, and elsewhere the factor that enlarged it
 
     def __call__(self, x: Array) -> Array:
         if not self._share:

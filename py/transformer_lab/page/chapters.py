@@ -14,6 +14,7 @@ def chapters(config: ModelConfig) -> list[str]:
         *("model/__init__.py", "model/network.py", *(path for each in of_network for path in each)),
         *("model/layers.py", "model/loss.py", "training/loop.py", *optimiser, "training/optimising.py"),
         *("analysis/sampling.py", "training/gradient_check.py", "model/config.py", "model/wiring.py"),
+        *("model/hooks.py", "model/weights.py", "model/noise.py"),
         *(f"model/parts/{slot}/{name}.py" for slot in story for name in names[slot]),
     ]
     return list(dict.fromkeys(paths))

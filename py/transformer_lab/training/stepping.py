@@ -45,7 +45,7 @@ def update_from_shards(
 
 
 class Stepper:
-    """Gives `loop.train` its ingredients and its `step`, which yields None while it waits for another core."""
+    """Gives `loop.train` its ingredients and its `take_step`, which yields None while it waits for another core."""
 
     def __init__(self, engine: Engine, recipe: Recipe, config: ModelConfig) -> None:
         self._engine, self._config = engine, config
@@ -53,9 +53,9 @@ class Stepper:
         self._whole = engine.prepare(loop.train_step, config, keep=KEPT)
         self._next_steps: Any = None  # their ingredients, stacked, until the first of them is asked for
         self._ahead: Iterator[tuple[Learned, Array]] | None = None
-        self.step: loop.Step = self._plainly
+        self.take_step: loop.TakeStep = self._plainly
         if isinstance(self._whole, Replay):
-            self.step = self._in_shards if len(self._shards) > 1 else self._in_one_piece
+            self.take_step = self._in_shards if len(self._shards) > 1 else self._in_one_piece
 
     def ingredients(self, stacks: Iterable[loop.Ingredients]) -> Iterator[loop.Ingredients]:
         """One step's at a time, from those of many steps stacked."""

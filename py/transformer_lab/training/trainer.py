@@ -36,10 +36,8 @@ def upcoming(source: Source, recipe: Recipe, state: TrainState, count: int) -> I
 def _stacked(source: Source, recipe: Recipe, state: TrainState, count: int) -> Iterator[loop.Ingredients]:
     """Many steps' at a time, along a new first axis."""
     config, windows = recipe.model(source), recipe.windows
-    draws, at_once = (
-        source.draws_per_step(windows),
-        max(1, CHARACTERS_DRAWN_AT_ONCE // (windows.batch * windows.length)),
-    )
+    draws = source.draws_per_step(windows)
+    at_once = max(1, CHARACTERS_DRAWN_AT_ONCE // (windows.batch * windows.length))
     for done in range(0, count, at_once):
         steps = state.step + 1 + np.arange(done, min(done + at_once, count), dtype=np.int32)
         batches = source.batches(windows, uniform(recipe.seed, state.draws + done * draws, (len(steps), draws)))
@@ -115,7 +113,7 @@ class Trainer:
     def _attempts(self) -> Iterator[Attempt | None]:
         state, draws, stepper = self.state, self._source.draws_per_step(self._recipe.windows), self._stepper
         ingredients = stepper.ingredients(_stacked(self._source, self._recipe, state, self.end + 1 - state.step))
-        for outcome in loop.train(stepper.step, Learned(*state[:3]), ingredients):
+        for outcome in loop.train(stepper.take_step, Learned(*state[:3]), ingredients):
             if outcome is None:
                 yield None
                 continue
