@@ -8,7 +8,8 @@ import numpy as np
 from ..jobs import Job, within_progress
 from ..model.config import Array
 from ..model.loss import Batch
-from .predictor import Interventions, Predictor
+from .interventions import Interventions
+from .predictor import Predictor
 from .scoring import score
 
 MOST_WORK = 2e10  # parameters × characters × passes: a second or two

@@ -11,7 +11,7 @@ from ..jobs import Job
 from ..model.config import Array
 from ..training.state import History
 
-PAIRS_AT_ONCE = 100_000
+BIGRAMS_AT_ONCE = 100_000
 SMOOTHING = (0.01, 0.1, 1, 10, 100)
 MEMORISING_MARGIN = 0.05  # nats; smaller rises of the held-out loss are noise
 RECENT_STEPS = 25
@@ -64,16 +64,16 @@ def memorising_since(experiment: Experiment) -> int | None:
 def reference_losses(experiment: Experiment) -> Job[dict[str, float]]:
     """Losses, on the same fixed windows as the model's, of guessing, of counting tokens and of counting pairs."""
     source, V = experiment.source, experiment.config.vocabulary
-    if source.training_pairs is None:
+    if source.training_bigrams is None:
         return {"uniform": math.log(V)}
     batch = source.fixed_windows(experiment.recipe.windows)
     before, after = batch.inputs[batch.loss_weights > 0], batch.targets[batch.loss_weights > 0]
     # Only the pairs in the windows are counted: a full table would have 64 million cells.
     wanted, which = np.unique(before * V + after, return_inverse=True)
     pair_counts, first_counts = np.zeros(len(wanted)), np.zeros(V)
-    training = source.training_pairs
-    for start in range(0, len(training[0]), PAIRS_AT_ONCE):
-        first, second = (tokens[start : start + PAIRS_AT_ONCE].astype(np.int32) for tokens in training)
+    training = source.training_bigrams
+    for start in range(0, len(training[0]), BIGRAMS_AT_ONCE):
+        first, second = (tokens[start : start + BIGRAMS_AT_ONCE].astype(np.int32) for tokens in training)
         pairs = first * V + second
         slots = np.searchsorted(wanted, pairs).clip(max=len(wanted) - 1)
         pair_counts += np.bincount(slots[wanted[slots] == pairs], minlength=len(wanted))

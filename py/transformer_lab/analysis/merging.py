@@ -11,7 +11,7 @@ from ..data.source import Source
 from ..data.vocabulary import Vocabulary
 
 
-class Replay(NamedTuple):
+class MergeReplay(NamedTuple):
     merges: list[tuple[str, str]]  # as labels
     uses: list[int]  # how often each is made in the training text, which is then that many tokens shorter
     characters: int  # of the training text: its tokens before any merge
@@ -21,11 +21,11 @@ class Replay(NamedTuple):
     joined_by: list[int]  # the merge, counted from 1, that joins each of them to the one before; 0 if none does
 
 
-def replay(source: Source, passage: str) -> Replay:
+def replay(source: Source, passage: str) -> MergeReplay:
     vocabulary = source.vocabulary
     numbers, labels = vocabulary.numbers, vocabulary.labels
     characters, uses = _counted(source)
-    return Replay(
+    return MergeReplay(
         merges=[(labels[numbers[left]], labels[numbers[right]]) for left, right in vocabulary.merges],
         uses=uses,
         characters=characters,

@@ -24,7 +24,7 @@ class Patching(NamedTuple):
     heads: Array  # (layers, H)
 
 
-class Place(NamedTuple):
+class Patch(NamedTuple):
     """One position of the stream, (T, C), or one head at all positions, (H, T, D): either way, along the first axis."""
 
     hook: str
@@ -49,7 +49,7 @@ def _patched_logits(config: ModelConfig, weights: Array, tokens: Array, clean: T
     return network.unembed(network.stream(tokens, np.arange(tokens.shape[1], dtype=np.int32)[None])[:, -1])
 
 
-class Run(NamedTuple):
+class PromptRun(NamedTuple):
     tokens: Array
     activations: Tensors  # those that can be patched
     logits: Array  # of the next token
@@ -59,7 +59,7 @@ class Run(NamedTuple):
         return int(self.logits.argmax())
 
 
-def _run(predictor: Predictor, prompt: str, name: Words) -> Run:
+def _run(predictor: Predictor, prompt: str, name: Words) -> PromptRun:
     config, text = predictor.config, cleaned(prompt, MAX_PROMPT, name)
     tokens = predictor.source.prompt_tokens(text)
     if len(tokens) > config.context:
@@ -69,7 +69,7 @@ def _run(predictor: Predictor, prompt: str, name: Words) -> Run:
     wanted = stream_hooks(config) + head_hooks(config)
     if missing := [hook for hook in wanted if hook not in found]:
         raise Refusal("patch_no_hook", hook=missing[0])
-    return Run(tokens, {hook: found[hook].copy() for hook in wanted}, found["logits"][-1].copy())
+    return PromptRun(tokens, {hook: found[hook].copy() for hook in wanted}, found["logits"][-1].copy())
 
 
 class PromptPair:
@@ -96,29 +96,29 @@ class PromptPair:
         shares: Array = (patched - corrupt) / (clean - corrupt)
         return shares
 
-    def logits_with(self, places: list[Place]) -> Array:
-        """(places, V): the corrupt prompt's next-token logits with each place patched alone. At most `at_once`."""
+    def logits_with(self, patches: list[Patch]) -> Array:
+        """(patches, V): the corrupt prompt's next-token logits with each patch made alone. At most `at_once`."""
         predictor, clean = self.predictor, self.clean.activations
         # A recording has one shape, so there are always `at_once` rows.
         copied = {hook: np.zeros((self.at_once, len(x), *[1] * (x.ndim - 1)), np.float32) for hook, x in clean.items()}
-        for row, (hook, at) in enumerate(places):
+        for row, (hook, at) in enumerate(patches):
             copied[hook][row, at] = 1
         run = predictor.engine.prepare(_patched_logits, predictor.config)
         logits = run(predictor.weights, np.tile(self.corrupt.tokens, (self.at_once, 1)), clean, copied)
-        return finite(logits[: len(places)])
+        return finite(logits[: len(patches)])
 
     def patch_everywhere(self) -> Job[Patching]:
         clean, corrupt, config = self.clean.activations, self.corrupt.activations, self.predictor.config
         shares = {hook: np.zeros(len(x), np.float32) for hook, x in clean.items()}
         # Where the two runs agree, as they do before the prompts first differ, a copy changes nothing.
-        places = [
-            Place(hook, at) for hook, x in clean.items() for at in range(len(x)) if (x[at] != corrupt[hook][at]).any()
+        patches = [
+            Patch(hook, at) for hook, x in clean.items() for at in range(len(x)) if (x[at] != corrupt[hook][at]).any()
         ]
         last = len(self.clean.tokens) - 1  # after the last layer, no other position has a say in the next token
-        places = [place for place in places if place.hook != "resid_final" or place.at == last]
-        for start in range(0, len(places), self.at_once):
-            yield start, len(places)
-            group = places[start : start + self.at_once]
+        patches = [patch for patch in patches if patch.hook != "resid_final" or patch.at == last]
+        for start in range(0, len(patches), self.at_once):
+            yield start, len(patches)
+            group = patches[start : start + self.at_once]
             for (hook, at), share in zip(group, self.restored(self.logits_with(group)), strict=True):
                 shares[hook][at] = share
         heads = np.array([shares[hook] for hook in head_hooks(config)], np.float32).reshape(-1, config.heads)

@@ -16,7 +16,8 @@ from ..limits import MAX_TEST_TEXT
 from ..model.config import Array
 from ..model.loss import Batch
 from ..words import Words
-from .predictor import NONE, Interventions, Predictor, finite
+from .interventions import NONE, Interventions
+from .predictor import Predictor, finite
 
 FEWEST_CHARACTERS_AT_ONCE, MOST_CHARACTERS_AT_ONCE = 256, 2048
 MOST_NAMED = 30  # unknown characters, in a refusal
@@ -31,12 +32,12 @@ def position_losses(
     as_in_training = predictor.recipe.batch * predictor.recipe.window**2 // max(length, predictor.recipe.window)
     at_once = max(1, min(max(as_in_training, FEWEST_CHARACTERS_AT_ONCE), MOST_CHARACTERS_AT_ONCE) // length)
     at_once = min(at_once, 1 << (count - 1).bit_length())  # few windows need no large recording
-    tampering = interventions.arrays(predictor.config, length, length)
+    what_if = interventions.arrays(predictor.config, length, length)
     losses, right = np.zeros((count, length), np.float32), np.zeros((count, length), bool)
     # A recording has one shape, so its last group wraps round.
     end = count if predictor.engine.name_for(predictor.config) == "numpy" else count + -count % at_once
     groups, done = np.split(np.arange(end) % count, range(at_once, end, at_once)), 0
-    for result in predictor.losses([Batch(*(array[rows] for array in batch)) for rows in groups], tampering):
+    for result in predictor.losses([Batch(*(array[rows] for array in batch)) for rows in groups], what_if):
         if result:
             number, (losses_there, guesses) = result
             rows, done = groups[number], min(done + at_once, count)

@@ -126,7 +126,7 @@ class Corpus(FromText):
         return "\n" * first + "\0".join(self._texts(self.training_spans)) + "\n" * last
 
     @property
-    def training_pairs(self) -> tuple[Array, Array]:
+    def training_bigrams(self) -> tuple[Array, Array]:
         return self._training.tokens[:-1], self._training.tokens[1:]
 
     @property

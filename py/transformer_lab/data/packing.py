@@ -142,7 +142,7 @@ class Packed(Written):
         return min(window, int(self.lengths.max()))
 
     @property
-    def training_pairs(self) -> tuple[Array, Array]:
+    def training_bigrams(self) -> tuple[Array, Array]:
         return self._training.inputs[self._training.counted], self._training.targets[self._training.counted]
 
     @property

@@ -141,7 +141,7 @@ class Source(ABC):
     @property
     def training_size(self) -> int:
         """In tokens, if they can be counted."""
-        return len(self.training_pairs[0]) if self.training_pairs else 0
+        return len(self.training_bigrams[0]) if self.training_bigrams else 0
 
     @property
     def fixed_settings(self) -> Settings:
@@ -191,7 +191,7 @@ class Source(ABC):
         return ""
 
     @property
-    def training_pairs(self) -> tuple[Array, Array] | None:
+    def training_bigrams(self) -> tuple[Array, Array] | None:
         """Every token that training predicts, second, with the token before it; None if they cannot be listed."""
         return None
 
@@ -199,8 +199,8 @@ class Source(ABC):
     def frequencies(self) -> Array:
         """Each token's share of the training data, counting every token once more."""
         counts = np.ones(len(self.vocabulary))
-        if self.training_pairs:
-            counts += np.bincount(self.training_pairs[1], minlength=len(counts))
+        if self.training_bigrams:
+            counts += np.bincount(self.training_bigrams[1], minlength=len(counts))
         shares: Array = counts / counts.sum()
         return shares
 

@@ -118,10 +118,10 @@ def _grown(old: ModelConfig, weights: Array, new: ModelConfig, first_weights: Ar
 
 def _named(freeze: Any, config: ModelConfig) -> tuple[str, ...]:
     chosen: set[str] = set()
-    for part in ListOf(Text(100), len(config.shapes))([freeze] if isinstance(freeze, str) else freeze, "freeze"):
-        pattern = FREEZABLE.get(part, re.escape(part) + r"(\.|$)")
+    for asked in ListOf(Text(100), len(config.shapes))([freeze] if isinstance(freeze, str) else freeze, "freeze"):
+        pattern = FREEZABLE.get(asked, re.escape(asked) + r"(\.|$)")
         if not (found := {name for name in config.shapes if re.match(pattern, name)}):
-            raise Refusal("nothing_to_freeze", name=quoted(part), choices=", ".join(freezable(config)))
+            raise Refusal("nothing_to_freeze", name=quoted(asked), choices=", ".join(freezable(config)))
         chosen |= found
     if len(chosen) == len(config.shapes):
         raise Refusal("all_frozen")
@@ -129,5 +129,5 @@ def _named(freeze: Any, config: ModelConfig) -> tuple[str, ...]:
 
 
 def freezable(config: ModelConfig) -> list[str]:
-    named = [part for part, pattern in FREEZABLE.items() if any(re.match(pattern, name) for name in config.shapes)]
+    named = [group for group, pattern in FREEZABLE.items() if any(re.match(pattern, name) for name in config.shapes)]
     return named + [f"blocks.{layer}" for layer in range(config.layers)]

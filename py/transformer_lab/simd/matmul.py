@@ -121,16 +121,16 @@ class MatmulWriter:
             for row in totals
         ]
 
-        def step(k: int) -> bytes:
+        def term(k: int) -> bytes:
             code = [put(value, load(b, k * PANEL + j * LANES)) for j, value in enumerate(b_values)]
             code += [put(a_value, load(a, i * a_row + k * a_column, 0)) + multiply_add[i] for i in range(height)]
             return b"".join(code)
 
-        steps = [step(k) for k in range(UNROLL)]
+        terms = [term(k) for k in range(UNROLL)]
         code = b"".join(put(total, f.constant(0.0)) for row in totals for total in row)
         code += put(a, self.tile_a) + put(b, self.panel)
-        code += f.repeat(self.k // UNROLL, b"".join(steps), (a, UNROLL * a_column), (b, UNROLL * PANEL))
-        code += b"".join(steps[: self.k % UNROLL])
+        code += f.repeat(self.k // UNROLL, b"".join(terms), (a, UNROLL * a_column), (b, UNROLL * PANEL))
+        code += b"".join(terms[: self.k % UNROLL])
         for i, row in enumerate(totals):
             for total, (at, lanes) in zip(row, across, strict=True):
                 if self.adding:

@@ -58,8 +58,8 @@ def _inner_strips(path: TokenPath, part: Part, place: str, result: Strip) -> Ite
         return name, Strip(SYMBOLS.get(name, name), MEANINGS.get(name, otherwise), values, axis)
 
     for full in path.activations:
-        within, _, name = full.rpartition(".")
-        is_inner = within == place and name not in ("x", "out", "token", "resid_pre", "resid_post")
+        owner, _, name = full.rpartition(".")
+        is_inner = owner == place and name not in ("x", "out", "token", "resid_pre", "resid_post")
         if is_inner and path.has_vector(full) and (len(path.vector(full)) > 1 or name in ("scores", "pattern")):
             yield strip(name, path.vector(full), "hooked")
     home = "embed" if part.slot == "positions" else place

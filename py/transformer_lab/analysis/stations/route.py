@@ -14,7 +14,7 @@ KNOWN_FEED_FORWARDS = (built_in("feed_forward", "standard"), built_in("feed_forw
 KNOWN_BLOCKS = (built_in("block", "pre"), built_in("block", "post"))
 
 
-class Code(NamedTuple):
+class Excerpt(NamedTuple):
     function: Callable[..., Any]
     using: tuple[str, ...] = ()  # only its statements that set these variables or call these layers; () for all
 
@@ -24,7 +24,7 @@ class Station(NamedTuple):
     work: Callable[[TokenPath, str], Worked]
     place: str
     pictured: list[str]  # the activations that the diagram shows
-    code: list[Code]
+    code: list[Excerpt]
     part: Part | None = None  # whose title and purpose it goes by
     on_stream: bool = False  # or else on a branch, which joins the stream at the next station that is
 
@@ -32,16 +32,16 @@ class Station(NamedTuple):
 def route(path: TokenPath) -> list[Station]:
     """The embedding, the selected layer, and the way out."""
     config, positions = path.config, path.config.parts["positions"]
-    pictured, code = ["embed.token"], [Code(Network.stream, ("add_positions", "w"))]
+    pictured, code = ["embed.token"], [Excerpt(Network.stream, ("add_positions", "w"))]
     if is_placed := "embed.out" in path.activations and positions.name != "none":
         pictured.append("embed.position" if "embed.position" in path.activations else "embed.out")
-        code.append(Code(positions.module.forward))
+        code.append(Excerpt(positions.module.forward))
     stations = [Station("embed", stream.embed, "embed", pictured, code, positions if is_placed else None, True)]
     if config.layers:
         stations += _known_block(path) if config.parts["block"] in KNOWN_BLOCKS else _own_block(path)
     if "ln_final" in config.places:
         stations += _norm(path, "ln_final", on_stream=True)
-    code = [Code(Network.unembed), Code(layers.softmax)]
+    code = [Excerpt(Network.unembed), Excerpt(layers.softmax)]
     return [*stations, Station("logits", stream.logits, "", [], code, on_stream=True)]
 
 
@@ -50,9 +50,9 @@ def _known_block(path: TokenPath) -> Iterator[Station]:
     branches = [("ln1", "attn", "add_attention"), ("ln2", "ff", "add_feed_forward")]
     for norm, layer, name in branches if config.ff else branches[:1]:
         place, work = f"{path.block}.{layer}", stream.add
-        code = [Code(config.parts["block"].module.forward, (layer,))]
+        code = [Excerpt(config.parts["block"].module.forward, (layer,))]
         if config.places[place] == STANDARD_ATTENTION:
-            work, code = stream.project_and_add, [Code(STANDARD_ATTENTION.module.forward, ("z", "return")), *code]
+            work, code = stream.project_and_add, [Excerpt(STANDARD_ATTENTION.module.forward, ("z", "return")), *code]
         if config.norm_place == "pre":
             yield from _norm(path, f"{path.block}.{norm}", on_stream=False)
         yield from _branch(path, place)
@@ -69,14 +69,14 @@ def _own_block(path: TokenPath) -> Iterator[Station]:
         yield from _norm(path, place, on_stream=False) if layer.startswith("ln") else _branch(path, place)
     part = path.config.parts["block"]
     pictured = [f"{path.block}.resid_post"]
-    yield Station("own_block", parts.own_layer, path.block, pictured, [Code(part.module.forward)], part, True)
+    yield Station("own_block", parts.own_layer, path.block, pictured, [Excerpt(part.module.forward)], part, True)
 
 
 def _norm(path: TokenPath, place: str, on_stream: bool) -> Iterator[Station]:
     part = path.config.parts["norm"]
     if part.name != "none":
         name = place.rpartition(".")[2]
-        yield Station(name, parts.norm, place, [f"{place}.out"], [Code(part.module.forward)], part, on_stream)
+        yield Station(name, parts.norm, place, [f"{place}.out"], [Excerpt(part.module.forward)], part, on_stream)
 
 
 def _branch(path: TokenPath, place: str) -> Iterator[Station]:
@@ -85,22 +85,24 @@ def _branch(path: TokenPath, place: str) -> Iterator[Station]:
         yield from _attention(path, place)
     elif part in KNOWN_FEED_FORWARDS:
         activation = path.config.parts["activation"]
-        code = [Code(part.module.forward), Code(activation.module.forward)]
+        code = [Excerpt(part.module.forward), Excerpt(activation.module.forward)]
         yield Station("feed_forward", stream.feed_forward, place, [f"{place}.hidden", f"{place}.out"], code, activation)
     else:
-        yield Station(f"own_{part.slot}", parts.own_layer, place, [f"{place}.out"], [Code(part.module.forward)], part)
+        yield Station(
+            f"own_{part.slot}", parts.own_layer, place, [f"{place}.out"], [Excerpt(part.module.forward)], part
+        )
 
 
 def _attention(path: TokenPath, place: str) -> Iterator[Station]:
     module, positions = STANDARD_ATTENTION.module, path.config.parts["positions"]
 
     def station(work: Callable[[TokenPath, str], Worked], shown: list[str], sets: str, *helpers: Any) -> Station:
-        code = [Code(module.forward, tuple(sets.split())), *map(Code, helpers)]
+        code = [Excerpt(module.forward, tuple(sets.split())), *map(Excerpt, helpers)]
         return Station(work.__name__, work, place, shown, code)
 
     def positioned(name: str, *shown: str) -> Iterator[Station]:
         if f"{place}.{name}.out" in path.activations:
-            code = [Code(module.forward, (name,)), Code(positions.module.forward)]
+            code = [Excerpt(module.forward, (name,)), Excerpt(positions.module.forward)]
             pictured = [f"{place}.{each}.out" for each in shown]
             yield Station(name, parts.positions, f"{place}.{name}", pictured, code, positions)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...analysis.heads import head_importance, pooled
-from ...analysis.predictor import Interventions
+from ...analysis.interventions import Interventions
 from ...commands import view
 from ...errors import Refusal
 from ...jobs import Job

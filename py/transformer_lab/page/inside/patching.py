@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from ...analysis.patching import Place, PromptPair, head_hooks, stream_hooks
+from ...analysis.patching import Patch, PromptPair, head_hooks, stream_hooks
 from ...analysis.sampling import likeliest_first, probabilities
 from ...commands import view
 from ...examples.catalogue import example_of
@@ -78,7 +78,7 @@ def patch_bars(
 ) -> PatchBars:
     pair = PromptPair(lab.state.predictor(), clean, corrupt)
     hooks = head_hooks(lab.config) if kind == "heads" else stream_hooks(lab.config)
-    logits = pair.logits_with([Place(hooks[row], column)])[0]
+    logits = pair.logits_with([Patch(hooks[row], column)])[0]
     shares = [probabilities(each) for each in (pair.clean.logits, pair.corrupt.logits, logits)]
     likeliest = likeliest_first(shares[1] + shares[2])[:BARS].tolist()
     shown = list(dict.fromkeys([pair.clean.answer, pair.corrupt.answer, *likeliest]))[:BARS]
