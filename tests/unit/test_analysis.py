@@ -120,7 +120,7 @@ def test_the_held_out_loss_is_the_mean_over_the_fixed_windows():
 
 
 def test_baselines_match_counting_by_hand(monkeypatch):
-    monkeypatch.setattr(learning, "PAIRS_AT_ONCE", 1000)
+    monkeypatch.setattr(learning, "BIGRAMS_AT_ONCE", 1000)
     text = LONG_TEXT[:-3] + "zqz"  # characters and pairs that training never has
     experiment = tiny_lab(text, held_out="end").state.experiment
     symbols, training = experiment.source.vocabulary.symbols, text[:9000]

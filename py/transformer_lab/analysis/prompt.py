@@ -19,9 +19,14 @@ class Reading(NamedTuple):
     masked: bool  # later tokens are hidden
 
     @property
+    def logits(self) -> Array:
+        """Of the token after the selected one."""
+        logits: Array = self.activations["logits"][self.query]
+        return logits
+
+    @property
     def probabilities(self) -> Array:
-        """Of the character after the selected one."""
-        return probabilities(self.activations["logits"][self.query])
+        return probabilities(self.logits)
 
     @property
     def patterns(self) -> Array:

@@ -9,7 +9,8 @@ from ..words import Words
 from .corpus import Corpus, FromText
 from .lines import Lines
 from .pairs import Pairs
-from .puzzles import PUZZLES, Puzzle
+from .puzzle import Puzzle
+from .puzzles import PUZZLES
 from .source import DEFAULT_DATA, DataSettings, Pair, Source
 from .written import Written
 

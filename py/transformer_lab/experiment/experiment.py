@@ -121,9 +121,14 @@ class Experiment:
         source, state, history = self.source, self.state, self.history
         schedule = {name: getattr(self.recipe, name) for name in STAGE}
         records = history.scores, history.runs
-        return *history.earlier, Stage(
-            source, state.start, state.step, schedule, source.mix, state.frozen_tensors, *records
-        )
+        present = Stage(source, state.start, state.step, schedule, source.mix, state.frozen_tensors, *records)
+        return *history.earlier, present
+
+    @property
+    def scored_stages(self) -> tuple[Stage, ...]:
+        """As `stages`, with the score of the present weights among the last one's."""
+        *earlier, present = self.stages
+        return *earlier, present._replace(scores=self.history.scores_with(self.score))
 
     @property
     def best_score(self) -> Score | None:

@@ -75,7 +75,7 @@ def attention_csv(controls: Controls, predictor: Predictor, step: int) -> bytes:
 
 def training_csv(experiment: Experiment) -> bytes:
     """A stage's first row is the step at which it began, and has only the scores of the weights that it was given."""
-    history, (*earlier, present) = experiment.history, experiment.stages
+    history = experiment.history
 
     def rows(number: int, stage: Stage) -> Iterator[tuple[object, ...]]:
         source, scores = stage.source, {score.step: score for score in stage.scores}
@@ -95,7 +95,7 @@ def training_csv(experiment: Experiment) -> bytes:
             for step, *numbers in zip(steps.tolist(), *columns, strict=True):
                 yield step, *numbers, run.engine, *scored(scores.get(step))
 
-    stages = enumerate([*earlier, present._replace(scores=history.scores_with(experiment.score))], 1)
+    stages = enumerate(experiment.scored_stages, 1)
     records = ("step", "batch_loss", "gradient_norm_before_clipping", "learning_rate", "engine")
     scores = ("held_out_loss", "held_out_accuracy", "old_data_loss", "stage", "held_out", "loss_per", "accuracy_of")
     columns = (*records, *scores, "training_accuracy")

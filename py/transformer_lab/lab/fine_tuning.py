@@ -85,12 +85,12 @@ def _new_source(present: Source, corpus: str | list[str] | None, pairs: Any, cha
 
 def _finished_stages(experiment: Experiment) -> tuple[Stage, ...]:
     """A fine-tuning that has not taken a step gives way to the next: the user has changed their mind."""
-    *earlier, last = experiment.stages
+    *earlier, last = experiment.scored_stages
     if earlier and last.start == last.end:
         return tuple(earlier)
     if len(earlier) + 1 >= limits.MAX_STAGES:
         raise Refusal("too_many_stages", limit=limits.MAX_STAGES)
-    return *earlier, last._replace(scores=experiment.history.scores_with(experiment.score))
+    return *earlier, last
 
 
 def _recipe(present: Recipe, before: Stage, source: Source, given: dict[str, Any]) -> Recipe:

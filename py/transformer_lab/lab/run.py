@@ -11,6 +11,7 @@ from ..experiment.experiment import Experiment
 from ..experiment.timeline import Timeline
 from ..jobs import Progress, within_progress
 from ..limits import CLOSEST_SCORES, MAX_TOTAL_STEPS, TUNABLE
+from ..model.loss import Batch
 from ..training.engine import Engine
 from ..training.state import History, Run, Score
 from ..training.stepping import shards
@@ -34,6 +35,20 @@ class TrainResult(NamedTuple):
     training_accuracy: float | None = None  # if the training problems are scored too
 
 
+def _scored_steps(experiment: Experiment, fixed: Batch, old: Batch | None) -> tuple[int, set[int]]:
+    """The interval between scores, and some earlier steps. They are fixed, so no best step depends on how runs are cut.
+
+    A short text can be memorised within one interval, which is why the first is scored more closely.
+    """
+    if not (experiment.source.holds_out or old):
+        return 2 * MAX_TOTAL_STEPS, set()
+    rows = len(fixed.inputs) + (len(old.inputs) if old else 0)
+    slow = experiment.config.parameter_count >= SLOW_FROM
+    steps_per_batch = (STEPS_PER_SCORED_BATCH_IN_FINE_TUNING if old else STEPS_PER_SCORED_BATCH) * (2 if slow else 1)
+    interval = next(n for n in SCORING_INTERVALS if n >= steps_per_batch * rows / experiment.recipe.batch)
+    return interval, set() if slow else {n for n in SCORING_INTERVALS if n < interval}
+
+
 class TrainingRun:
     """The trainer's state lives in the engine's buffers. `trained` copies it out, only when someone looks."""
 
@@ -51,17 +66,9 @@ class TrainingRun:
         self._lowest = min((each.loss for each in self._scores), default=float("inf"))
         self._holds_out = source.holds_out
         self._fixed = source.fixed_windows(recipe.windows)
-        self._old = source.old and source.old.fixed_windows(recipe.windows)
+        self._old = source.old.fixed_windows(recipe.windows) if source.old else None
         self._trained = source.trained_windows(recipe.windows)
-        # Scores fall on fixed steps, so that the best step does not depend on how runs were cut.
-        rows = sum(len(batch.inputs) for batch in (self._fixed, self._old) if batch)
-        least = (STEPS_PER_SCORED_BATCH_IN_FINE_TUNING if self._old else STEPS_PER_SCORED_BATCH) * rows / recipe.batch
-        slow = experiment.config.parameter_count >= SLOW_FROM
-        least *= 2 if slow else 1
-        watched = source.holds_out or source.old is not None
-        self._interval = next(n for n in SCORING_INTERVALS if n >= least) if watched else 2 * MAX_TOTAL_STEPS
-        # A short text can be memorised within one interval, so the first is scored more closely.
-        self._early = {n for n in SCORING_INTERVALS if n < self._interval and watched and not slow}
+        self._interval, self._early = _scored_steps(experiment, self._fixed, self._old)
         self._published = (start, self._score)
 
     def work(self) -> Iterator[Progress]:
@@ -100,10 +107,9 @@ class TrainingRun:
     def result(self) -> TrainResult:
         step = self._trainer.state.step
         loss = float(self._trainer.loss[step - 1]) if step else None
-        held_out = self._present_score if self._holds_out else None
-        held_out_loss, accuracy = (held_out.loss, held_out.accuracy) if held_out else (None, None)
-        present = self._present_score
-        old_loss, trained = (present.old_loss, present.training_accuracy) if present else (None, None)
+        score = self._present_score
+        held_out_loss, accuracy = (score.loss, score.accuracy) if score and self._holds_out else (None, None)
+        old_loss, trained = (score.old_loss, score.training_accuracy) if score else (None, None)
         past = replace(self._experiment, state=self._trainer.state).steps_past_schedule
         return TrainResult(step, loss, held_out_loss, accuracy, self.remaining, old_loss, bool(past), trained)
 

@@ -52,9 +52,7 @@ def prompt_figures(state: LabState) -> PromptFigures:
     shares, tokens = reading.probabilities, reading.tokens.tolist()
     favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
     chosen = list(dict.fromkeys([*favoured, *likeliest_first(shares)[:BARS].tolist()]))[:BARS]
-    warmed = with_temperature(
-        reading.activations["logits"][reading.query], state.sampling.temperature, predictor.vocabulary.unwritten
-    )
+    warmed = with_temperature(reading.logits, state.sampling.temperature, predictor.vocabulary.unwritten)
     scores, weights = reading.attention(controls.layer)
     prompt, baseline = of_prompt(state, reading), experiment.baseline and at_step(experiment.baseline.step)
     lines = [Words(f"dark lines: {baseline.en}", f"深色细线：{baseline.zh}")] if baseline else []

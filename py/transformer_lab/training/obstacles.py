@@ -85,5 +85,4 @@ def _obstacle(part: Part, line: int | None, reason: Words, error: BaseException 
     if error and isinstance(error.__cause__, NotRecordableError):
         error = error.__cause__
     operation = error.operation if isinstance(error, NotRecordableError) else f"({error!r:.200})"
-    said = (reason.say(language, operation=operation, line=line, name=part.name) for language in Words._fields)
-    return Obstacle(part, Words(*said))
+    return Obstacle(part, reason.filled(operation=operation, line=line, name=part.name))

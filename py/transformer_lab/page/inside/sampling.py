@@ -44,12 +44,7 @@ def sampling(lab: Lab) -> SamplingFigure:
         settings=state.sampling,
         stages=[
             SamplingStage([*shares[shown], shares[others].sum()], int(np.count_nonzero(shares)))
-            for shares in (
-                raw,
-                *sampling_stages(
-                    reading.activations["logits"][reading.query], state.sampling, state.experiment.vocabulary.unwritten
-                ),
-            )
+            for shares in (raw, *sampling_stages(reading.logits, state.sampling, predictor.vocabulary.unwritten))
         ],
         conditions=of_prompt(state, reading),
     )
