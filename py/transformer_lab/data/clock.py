@@ -13,7 +13,7 @@ from .puzzle import Puzzle
 from .vocabulary import Vocabulary
 from .windows import Windows, pick, uniform
 
-MODULUS, TRAINING_SHARE = 47, 0.55
+MODULUS, TRAINING_SHARE = 47, 0.6
 ABOUT = Words(
     "A puzzle: addition modulo {modulus}. Of its {count} sums, {held_out} are held out.",
     "谜题：模 {modulus} 加法。{count} 道题中留出 {held_out} 道。",

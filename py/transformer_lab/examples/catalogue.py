@@ -84,12 +84,12 @@ _GROKKING: dict[str, Any] = {
     "width": 48,
     "heads": 4,
     "ff": 128,
-    "batch": 256,
-    "weight_decay": 1.0,
+    "batch": 320,
+    "weight_decay": 1.2,
     "schedule": "linear",
     "warmup": 10,
     "horizon": 3000,
-    "cooldown": 0.2,
+    "cooldown": 0.4,
 }
 _ALL = (
     _verses(
