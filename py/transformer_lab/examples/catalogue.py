@@ -14,7 +14,7 @@ VERSES_STEPS = 1200
 _CHARACTERS = DEFAULT_DATA._replace(layout="lines")
 _WORDS = _CHARACTERS._replace(tokenizer="bpe", merges=1200)
 # Spelled out, and no preset's, because the shipped weights were trained with exactly these.
-_PRETRAINING = FAMILIES["llama"] | {
+_PRETRAINING: dict[str, Any] = FAMILIES["llama"] | {
     "tied": True,
     "zero_outputs": True,
     "optimizer": "muon",
@@ -67,7 +67,12 @@ def _facts(language: str, about: Words, patch_pair: tuple[str, str], questions: 
 
     sizes = {"layers": 2, "width": 48, "heads": 2, "ff": 96, "context": 32, "window": 32, "batch": 16}
     settings = _PRETRAINING | sizes | {"horizon": 1000}
-    rest = {"trained": settings["horizon"], "is_packed": True, "patch_pair": patch_pair, "questions": questions}
+    rest: dict[str, Any] = {
+        "trained": settings["horizon"],
+        "is_packed": True,
+        "patch_pair": patch_pair,
+        "questions": questions,
+    }
     return Example(f"facts-{language}", about, source, settings, patch_pair[0], **rest)
 
 
