@@ -45,6 +45,15 @@ def test_it_stops_when_the_user_takes_over_and_hands_back_their_draft(leave):
     assert (lab.state.experiment, lab.state.workspace.drafts.corpus) == (own, "typed meanwhile")
 
 
+def test_a_keystroke_that_arrives_after_the_demonstration_has_ended_is_kept():
+    lab = tiny_lab()
+    welcome.begin(lab, "en")
+    typed_in = lab.state.work.current
+    welcome.end(lab, keep=False)
+    drafts.write_corpus(lab, typed_in, "typed meanwhile", as_a_whole=False)
+    assert lab.state.workspace.drafts.corpus == "typed meanwhile"
+
+
 def test_terms_are_whole_words_in_either_language():
     texts = {
         "Heads ahead: the held-out loss, in nats.": ["head", "heldOut", "loss", "nat"],

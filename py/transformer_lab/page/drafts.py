@@ -7,6 +7,7 @@ from ..commands import control, view
 from ..experiment.drafts import Drafts
 from ..experiment.workspace import Workspace
 from ..lab.lab import Lab
+from ..lab.state import DEMONSTRATION, OWN
 from .privacy import leaves
 from .stamps import stamp
 
@@ -48,14 +49,21 @@ def unsaved(lab: Lab) -> bool:
     return any(map(holds_more, lab.state.work.workspaces.values()))
 
 
+def _home(lab: Lab, workspace: str) -> str:
+    """The page names the workspace, because a keystroke may arrive just after another one was opened.
+
+    A demonstration is gone by then, and has handed its drafts back.
+    """
+    return OWN if workspace == DEMONSTRATION != lab.state.work.current else workspace
+
+
 def _kept(lab: Lab, workspace: str, drafts: Drafts) -> None:
-    """The page names the workspace, because a keystroke may arrive just after another one was opened."""
-    work = lab.state.work
-    lab.state.amend_work(workspaces={**work.workspaces, workspace: replace(work.workspaces[workspace], drafts=drafts)})
+    work, name = lab.state.work, _home(lab, workspace)
+    lab.state.amend_work(workspaces={**work.workspaces, name: replace(work.workspaces[name], drafts=drafts)})
 
 
 def _of(lab: Lab, workspace: str) -> Drafts:
-    return lab.state.work.workspaces[workspace].drafts
+    return lab.state.work.workspaces[_home(lab, workspace)].drafts
 
 
 @control
