@@ -71,7 +71,7 @@ const SPECIMENS = {
       labels: tokens(10),
       others: 900,
       settings: { temperature: 0.8, top_k: 40, top_p: 0.95 },
-      stages: times(4, () => ({ shares, kept: 1200 })),
+      distributions: times(4, () => ({ shares, kept: 1200 })),
     },
   ],
   map: [

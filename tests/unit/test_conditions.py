@@ -23,7 +23,7 @@ def figures(lab):
         "bars": (first.bars, first.bar_conditions),
         "lens": ((lens.shares, lens.query), lens.conditions),
         "importance": (importance.loss_changes, importance.conditions),
-        "sampling": (sampling.stages, sampling.conditions),
+        "sampling": (sampling.distributions, sampling.conditions),
     }
     return {name: (numbers, [each.en for each in said]) for name, (numbers, said) in everything.items()}
 

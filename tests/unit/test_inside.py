@@ -104,7 +104,7 @@ def test_zeroing_a_head_costs_what_cutting_it_out_of_the_weights_costs(monkeypat
 def test_sampling_goes_through_temperature_then_top_k_then_top_p(page):
     lab = page
     lab.state.amend(sampling=lab.state.sampling._replace(temperature=2, top_k=4, top_p=0.6))
-    raw, warmed, narrowed, final = ask(inside.sampling.sampling, page).stages
+    raw, warmed, narrowed, final = ask(inside.sampling.sampling, page).distributions
     shares = lab.probabilities()
     assert raw.shares[:10] == pytest.approx(sorted(shares.values(), reverse=True)[:10])
     roots = np.sqrt(sorted((share for symbol, share in shares.items() if symbol != "UNK"), reverse=True))

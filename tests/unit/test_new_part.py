@@ -44,7 +44,7 @@ import json
 from transformer_lab import Lab, Refusal
 from transformer_lab.model.cost import training_cost
 from transformer_lab.page import architecture, code, screen
-from transformer_lab.page.inside.network import network, stage
+from transformer_lab.page.inside.network import network, station
 
 lab = Lab()
 usual = training_cost(lab.config, 16)
@@ -61,7 +61,7 @@ print(json.dumps({
     "choices": [screen.constants(lab).recipe[slot]["choices"][-1] for slot in ("norm", "activation")],
     "form": [options[slot][-1].title.zh for slot in ("norm", "activation")],
     "tiles": [tile.title.en for tile in network(lab).tiles if tile.title],
-    "stations": repr([stage(lab, name, {"width": 0}) for name in ("ln1", "feed_forward")]),
+    "stations": repr([station(lab, name, {"width": 0}) for name in ("ln1", "feed_forward")]),
     "report": lab.export("report.txt").decode(),
     "sources": list(code.sources(lab)),
     "more": [new - old for new, old in zip(training_cost(lab.config, 16), usual)],

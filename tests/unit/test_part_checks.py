@@ -194,7 +194,7 @@ def test_every_view_and_the_file_cope_with_an_own_part(slot, code):
         ("inside.lens", {}),
         ("architecture.describe", {"settings": {}}),
     ]
-    views += [("inside.stage", {"name": tile["name"], "chosen": {}}) for tile in page.ask("inside.network")["tiles"]]
+    views += [("inside.station", {"name": tile["name"], "chosen": {}}) for tile in page.ask("inside.network")["tiles"]]
     views += [("inside.update", {"tensor": name, "entry": None}) for name in page.state.experiment.config.shapes]
     answers = [page.ask(name, **arguments) for name, arguments in views]
     assert [answer for answer in answers if isinstance(answer, str)] == []
@@ -237,7 +237,9 @@ def test_a_recording_that_differs_from_numpy_is_refused(lab):
 
 def test_inside_offers_every_part_of_the_network_for_editing():
     page = FakePage()
-    stations = [page.ask("inside.stage", name=tile["name"], chosen={}) for tile in page.ask("inside.network")["tiles"]]
+    stations = [
+        page.ask("inside.station", name=tile["name"], chosen={}) for tile in page.ask("inside.network")["tiles"]
+    ]
     assert {part["slot"] for station in stations for part in station["parts"]} == set(SLOTS) - {"optimizer"}
 
 

@@ -17,7 +17,7 @@ from transformer_lab.jobs import finish
 from transformer_lab.model.part import SLOTS
 from transformer_lab.own_parts.part import OwnPart
 from transformer_lab.page import inside
-from transformer_lab.page.inside.network import network, stage
+from transformer_lab.page.inside.network import network, station
 
 SHAPE = {"layers": 2, "width": 12, "heads": 3, "ff": 16, "context": 32, "batch": 4}
 PROMPT = "the cat sat on"
@@ -48,7 +48,7 @@ def names(lab):
 def assert_every_station_adds_up(lab, indices=(0, 99)):
     for name in names(lab):
         for index in indices:
-            found = stage(lab, name, dict.fromkeys(("width", "head", "position", "candidate"), index))
+            found = station(lab, name, dict.fromkeys(("width", "head", "position", "candidate"), index))
             output = found.strips[-1].values
             assert (found.name, found.component) == (name, min(index, len(output) - 1))
             assert evaluated(found.lines[-1].result) == pytest.approx(output[found.component], rel=1e-3)
@@ -109,7 +109,9 @@ def test_each_station_shows_the_chosen_character_layer_and_head():
     for tile, expected in zip(
         diagram.tiles, [*attending, h2, fed, middle + fed, final, softmax(logits)[:12]], strict=True
     ):
-        np.testing.assert_allclose(stage(lab, tile.name, {}).strips[-1].values, expected, atol=1e-5, err_msg=tile.name)
+        np.testing.assert_allclose(
+            station(lab, tile.name, {}).strips[-1].values, expected, atol=1e-5, err_msg=tile.name
+        )
         if tile.name != "logits":
             thumbnail = sum(tile.vectors) if tile.name == "embed" else tile.vectors[-1]
             np.testing.assert_allclose(thumbnail, expected, atol=1e-5, err_msg=tile.name)
@@ -127,7 +129,7 @@ def test_the_table_of_a_long_prompt_has_its_real_weights_though_the_picture_is_p
 
 def test_a_later_heads_formulas_name_its_own_column():
     lab = trained()
-    found = stage(lab, "qkv", {"head": 2})
+    found = station(lab, "qkv", {"head": 2})
     assert [line.formula[-6:] for line in found.lines] == ["_{n,7}"] * 3
     np.testing.assert_array_equal(found.strips[1].values, lab.weights["blocks.1.attn.query"][:, 6])
 
@@ -147,7 +149,7 @@ def test_every_excerpt_is_code_that_runs(settings):
         lab.train(1)
     finally:
         sys.settrace(tracer)
-    codes = [stage(lab, name, {}).code for name in names(lab)]
+    codes = [station(lab, name, {}).code for name in names(lab)]
     for code in [*codes, finish(inside.update.update(lab, "blocks.0.ff.up", None)).code]:
         for cut in code.split("\n\n"):
             heading, *lines = cut.splitlines()
@@ -204,7 +206,7 @@ def test_a_users_part_trains_passes_the_gradient_check_and_shows(codes):
     lab.train(5)
     assert lab.check_gradients().passed
     assert_every_station_adds_up(lab)
-    shown = [stage(lab, name, {}).code for name in names(lab)]
+    shown = [station(lab, name, {}).code for name in names(lab)]
     shown.append(finish(inside.update.update(lab, "unembed", None)).code)
     assert any(f"# <{parts[0].slot} mine" in code for code in shown)
     assert finish(inside.lens.lens(lab)).shares[-1][3] == pytest.approx(max(lab.probabilities().values()), abs=1e-5)

@@ -44,7 +44,7 @@ export interface Commands {
   "inside.patch_bars": { kind: "view"; args: { clean: string; corrupt: string; kind: "residual" | "heads"; row: number; column: number }; result: PatchBars };
   "inside.patch_maps": { kind: "view"; args: { clean?: string | null; corrupt?: string | null }; result: PatchMaps };
   "inside.sampling": { kind: "view"; args: Record<string, never>; result: SamplingFigure };
-  "inside.stage": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: OpenStation };
+  "inside.station": { kind: "view"; args: { name: string; chosen: Record<string, number> }; result: OpenStation };
   "inside.suggested_pair": { kind: "view"; args: Record<string, never>; result: [string, string] | null };
   "inside.update": { kind: "view"; args: { tensor: string; entry: Array<number> | null }; result: NextUpdate };
   "lab.ask": { kind: "change"; args: { question: string; base?: boolean }; result: string };
@@ -267,6 +267,11 @@ export interface Described {
   value: any;
   title: Words;
   purpose: Words;
+}
+
+export interface Distribution {
+  shares: Array<number>;
+  kept: number;
 }
 
 export interface DraftFacts {
@@ -793,13 +798,8 @@ export interface SamplingFigure {
   labels: Array<string>;
   others: number;
   settings: Sampling;
-  stages: Array<SamplingStage>;
+  distributions: Array<Distribution>;
   conditions: Array<Words>;
-}
-
-export interface SamplingStage {
-  shares: Array<number>;
-  kept: number;
 }
 
 export interface Score {

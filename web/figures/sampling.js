@@ -25,24 +25,24 @@ export const samplingHeight = (data) => HEAD + ROW * rowNames(data).length + 4;
 export const samplingStages = {
   draw(context, data, { width }, theme) {
     const { write, box, measure } = pen(context, theme);
-    const [names, headings, { stages }] = [rowNames(data), titles(data), data];
+    const [names, headings, { distributions }] = [rowNames(data), titles(data), data];
     const rows = {
       labels: names,
       pitch: ROW,
       colour: (/** @type {number} */ row) => (row < data.labels.length ? theme.ink : theme.muted),
     };
     const plot = frame(context, theme, { y: HEAD, width, height: samplingHeight(data) - HEAD }, { y: rows });
-    const column = plot.width / stages.length;
+    const column = plot.width / distributions.length;
     const roomy = column > 150;
     const span = column - (roomy ? 34 : 6);
-    const most = Math.max(...stages.flatMap(({ shares }) => shares));
+    const most = Math.max(...distributions.flatMap(({ shares }) => shares));
     const middle = (/** @type {number} */ row) => plot.y(row + 0.5);
-    stages.forEach(({ shares, kept }, stage) => {
-      const x = plot.left + stage * column;
-      const heading = stage === 1 && column < 110 ? `T = ${data.settings.temperature}` : headings[stage];
+    distributions.forEach(({ shares, kept }, which) => {
+      const x = plot.left + which * column;
+      const heading = which === 1 && column < 110 ? `T = ${data.settings.temperature}` : headings[which];
       write(heading, x, 11, { size: 13, bold: true, colour: theme.ink, room: span });
       write(t("inside.kept", { kept }), x, 30, { room: span });
-      if (stage && roomy) write("→", x - 17, HEAD + (names.length * ROW) / 2, { size: 15, align: "center" });
+      if (which && roomy) write("→", x - 17, HEAD + (names.length * ROW) / 2, { size: 15, align: "center" });
       for (const row of names.keys()) {
         const [share, y] = [shares[row], middle(row)];
         if (!share) {
@@ -61,23 +61,23 @@ export const samplingStages = {
       }
     });
     return {
-      count: names.length * stages.length,
-      columns: stages.length,
+      count: names.length * distributions.length,
+      columns: distributions.length,
       at(x, y) {
-        const [row, stage] = [slot(y, HEAD, ROW, names.length), slot(x, plot.left, column, stages.length)];
-        return row === undefined || stage === undefined ? undefined : row * stages.length + stage;
+        const [row, which] = [slot(y, HEAD, ROW, names.length), slot(x, plot.left, column, distributions.length)];
+        return row === undefined || which === undefined ? undefined : row * distributions.length + which;
       },
       describe(index) {
-        const [row, stage] = [Math.floor(index / stages.length), index % stages.length];
-        const share = stages[stage].shares[row];
-        const x = plot.left + stage * column + (share / most) * span;
-        return { text: `${headings[stage]} · ${names[row]}: ${share.toPrecision(5)}`, x, y: middle(row) };
+        const [row, which] = [Math.floor(index / distributions.length), index % distributions.length];
+        const share = distributions[which].shares[row];
+        const x = plot.left + which * column + (share / most) * span;
+        return { text: `${headings[which]} · ${names[row]}: ${share.toPrecision(5)}`, x, y: middle(row) };
       },
     };
   },
 
   table: (data) => [
     [t("character"), ...titles(data)],
-    ...rowNames(data).map((name, row) => [name, ...data.stages.map(({ shares }) => fixed(shares[row], 6))]),
+    ...rowNames(data).map((name, row) => [name, ...data.distributions.map(({ shares }) => fixed(shares[row], 6))]),
   ],
 };

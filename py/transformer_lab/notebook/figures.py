@@ -35,7 +35,7 @@ FIGURES: dict[str, Views] = {
     "training": {"texts.references": {}},
     "test": {"texts.scored": {}},
     "network": {"inside.network": {}},
-    "stage": {"inside.stage": {"name": "embed", "chosen": {}}},
+    "stage": {"inside.station": {"name": "embed", "chosen": {}}},
     "heads": {"inside.heads": {}},
     "importance": {"inside.importance": {}},
     "patching": {"inside.patch_maps": {"clean": None, "corrupt": None}},

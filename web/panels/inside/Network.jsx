@@ -32,7 +32,7 @@ export function Network() {
       </Fetched>
       {reading && (
         <Fetched
-          name="inside.stage"
+          name="inside.station"
           args={{ name: open.value, chosen: chosen.value }}
           deps={deps}
           needsPrompt

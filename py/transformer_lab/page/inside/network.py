@@ -102,7 +102,7 @@ def network(lab: Lab) -> NetworkDiagram:
     path, labels, config = TokenPath(predictor, controls, {}), predictor.vocabulary.labels, predictor.config
     tokens, query, logits = path.reading.tokens, path.reading.query, path.vector("logits")
     return NetworkDiagram(
-        tiles=[_tile(path, station) for station in route(path)],
+        tiles=[_tile(path, each) for each in route(path)],
         residual=config.residual,
         row=query // -(-len(tokens) // THUMBNAIL_CELLS),
         label=labels[tokens[query]],
@@ -116,7 +116,7 @@ def network(lab: Lab) -> NetworkDiagram:
 
 
 @view
-def stage(lab: Lab, name: str, chosen: dict[str, int]) -> OpenStation:
+def station(lab: Lab, name: str, chosen: dict[str, int]) -> OpenStation:
     """A model that has no station of that name shows its first."""
     predictor = lab.state.predictor()
     path, labels = TokenPath(predictor, lab.state.controls, chosen), predictor.vocabulary.labels

@@ -14,7 +14,7 @@ from ..conditions import Conditions, of_prompt
 CANDIDATES = 10
 
 
-class SamplingStage(NamedTuple):
+class Distribution(NamedTuple):
     shares: list[float]  # of the likeliest, and then of all the others together
     kept: int
 
@@ -24,7 +24,7 @@ class SamplingFigure(NamedTuple):
     labels: list[str]
     others: int
     settings: Sampling
-    stages: list[SamplingStage]
+    distributions: list[Distribution]  # raw, and then after temperature, top-k and top-p
     conditions: Conditions
 
 
@@ -42,8 +42,8 @@ def sampling(lab: Lab) -> SamplingFigure:
         labels=[labels[token] for token in shown],
         others=len(others),
         settings=state.sampling,
-        stages=[
-            SamplingStage([*shares[shown], shares[others].sum()], int(np.count_nonzero(shares)))
+        distributions=[
+            Distribution([*shares[shown], shares[others].sum()], int(np.count_nonzero(shares)))
             for shares in (raw, *sampling_stages(reading.logits, state.sampling, predictor.vocabulary.unwritten))
         ],
         conditions=of_prompt(state, reading),
