@@ -23,6 +23,11 @@ class Words(NamedTuple):
         return Words(self.say("en", **values), self.say("zh", **values))
 
     @staticmethod
+    def alike(text: str) -> "Words":
+        """A name or a number, which is the same in both."""
+        return Words(text, text)
+
+    @staticmethod
     def joined(parts: Iterable["Words"], between: str = "\n") -> "Words":
         listed = list(parts)
         return Words(between.join(part.en for part in listed), between.join(part.zh for part in listed))

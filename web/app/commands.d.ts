@@ -896,7 +896,6 @@ export interface SourceFacts {
   length: number;
   generated: boolean;
   settings: DataSettings;
-  fixed_settings: Record<string, any>;
   asked_with: string;
   task: Words | null;
   example: string;

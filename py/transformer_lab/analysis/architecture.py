@@ -77,7 +77,7 @@ class PlannedBranch(NamedTuple):
 
 def title(part: Part) -> Words:
     """This runs no code of a user's."""
-    return Words(part.name, part.name) if part.own_code is not None else Words(*part.declares("TITLE", [part.name] * 2))
+    return Words.alike(part.name) if part.own_code is not None else Words(*part.declares("TITLE", [part.name] * 2))
 
 
 def purpose(part: Part) -> Words:

@@ -25,10 +25,6 @@ class Question(NamedTuple):
     lesson: Words  # what to see in the answer
 
 
-def _same(text: str) -> Words:
-    return Words(text, text)
-
-
 def _shape(layers: int, width: int) -> Changes:
     return {"layers": layers, "width": width, "ff": 2 * width, **MUON}
 
@@ -73,9 +69,9 @@ QUESTIONS = {
     "optimizer": Question(
         Words("Adam, SGD or Muon?", "Adam、SGD 还是 Muon？"),
         {
-            _same("Adam"): {},
-            _same("SGD"): {"optimizer": "sgd", "learning_rate": 1.0},
-            _same("Muon"): {"optimizer": "muon"},
+            Words.alike("Adam"): {},
+            Words.alike("SGD"): {"optimizer": "sgd", "learning_rate": 1.0},
+            Words.alike("Muon"): {"optimizer": "muon"},
         },
         Words(
             "Each has a rate that suits it: SGD needs 200 times Adam's. Step for step, Muon is far ahead of both.",
@@ -85,9 +81,9 @@ QUESTIONS = {
     "family": Question(
         Words("2017, GPT-2 or Llama?", "2017、GPT-2 还是 Llama？"),
         {
-            _same("2017"): FAMILIES["2017"] | MUON,
-            _same("GPT-2"): FAMILIES["gpt2"] | MUON,
-            _same("Llama"): FAMILIES["llama"] | MUON | {"ff": 44},
+            Words.alike("2017"): FAMILIES["2017"] | MUON,
+            Words.alike("GPT-2"): FAMILIES["gpt2"] | MUON,
+            Words.alike("Llama"): FAMILIES["llama"] | MUON | {"ff": 44},
         },
         Words(
             "At about the same size, and all trained with Muon, Llama's parts learn fastest here.",

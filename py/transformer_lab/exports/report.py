@@ -118,9 +118,8 @@ class _Writer:
                 yield self.say(words.PART, title=architecture.title(part), purpose=constants)
         if architecture.sees_its_answers(experiment.config):
             yield self.say(words.SEES_ANSWERS)
-        *earlier, present = experiment.stages
-        for number, stage in enumerate([*earlier, present._replace(scores=history.scores_with(experiment.score))], 1):
-            if earlier:
+        for number, stage in enumerate(experiment.scored_stages, 1):
+            if history.earlier:
                 yield "\n" + self.say(
                     words.FINE_TUNING if number > 1 else words.PRETRAINING, stage=number, mix=stage.mix
                 )

@@ -15,7 +15,7 @@ from ..experiment.experiment import Experiment
 from ..experiment.kept import KeptRun, Result, RunRow, Runs
 from ..experiment.sweep import Sweep
 from ..experiment.timeline import Timeline
-from ..jobs import Job, Stop
+from ..jobs import Job, Stop, finish
 from ..limits import MAX_RUN_NAME
 from ..training.engine import Engine
 from ..training.stepping import Task, side_by_side
@@ -94,15 +94,21 @@ def runs_so_far(state: LabState) -> list[KeptRun]:
 
 def train_alone(sweep: Sweep, number: int) -> tuple[Experiment, bool]:
     """One run, and whether it diverged. For another process to do."""
-    experiment, diverged = sweep.experiment(number), False
+    experiment = sweep.experiment(number)
     run = TrainingRun(experiment, Timeline(), Engine(), sweep.steps - experiment.state.step)
-    try:
-        for _ in run.work():
-            pass
-    except Refusal as refusal:
-        if not (diverged := refusal.code in keeping.DIVERGENCE):
-            raise
+    diverged = finish(_diverges(run))
     return run.trained(experiment) or experiment, diverged
+
+
+def _diverges(run: TrainingRun) -> Job[bool]:
+    """Does the run. In a sweep, divergence is a result and no refusal."""
+    try:
+        yield from run.work()
+    except Refusal as refusal:
+        if refusal.code in keeping.DIVERGENCE:
+            return True
+        raise
+    return False
 
 
 def finish_run(state: LabState, number: int, experiment: Experiment, diverged: bool) -> None:
@@ -148,16 +154,13 @@ class _Sweeper:
 
     def _train(self, number: int, experiment: Experiment, lane: Engine) -> Job[None]:
         run = TrainingRun(experiment, Timeline(), lane, self._sweep.steps - experiment.state.step)
-        self._training[number], diverged, ended = (experiment, run), False, False
+        self._training[number], ended = (experiment, run), False
         try:
-            yield from run.work()
+            diverged = yield from _diverges(run)
             ended = True
-        except Refusal as refusal:
-            if not (diverged := refusal.code in keeping.DIVERGENCE):
-                raise
         finally:  # before its lane, which holds the weights, goes to another run
             del self._training[number]
-            if ended or diverged or run.remaining:  # with no step left, it could not go on to take its last score
+            if ended or run.remaining:  # with no step left, it could not go on to take its last score
                 self._look({number: (experiment, run)})
         self._steps[number] = self._sweep.steps
         finish_run(self._state, number, latest(self._state).experiment(number), diverged)

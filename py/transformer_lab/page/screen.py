@@ -55,7 +55,6 @@ class SourceFacts(NamedTuple):
     length: int  # of the corpus; 0 if it has none
     generated: bool
     settings: DataSettings
-    fixed_settings: dict[str, Any]
     asked_with: str  # "prompt", "examples", "question" or "problem"
     task: Words | None
     example: str
@@ -197,7 +196,6 @@ def _source(experiment: Experiment) -> SourceFacts:
         length=len(source.corpus or ""),
         generated=source.generated,
         settings=source.settings,
-        fixed_settings=source.fixed_settings,
         asked_with=source.asked_with,
         task=source.task,
         example=source.sample_prompt,
