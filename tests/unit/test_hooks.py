@@ -44,6 +44,7 @@ def test_a_hook_may_edit_in_place_and_then_equals_the_switch(lab):
         ({"blocks.2.resid_mid": abs}, "unknown_hook"),
         ({"logits": lambda x: x[0]}, "bad_hook_result"),
         ({"logits": lambda _: "text"}, "bad_hook_result"),
+        ({"logits": lambda x: x * np.nan}, "bad_hook_result"),
         ({"logits": 3}, "bad_hooks"),
         ([abs], "bad_hooks"),
         ([], "bad_hooks"),

@@ -35,6 +35,13 @@ def test_parts_outlive_a_rebuild_an_example_and_undo():
         assert codes(lab) == {"mine": GELU}
 
 
+def test_a_files_name_is_not_taken_for_its_code(tmp_path):
+    (file := tmp_path / "mine.py").write_text(GELU, encoding="utf-8")
+    for name in (file, str(file)):
+        with pytest.raises(Refusal, match="its contents are needed"):
+            Lab().add_part("activation", "mine", name)
+
+
 def test_a_model_keeps_the_code_that_it_was_built_with():
     lab = built_with(GELU)
     before = lab.probabilities()

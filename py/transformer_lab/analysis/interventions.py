@@ -88,6 +88,8 @@ def with_hooks(hooks: Hooks, first: Hook) -> Hook:
         if replaced.shape != given.shape or replaced.dtype.kind not in "biuf":
             found = f"{replaced.dtype} {replaced.shape}"
             raise Refusal("bad_hook_result", name=name, shape=str(given.shape), found=found)
+        if np.isnan(replaced).any():  # or the weights would be blamed
+            raise Refusal("bad_hook_result", name=name, shape=str(given.shape), found="nan")
         return replaced.astype(x.dtype).reshape(x.shape)
 
     return hook

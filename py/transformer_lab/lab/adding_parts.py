@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..data.text import refuse_file_name
 from ..errors import Refusal
 from ..experiment.saved import Saved
 from ..own_parts.collection import Parts, joined, merged, own_part
@@ -21,6 +22,7 @@ def add(state: LabState, slot: str, name: str, code: str) -> tuple[str, Words | 
     """The engine and the reason. A part of the same name is replaced."""
     from ..own_parts.checking import check
 
+    refuse_file_name(code)
     part = own_part(slot, name, code)
     parts = joined(state.work.parts, [part])
     PAUSED.discard(part)
