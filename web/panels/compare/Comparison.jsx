@@ -121,7 +121,7 @@ function Finding({ data: { sweep, lesson, verdict, groups } }) {
           </p>
         )}
         {!sweeping.value && <p class="verdict">{inARow(verdict.map(say))}</p>}
-        {!sweeping.value && !stopped && !verdict.length && groups.length === 1 && (
+        {!sweeping.value && !stopped && !verdict.length && groups.length === 1 && groups[0].runs.length === 1 && (
           <p class="note">{t("compare.hint")}</p>
         )}
       </div>
