@@ -1,12 +1,13 @@
 """The user's parts as a collection: in memory, and in a file. Nothing here runs their code."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from ..errors import Refusal
+from ..leaves import leaves
 from ..limits import MAX_OWN_PARTS, MAX_PART_CODE, MAX_PART_NAME
 from ..model.part import SLOTS, Part, choices
 from ..rules import Choice, ListOf, Name, Record, Text, anything, quoted
@@ -62,13 +63,8 @@ def joined(parts: Iterable[Part], more: Iterable[Part]) -> Parts:
 
 def code_in(value: Any) -> Iterator[Code]:
     """Of every part among a file's fields, however deep it lies."""
-    if isinstance(value, OwnPart):
-        yield Code(f"{value.slot} {value.name}", value.own_code)
-    elif isinstance(value, Mapping | tuple | list):
-        for each in value.values() if isinstance(value, Mapping) else value:
-            yield from code_in(each)
-    elif hasattr(value, "__dataclass_fields__"):
-        yield from code_in([getattr(value, name) for name in value.__dataclass_fields__])
+    parts = (leaf for leaf in leaves(value, OwnPart) if isinstance(leaf, OwnPart))
+    return (Code(f"{part.slot} {part.name}", part.own_code) for part in parts)
 
 
 def merged(mine: Parts, theirs: Parts, recipe: Recipe) -> tuple[Parts, Recipe]:

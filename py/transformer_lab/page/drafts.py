@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..commands import control, view
+from ..data.source import Source
 from ..experiment.drafts import Drafts
 from ..experiment.workspace import Workspace
 from ..lab.lab import Lab
 from ..lab.state import DEMONSTRATION, OWN
-from .privacy import leaves
+from ..leaves import leaves
 from .stamps import stamp
 
 
@@ -41,7 +42,7 @@ def unsaved(lab: Lab) -> bool:
         drafts = workspace.drafts
         texts = {text for text in drafts.texts.values() if text.strip()}
         if texts:  # a test text that was scored, or code that was applied, is in the file
-            texts -= {leaf for leaf in leaves(workspace.saved(lab.state.worksheet)) if isinstance(leaf, str)}
+            texts -= {leaf for leaf in leaves(workspace.saved(lab.state.worksheet), Source) if isinstance(leaf, str)}
         applied = workspace.experiment.recipe.settings
         unapplied = any(applied.get(name) != value for name, value in drafts.settings.items())
         return bool(drafts.corpus or unapplied or texts)

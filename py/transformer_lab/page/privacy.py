@@ -1,7 +1,7 @@
 """What may be stashed without asking: only what is known to be the lab's own. Whatever is not known is the user's."""
 
-from collections.abc import Container, Iterator, Mapping
-from dataclasses import fields, is_dataclass, replace
+from collections.abc import Container, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -12,6 +12,7 @@ from ..data.source import Source
 from ..examples.catalogue import EXAMPLES, example_of
 from ..experiment.kept import KeptRun
 from ..experiment.saved import Saved
+from ..leaves import leaves
 
 NUMBERS = int | float | np.number | np.bool_ | np.ndarray | None
 
@@ -61,20 +62,7 @@ def is_public(value: object, words: Container[str]) -> bool:
             return example_of(leaf) is not None
         return leaf in words if isinstance(leaf, str) else isinstance(leaf, NUMBERS)
 
-    return all(map(is_known, leaves(value)))
-
-
-def leaves(value: object) -> Iterator[object]:
-    """All that a record holds, however deep."""
-    if isinstance(value, Mapping):
-        value = tuple(value.items())
-    elif is_dataclass(value) and not isinstance(value, Source):
-        value = tuple(getattr(value, each.name) for each in fields(value))
-    if isinstance(value, tuple | list):
-        for each in value:
-            yield from leaves(each)
-    else:
-        yield value
+    return all(map(is_known, leaves(value, Source)))
 
 
 def _public_fields(values: Mapping[str, object], words: Container[str], *never: str) -> dict[str, Any]:
