@@ -63,11 +63,14 @@ def test_undo_gives_a_rebuilds_draft_back_and_redo_reaches_every_text():
     lab.undo()
     assert lab.state.workspace.drafts == Drafts(texts[1], settings={"width": 16})
     lab.undo()
-    assert lab.state.workspace.drafts[:2] == (texts[1], texts[:1])
+    assert lab.state.workspace.drafts[:2] == (texts[0], texts[1:])
     for text in texts:
         lab.redo()
-        assert lab.corpus == text
-    assert lab.state.workspace.drafts.corpus is None
+        assert (lab.corpus, lab.state.workspace.drafts.corpus) == (text, None)
+    lab.state.amend(drafts=Drafts("typed since"))
+    for move in (lab.undo, lab.undo, lab.redo):
+        move()
+        assert lab.state.workspace.drafts.corpus == "typed since"
 
 
 def test_undo_leaves_the_controls_where_they_are():

@@ -49,6 +49,7 @@ class Workspace:
     scrubbed: Snapshot | None = None  # held here, because a run may thin it out of the timeline
     unfinished: int = 0  # steps left of a run that was stopped
     drafts: Drafts = field(default_factory=Drafts)
+    handed_back: str | None = None  # the corpus draft that Undo or Redo last put in the box
     parts: Parts = ()  # only the user's own workspace has any, and every workspace can use those
     runs: Runs = ()  # likewise
     past: tuple[Entry, ...] = ()
@@ -97,16 +98,22 @@ class Workspace:
             controls, sampling = self.controls, self.sampling
         if entry.name in KEEP_THE_WEIGHTS:  # and so what those weights have produced since
             experiment = replace(experiment, generated=present.generated, evaluation=present.evaluation)
+        # An earlier text takes the place of one that is only there from the last Undo, but never of one typed since.
+        wanted, left = (each.corpus for each in moment.drafts)
+        gives_way = wanted not in (None, left) and bool(self.handed_back) and self.drafts.corpus == self.handed_back
+        start = replace(self, drafts=self.drafts.with_corpus(left)) if gives_way else self
+        drafts = start.drafts.reverted(*moment.drafts)
         workspace = self.moved_to(
             experiment,
             timeline=moment.timeline,
             unfinished=moment.unfinished,
             controls=controls,
             sampling=sampling,
-            drafts=self.drafts.reverted(*moment.drafts),
+            drafts=drafts,
+            handed_back=self.handed_back if drafts.corpus == self.drafts.corpus else drafts.corpus,
         )
         restored = worksheet.reverted(*moment.worksheets) if moment.worksheets else worksheet
-        return workspace, restored, self._entry(entry.name, workspace, moment.worksheets and (worksheet, restored))
+        return workspace, restored, start._entry(entry.name, workspace, moment.worksheets and (worksheet, restored))
 
     def _entry(self, name: str, after: "Workspace", worksheets: tuple[Worksheet, Worksheet] | None) -> Entry:
         same = self.drafts._replace(set_aside=()) == after.drafts._replace(set_aside=())
