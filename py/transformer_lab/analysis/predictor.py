@@ -7,11 +7,12 @@ import numpy as np
 from ..errors import Refusal
 from ..experiment.experiment import Experiment
 from ..model.config import Array, ModelConfig, Tensors
-from ..model.hooks import no_hook, recording_into
+from ..model.hooks import recording_into
 from ..model.loss import Batch, cross_entropy
 from ..model.network import Network
 from ..training.engine import Engine
 from .interventions import NONE, Hooks, Interventions, WhatIf, check_hooks_were_called, one_window, with_hooks
+from .last_token import LastToken
 
 __all__ = ["NONE", "Interventions", "Predictor", "finite"]
 
@@ -33,12 +34,8 @@ def _activations(config: ModelConfig, weights: Array, tokens: Array, what_if: Wh
     return activations
 
 
-def _logits_at(config: ModelConfig, weights: Array, tokens: Array, index: Array) -> Array:
-    def hide_padding(name: str, x: Array) -> Array:
-        return np.where(_positions(tokens) <= index, x, -np.inf) if name == "mask" else x
-
-    network = Network(config, weights, no_hook if config.causal else hide_padding)
-    return network.unembed(network.stream(tokens, _positions(tokens))[0][index])
+def _logits_at(config: ModelConfig, weights: Array, tokens: Array, index: Array, narrow: bool) -> Array:
+    return LastToken(config, weights, index, narrow).logits(tokens, _positions(tokens))
 
 
 def _losses(
@@ -86,7 +83,9 @@ class Predictor:
 
     def next_logits(self, tokens: Array) -> Array:
         padded, last = self._padded(tokens, self.engine), np.array([len(tokens) - 1], np.int32)
-        return finite(self.engine.prepare(_logits_at, self.config)(self.weights, padded, last)[0])
+        # The fast engine sums a row alike whether it stands alone or among others. NumPy's BLAS does not.
+        narrow = self.engine.name_for(self.config) == "simd"
+        return finite(self.engine.prepare(_logits_at, self.config)(self.weights, padded, last, narrow)[0])
 
     def losses(self, batches: list[Batch], what_if: WhatIf) -> Iterator[tuple[int, tuple[Array, Array | None]] | None]:
         """Each batch's loss at every position and, if answers are counted, its top guess. See `Engine.spread`."""
