@@ -45,7 +45,9 @@ def build_page() -> bytes:
     template = Template((ROOT / "web" / "shell.html").read_text("utf-8"))
     shell = template.substitute(digest=sources, guard=inline(bundles["guard"]))
     parts = [
-        *(payload(name, (runtime / f"{name}.txt").read_text()) for name in ("wasm", "glue", "library")),
+        *(payload(name, (runtime / f"{name}.txt").read_text()) for name in ("wasm", "glue")),
+        f'<script data-part="launcher">{inline(bundles["launcher"])}</script>',
+        *(payload(name, (runtime / f"{name}.txt").read_text()) for name in ("library", "extras")),
         payload("package", encode(package)),
         *(payload(f"model {file.stem}", encode(file.read_bytes())) for file in files_under(MODELS)),
         payload("editor", encode(bundles["editor"].encode())),

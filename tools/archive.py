@@ -3,6 +3,7 @@
 One line of JSON, {path: size}, then the contents end to end. web/runtime/archive.js reads it.
 """
 
+import io
 import json
 from collections.abc import Mapping
 
@@ -15,3 +16,8 @@ def pack(files: Mapping[str, bytes]) -> bytes:
     paths = sorted(files, key=lambda path: (path.rpartition(".")[2], path))
     index = json.dumps({path: len(files[path]) for path in paths}, separators=(",", ":"))
     return b"".join([index.encode(), b"\n", *(files[path] for path in paths)])
+
+
+def unpack(archive: bytes) -> dict[str, bytes]:
+    stream = io.BytesIO(archive)
+    return {path: stream.read(size) for path, size in json.loads(stream.readline()).items()}

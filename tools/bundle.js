@@ -78,10 +78,13 @@ async function page() {
     },
     define: { ...SHARED.define, PYODIDE_LOCK: JSON.stringify({ info, packages: {} }) },
   });
+  const launcher = await bundle("web/runtime/launcher.js", {
+    globalName: "launcher",
+    define: { ...SHARED.define, WORKER_URL: JSON.stringify(`data:text/javascript;base64,${btoa(worker.js)}`) },
+  });
   const app = await bundle("web/main.jsx", {
     ...PREACT,
     loader: { ".woff2": "dataurl", ".svg": "dataurl", ".py": "text" },
-    define: { ...SHARED.define, WORKER_URL: JSON.stringify(`data:text/javascript;base64,${btoa(worker.js)}`) },
   });
   const editor = await bundle("web/editor/main.js", { globalName: "editor" });
   // The guard tells old browsers that they are too old, so even Internet Explorer 11 must be able to read it.
@@ -100,6 +103,7 @@ async function page() {
     style: app.css,
     editor: editor.js,
     guard: guard.js,
+    launcher: launcher.js,
     notebook,
     packages: [...packages].sort(),
   });

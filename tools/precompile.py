@@ -19,6 +19,7 @@ from tools.sources import PACKAGE, ROOT, package_files
 
 # Imported from inside the libraries, where no scan of our own source finds them.
 INDIRECT_IMPORTS = [
+    "encodings.utf_32_le",
     "html",  # PyScript
     "importlib.readers",  # importlib.resources.files
     "importlib.resources._adapters",
@@ -109,8 +110,9 @@ def library(request: str) -> bytes:
             else:
                 files[path] = stripped(content)
 
-    for file in (ROOT / "node_modules/@pyscript/core/src/stdlib/pyscript").glob("*.py"):
-        path = f"{SITE_PACKAGES}/pyscript/{file.name}"
+    pyscript = (ROOT / "node_modules/@pyscript/core/src/stdlib/pyscript").glob("*.py")
+    added = {f"{SITE_PACKAGES}/pyscript/{file.name}": file for file in pyscript}
+    for path, file in (added | {f"{STANDARD_LIBRARY}/sitecustomize.py": ROOT / "tools/sitecustomize.py"}).items():
         files[f"{path}c"] = bytecode(file.read_bytes(), path, optimize=2)
     return pack(files)
 

@@ -3,11 +3,13 @@
 import ast
 import hashlib
 import json
+import re
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from tools.archive import pack, unpack
 from tools.node import CACHE, MODULES, pip, run_script
 from tools.payload import encode
 from tools.sources import ROOT, digest, package_files
@@ -25,7 +27,11 @@ RECIPE = [
     "tools/payload.py",
     "tools/precompile.py",
     "tools/runtime.py",
+    "tools/sitecustomize.py",
 ]
+# The part of the library that Python starts without: what was not worth compiling, NumPy's large side packages, and
+# what asyncio and shutil import only if it is there.
+EXTRAS = re.compile(r"\.py$|/numpy/(fft|linalg|ma|random)/(?!__init__)|/python3\.14/(ssl|bz2|lzma|compression/zstd)\b")
 
 
 def cached(name: str, fill: Callable[[Path], None]) -> Path:
@@ -83,7 +89,10 @@ def runtime_folder() -> Path:
         library = run_script("in_pyodide.js", "library", request)
         (folder / "library").write_bytes(library)
         (folder / "empty").touch()
-        (folder / "library.txt").write_text(encode(library))
+        files = unpack(library)
+        extras = {path: files.pop(path) for path in filter(EXTRAS.search, list(files))}
+        (folder / "library.txt").write_text(encode(pack(files)))
+        (folder / "extras.txt").write_text(encode(pack(extras)))
         (folder / "wasm.txt").write_text(encode((MODULES / "pyodide/pyodide.asm.wasm").read_bytes()))
         (folder / "glue.txt").write_text(encode(run_script("bundle.js", "glue")))
 

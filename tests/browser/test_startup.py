@@ -250,3 +250,9 @@ def test_a_copy_is_the_pristine_page_plus_its_handout(open_lab, probe, probe_fil
         page = open_lab(copy)
         assert bytes(page.evaluate("[...lab.readHandout()]")) == handout
         assert run(page, "reply = ['works']") == "works"
+
+
+def test_python_starts_without_the_extras_and_has_them_by_its_first_call(probe):
+    unneeded = ["bz2", "csv", "lzma", "numpy.linalg._complete", "numpy.ma", "numpy.random", "pyscript", "ssl"]
+    assert run(probe, f"import sys; reply = [' '.join(sys.modules.keys() & {unneeded})]") == ""
+    assert run(probe, f"import gc, {', '.join(unneeded)}; reply = [str(gc.isenabled())]") == "True"

@@ -1,5 +1,7 @@
 // What tools/bundle.js provides.
 declare const WORKER_URL: string;
+/** What the script before the app's has defined. */
+declare const launcher: typeof import("./launcher.js");
 declare const PYODIDE_LOCK: import("pyodide").Lockfile;
 declare module "*.css";
 declare module "*.py" {

@@ -2,13 +2,14 @@
 import { PyWorker } from "@pyscript/core";
 import { inflate, modelPayloads, payload } from "./payload.js";
 import { watchPulse } from "./pulse.js";
-import { spawnWorker } from "./pyscript/xworker.js";
+import { unclaimed } from "./pyscript/xworker.js";
 import script from "./worker/serve.py";
 
 const START_LIMIT_MS = 120_000;
 /** Each hears what users' code prints or shows, while it is still running. @type {Set<(json: string, bytes: Uint8Array) => void>} */
 export const listeners = new Set();
 const scriptURL = URL.createObjectURL(new Blob([script]));
+const opened = (/** @type {string} */ name) => inflate(payload(name)).arrayBuffer();
 
 /**
  * @typedef {[string, ...Uint8Array[]]} Reply
@@ -26,12 +27,8 @@ const scriptURL = URL.createObjectURL(new Blob([script]));
  */
 export function startPython({ onProgress, onDeath, patience = START_LIMIT_MS } = {}) {
   return new Promise((resolveStart, rejectStart) => {
-    const { port1: port, port2: workerPort } = new MessageChannel();
-    const worker = spawnWorker();
-    worker.postMessage(
-      { lab: { wasm: payload("wasm"), glue: payload("glue"), pulseFirst: patience < START_LIMIT_MS } },
-      [workerPort],
-    );
+    const { worker, port, failure } = launcher.nextWorker(patience < START_LIMIT_MS);
+    unclaimed.push(worker);
 
     /** Python answers in order, so the oldest call owns each answer.
      * @type {{resolve: (reply: Reply) => void, reject: (error: Error) => void}[]} */
@@ -82,17 +79,19 @@ export function startPython({ onProgress, onDeath, patience = START_LIMIT_MS } =
         stopWatching = watchPulse(ports[0], () => die(new Error("Python's worker was ended from outside.")));
       }
     };
-    worker.addEventListener("error", (event) => die(new Error(event.message || "Python's worker did not load.")));
+    failure.then((message) => die(new Error(message || "Python's worker did not load.")));
 
     // The worker opens the WebAssembly while this thread opens the files. Not before the worker's first word, since
     // a busy page holds up a worker's start.
     async function sendArchives() {
-      const archives = await Promise.all(["library", "package"].map((name) => inflate(payload(name)).arrayBuffer()));
-      port.postMessage({ archives, models: modelPayloads() }, archives);
+      await new Promise((resume) => port.addEventListener("message", resume, { once: true }));
+      const archives = await Promise.all(["library", "package"].map(opened));
+      port.postMessage({ archives }, archives);
+      const extras = await opened("extras"); // while Python starts, which needs none of them
+      port.postMessage({ extras, models: modelPayloads() }, [extras]);
     }
-    port.addEventListener("message", () => sendArchives().catch(die), { once: true });
 
-    PyWorker(scriptURL, { config: { sync_main_only: true } }).then(() => {
+    Promise.all([sendArchives(), PyWorker(scriptURL, { config: { sync_main_only: true } })]).then(() => {
       clearTimeout(startLimit);
       started = true;
       onProgress?.(1);

@@ -3,6 +3,7 @@
 import base64
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -26,13 +27,13 @@ class ArrayOf:
     def __call__(self, value: Any, name: Name) -> Array:
         sizes = ListOf(whole(0, 2**31), self.axes or MOST_AXES, self.axes or 0)
         shape, encoded = Record({"shape": sizes, "float32": anything})(value, name).values()
-        wrong = Refusal("array", field=name, shape=list(shape))
+        wrong = partial(Refusal, "array", field=name, shape=list(shape))
         if not isinstance(encoded, str) or len(encoded) != 4 * -(-4 * math.prod(shape) // 3):
-            raise wrong
+            raise wrong()
         try:
             array = np.frombuffer(base64.b64decode(encoded, validate=True), "<f4").reshape(shape)
         except ValueError:
-            raise wrong from None
+            raise wrong() from None
         if array.size and not (array.min() >= self.low and array.max() <= FLOAT32_MAX):  # NaN fails both
             raise Refusal("array_range", field=name)
         return array

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..analysis.predictor import Predictor
 from ..errors import Refusal
@@ -14,13 +14,15 @@ from ..experiment.sweep import Sweep
 from ..experiment.worksheet import Worksheet
 from ..experiment.workspace import Workspace
 from ..jobs import Job, Stop
-from ..lessons.lesson import LessonFile
 from ..own_parts.collection import Parts, by_name
 from ..training.engine import Engine
 from .editing import EditableWeights, WeightEditor, with_edit_recorded
-from .lesson_progress import LessonProgress
 from .patches import PatchWatch
 from .run import TrainingRun, TrainResult
+
+if TYPE_CHECKING:
+    from ..lessons.lesson import LessonFile
+    from .lesson_progress import LessonProgress
 
 OWN = "(own)"  # the name of the user's own workspace; a lesson's has the lesson's id
 DEMONSTRATION = "(demonstration)"  # stands in for the user's own, with another experiment, until it is left
@@ -34,8 +36,8 @@ class Work:
     current: str = OWN
     worksheet: Worksheet = field(default_factory=Worksheet)
     worksheet_on_file: Worksheet = field(default_factory=Worksheet)  # as last saved or opened
-    lesson_files: Mapping[str, LessonFile] = field(default_factory=dict)  # teachers' lessons, by id
-    lesson_progress: Mapping[str, LessonProgress] = field(default_factory=dict)
+    lesson_files: Mapping[str, "LessonFile"] = field(default_factory=dict)  # teachers' lessons, by id
+    lesson_progress: Mapping[str, "LessonProgress"] = field(default_factory=dict)
     cores: int | None = None  # the most to use. It belongs to the computer, so no file holds it.
     sweep: Sweep | None = None  # the latest
     deleted_runs: tuple[Runs, ...] = ()  # the latest deletion last

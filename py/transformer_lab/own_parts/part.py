@@ -14,7 +14,6 @@ import numpy as np
 from ..errors import Refusal
 from ..model import noise
 from ..model.part import Part
-from ..simd.source import execute
 from .contract import COPIED, RESULTS, TARGETS, signatures
 
 PAUSED: set[Part] = set()  # those that Python had to be stopped in, and that must not hang it again
@@ -59,6 +58,8 @@ class OwnPart(Part):
 
 @lru_cache(64)  # Undo and a restart make new objects for the same code
 def _load(part: OwnPart) -> SimpleNamespace:
+    from ..simd.source import execute  # which brings the whole recorder
+
     defined: dict[str, Any] = {"__name__": part.name, "np": np, "noise": noise}
     linecache.cache[part.filename] = (0, None, part.own_code.splitlines(keepends=True), part.filename)
     try:

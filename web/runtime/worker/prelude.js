@@ -1,6 +1,7 @@
 // Hands PyScript the embedded Pyodide.
 import interpreter from "polyscript-pyodide";
 import { version } from "pyodide";
+import { unpack } from "../archive.js";
 import { decode, inflate } from "../payload.js";
 import { startPulse } from "../pulse.js";
 import { helpers } from "./helpers.js";
@@ -8,16 +9,27 @@ import { capMemory } from "./memory.js";
 import { loadEmbeddedPyodide } from "./pyodide.js";
 import { serve } from "./serve.js";
 
+/** @param {MessagePort} port @param {string} field @returns {Promise<any>} */
+const messageWith = (port, field) =>
+  new Promise((resolve) => {
+    port.addEventListener("message", function hear({ data }) {
+      if (!(field in data)) return;
+      port.removeEventListener("message", hear);
+      resolve(data);
+    });
+  });
+
 /** @param {MessagePort} port @param {{wasm: string, glue: string, pulseFirst: boolean}} payloads */
 async function start(port, payloads) {
   port.postMessage({ progress: 0.25 });
   capMemory(() => port.postMessage({ fatal: "Python's memory is full.", reason: "memory" }));
   const pulse = startPulse().then((pulsePort) => port.postMessage({}, [pulsePort]));
   if (payloads.pulseFirst) await pulse; // a busy worker may hold up the start of its own workers
-  /** @type {Promise<{archives: ArrayBuffer[], models: Record<string, string>}>} */
-  const files = new Promise((resolve) => {
-    port.onmessage = ({ data }) => resolve(data);
-  });
+  /** @type {Promise<{archives: ArrayBuffer[]}>} */
+  const files = messageWith(port, "archives");
+  /** @type {Promise<{extras: ArrayBuffer, models: Record<string, string>}>} */
+  const later = messageWith(port, "extras");
+  port.start();
   const pyodide = await loadEmbeddedPyodide({
     wasm: WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm")),
     glue: inflate(payloads.glue).text(),
@@ -29,7 +41,8 @@ async function start(port, payloads) {
   if (!/Chrome\/|Firefox\//.test(navigator.userAgent)) pyodide.setInterruptBuffer(new Int32Array(1));
   /** @param {string} announced @param {Uint8Array} bytes */
   const announce = (announced, bytes) => port.postMessage({ announced, bytes });
-  const { models } = await files;
+  const { extras, models } = await later;
+  unpack(pyodide.FS, new Uint8Array(extras));
   const model = (/** @type {string} */ name) => decode(models[name]);
   pyodide.registerJsModule("_page", { serve: serve.bind(null, port), announce, model });
   Object.assign(globalThis, { helpers });

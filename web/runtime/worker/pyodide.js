@@ -7,6 +7,7 @@ import { unpack } from "../archive.js";
  * @returns {Promise<import("pyodide").PyodideAPI>}
  */
 export async function loadEmbeddedPyodide({ wasm, glue, archives }) {
+  wasm.catch(() => {}); // it may fail before anything waits for it, and is reported below
   // Pyodide fetches its WebAssembly and its standard library. Both get there another way, below.
   globalThis.fetch = async () => new Response();
   const createPyodideModule = Function(`${await glue}; return glue.default`)();
