@@ -24,4 +24,4 @@ print(len(recipes))
 
 def test_one_token_alone_gets_the_bits_that_it_gets_among_all(open_lab):
     result = lab(open_lab(), "run", COMPARE)
-    assert (result["output"].strip(), result["error"]) == ("9", None)
+    assert (result["output"].strip(), result["error"]) == ("9", "")
