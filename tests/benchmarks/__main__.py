@@ -8,7 +8,18 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from check import ROOT, system_chromium
-from tests.benchmarks import features, learning, native, own_parts, pipeline, recipes, responsiveness, steps, sweeps
+from tests.benchmarks import (
+    course,
+    features,
+    learning,
+    native,
+    own_parts,
+    pipeline,
+    recipes,
+    responsiveness,
+    steps,
+    sweeps,
+)
 from tests.benchmarks.harness import FIELDS, Harness
 
 SECTIONS = {
@@ -30,6 +41,7 @@ SECTIONS = {
     "grok": recipes.grok,
     "facts": recipes.facts,
     "storytellers": recipes.storytellers,
+    "course": course.verdicts,
     "native": lambda _: native.measure(),
 }
 

@@ -208,3 +208,31 @@ def test_a_lesson_is_accessible_and_fits_a_phone(open_lab, locale, scheme):
     assert 0 < texts["y"] - verdict["y"] - verdict["height"] < 40
     page.locator(".lesson-text header button").click()
     check("#worksheet")
+
+
+def test_a_lesson_sweeps_fine_tunes_and_draws_every_figure(open_lab):
+    page = open_lab(init_script=NOTE_LETTERING)
+    variants = [{"id": f"v{width}", "name": f"Width {width}", "settings": {"width": width}} for width in (8, 16, 24)]
+    first = EXAMPLE["steps"][0] | {"train_to": 5}
+    doing = [
+        {"sweep": {"variants": variants, "seeds": 2, "steps": 5}, "figures": ["compare", "ranking", "diagram"]},
+        {
+            "fine_tune": {"pairs": [{"question": "she", "answer": "sells"}]},
+            "ask": ["she"],
+            "figures": ["answers", "chat", "template"],
+        },
+        {
+            "rebuild": {"settings": {"layers": 0}},
+            "patch": {"clean": "she", "corrupt": "sea"},
+            "figures": ["patching", "merges", "embeddings", "lens"],
+        },
+    ]
+    open_file(page, steps=[first | each | ({"measure": {}} if index else {}) for index, each in enumerate(doing)])
+    predict(page, "low")
+    for figure, shown in [("compare", "mean"), ("answers", "she"), ("patching", "no layers")]:
+        run_step(page)
+        expect(page.locator(f"[data-shows={figure}]")).to_contain_text(shown)
+        expect(page.locator(".finding.doubtful, .lesson-figures .refusal")).to_have_count(0)
+        assert faults_of_the_tab(page) == []
+        onward(page)
+    assert lab(page, "runs") == []

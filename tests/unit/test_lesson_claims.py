@@ -14,6 +14,7 @@ from transformer_lab.page import files, lessons, screen
 
 # The measures that a figure shows of itself, even when they were taken at an earlier step.
 KEPT_BY = {"runs": {"loss", "training_loss", "best_loss", "best_step"}, "heads": {"zeroed_head"}}
+KEPT_BY |= {"patching": {"restoring_head"}}
 
 
 def started(name, language="en"):
@@ -31,7 +32,7 @@ def shown(lab):
 def test_every_number_in_a_verdict_is_in_a_figure_beside_it(name):
     lesson = built_in(name)
     figures = lesson.figures_beside(None)
-    kinds = {value: kind for step in lesson.steps for value, kind in step.measure.items()}
+    kinds = {value: wanted.kind for step in lesson.steps for value, wanted in step.measure.items()}
     visible = {value for chart in lesson.charts for value in chart.bars if "measured" in figures}
     visible |= {value for value, kind in kinds.items() if any(kind in KEPT_BY.get(each, ()) for each in figures)}
     said = {value for verdict in lesson.verdicts for value in PLACEHOLDER.findall(verdict.text.en)}

@@ -16,8 +16,8 @@ from transformer_lab import Lab, Refusal
 from transformer_lab.jobs import finish
 from transformer_lab.lab.classroom import Classroom
 from transformer_lab.lab.lesson_progress import rehearse
-from transformer_lab.lessons.lesson import Lesson
-from transformer_lab.lessons.measures import MEASURES, Subject, measure
+from transformer_lab.lessons.lesson import Lesson, Measure
+from transformer_lab.lessons.measures import KINDS, MEASURES, Subject, measure
 from transformer_lab.lessons.path import BUILT_IN, built_in
 from transformer_lab.lessons.reading import FIGURES, read_lesson
 from transformer_lab.page import lessons
@@ -45,6 +45,7 @@ def begun(choice="low", **fields):
 def take_step(lab):
     if steps := lessons.prepare(lab):
         lab.train(steps)
+    finish(lessons.sweep(lab))
     finish(lessons.measure(lab))
     lessons.advance(lab, "en")
 
@@ -55,7 +56,7 @@ def answer(lab):
 
 def measured(lab, kind):
     lab.state.take_in_edits()
-    return finish(measure(Subject(lab.state.saved, lab.state.predictor()), kind))
+    return finish(measure(Subject(lab.state.saved, lab.state.predictor()), Measure(kind)))
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -72,7 +73,7 @@ def test_a_built_in_lesson_can_be_built_and_says_the_same_in_both_languages(name
 
 
 def test_the_guide_and_the_page_know_every_name():
-    assert [name for name in (*MEASURES, *FIGURES) if f"`{name}`" not in GUIDE] == []
+    assert [name for name in (*KINDS, *FIGURES) if f"`{name}`" not in GUIDE] == []
     drawn = re.findall(r"^  (\w+): \w+,$", (ROOT / "web/panels/lessons/Figures.jsx").read_text("utf-8"), re.MULTILINE)
     assert tuple(drawn) == FIGURES
 
@@ -261,7 +262,8 @@ def test_every_measure_works_on_a_text_and_on_a_puzzle(example):
     lab.generate(length=5)
     missing = {kind for kind in MEASURES if measured(lab, kind).shown.en == "–"}
     untrained_puzzle = {"training_loss", "best_loss", "best_step", "rise_from_best", "familiar"}
-    assert missing == ({"accuracy", "switched_accuracy"} if example == "english" else untrained_puzzle)
+    elsewhere = {"training_accuracy", "circle_share", "old_loss", "right_answers", "usual_answers", "diverged"}
+    assert missing == elsewhere | ({"accuracy", "switched_accuracy"} if example == "english" else untrained_puzzle)
 
 
 def test_measures_of_attention_match_what_uniform_attention_must_give():

@@ -73,6 +73,7 @@ export interface Commands {
   "lessons.add": { kind: "change"; args: { data?: Uint8Array<ArrayBuffer>; file?: string; trust_code?: boolean }; result: string };
   "lessons.advance": { kind: "change"; args: { language: string }; result: null };
   "lessons.check_code": { kind: "change"; args: { lesson: string; trust_code: boolean }; result: null };
+  "lessons.comparison": { kind: "view"; args: { step: number; language: string; x?: string }; result: RunComparison | null };
   "lessons.course": { kind: "view"; args: Record<string, never>; result: Course };
   "lessons.enter": { kind: "change"; args: { lesson: string; language: string }; result: null };
   "lessons.leave": { kind: "change"; args: Record<string, never>; result: null };
@@ -81,6 +82,7 @@ export interface Commands {
   "lessons.predict": { kind: "change"; args: { choice: string; language: string }; result: null };
   "lessons.prepare": { kind: "change"; args: Record<string, never>; result: number };
   "lessons.start_again": { kind: "change"; args: { language: string }; result: null };
+  "lessons.sweep": { kind: "change"; args: Record<string, never>; result: number };
   "lessons.write": { kind: "control"; args: { lesson: string; text: string }; result: null };
   "pairs.applied": { kind: "view"; args: Record<string, never>; result: string };
   "pairs.exchange": { kind: "view"; args: { question: string }; result: Exchange };
@@ -155,6 +157,12 @@ export interface Answer {
   verdict: string;
   confirmed: boolean | null;
   explain: string;
+}
+
+export interface Answered {
+  question: string;
+  answer: string;
+  expected: Array<string>;
 }
 
 export interface AppliedCorpus {
@@ -421,6 +429,12 @@ export interface LensFigure {
   conditions: Array<Words>;
 }
 
+export interface LessonAnswers {
+  number: number;
+  model: Words | null;
+  answers: Array<Answered>;
+}
+
 export interface LessonRun {
   name: Words;
   identity: string;
@@ -428,6 +442,11 @@ export interface LessonRun {
   learning: Learning;
   holds_out: boolean;
   summary: Words | null;
+}
+
+export interface LessonSweep {
+  step: number;
+  title: Words;
 }
 
 export interface LessonText {
@@ -564,6 +583,9 @@ export interface OpenLesson {
   charts: Array<MeasuredChart>;
   runs: Array<LessonRun>;
   texts: Array<LessonText>;
+  answers: Array<LessonAnswers>;
+  sweeps: Array<LessonSweep>;
+  patch: Array<string>;
 }
 
 export interface OpenStation {
@@ -716,6 +738,7 @@ export interface ReachedStep {
   text: Words;
   button: Words;
   train_to: number;
+  sweeps: boolean;
   result: Words | null;
   passed: boolean;
   departure: Words | null;

@@ -162,7 +162,7 @@ export const GLOSSARY = {
   ),
   vector: term("vectors?|向量", ["vector", "向量"], ["A list of numbers.", "按顺序排好的一串数。"]),
   residual: term(
-    "residual(?: stream)?|残差(?:流|连接)?",
+    "residual(?: stream| connections?)?|残差(?:流|连接)?",
     ["residual stream", "残差流"],
     [
       "The vector that carries each token through the model. Every part reads it, and adds its result to it.",
@@ -344,17 +344,71 @@ export const GLOSSARY = {
     ],
   ),
   merge: term(
-    "merges|合并次数",
+    "merges?|合并次数|(?<=次)合并",
     ["merge", "合并"],
     ["Joins the commonest pair of neighbouring tokens into one new token.", "把最常挨在一起的两个词元并成一个新词元。"],
   ),
   patching: term(
-    "patching|激活修补",
-    ["patching", "激活修补"],
+    "patching|激活替换",
+    ["patching", "激活替换"],
     [
       "Copies one inner value from one prompt's run into another's, to see whether it carries the answer.",
       "把一次运行中的某个中间值搬到另一次运行里，看答案是不是由它带着的。",
     ],
+  ),
+  circuit: term(
+    "circuits?|回路",
+    ["circuit", "回路"],
+    [
+      "A few parts of a model that pass a result along, and together do one job.",
+      "模型里互相传递结果、合力完成一件事的几个部件。",
+    ],
+  ),
+  width: term(
+    "width|宽度",
+    ["width", "宽度"],
+    ["How many numbers stand for each token inside the model.", "模型内部用多少个数来代表一个词元。"],
+  ),
+  accuracy: term(
+    "accuracy|正确率",
+    ["accuracy", "正确率"],
+    ["The share of answers that the model gets exactly right.", "模型完全答对的题目所占的比例。"],
+  ),
+  bits: term(
+    "bits per character|每字符比特数",
+    ["bits per character", "每字符比特数"],
+    [
+      "The loss, shared out over the text's characters, in coin tosses. Models with different tokens can be compared by it.",
+      "把损失摊到每个字符上，以猜一次硬币为单位。词元不同的模型也能用它来比较。",
+    ],
+  ),
+  tokenizer: term(
+    "tokeni[sz]ers?|分词器",
+    ["tokenizer", "分词器"],
+    ["The rule that cuts a text into tokens.", "把文字切成词元的规则。"],
+  ),
+  sweep: term(
+    "sweeps?|扫描",
+    ["sweep", "扫描"],
+    [
+      "Training one model for each of several values of a setting, to compare them.",
+      "给一项设置取几个不同的值，各训练一个模型来比较。",
+    ],
+  ),
+  divergence: term(
+    "diverge[ds]?|发散",
+    ["diverge", "发散"],
+    ["When a run's numbers grow too large to hold, and it has to stop.", "训练中的数越来越大，大到存不下，只能停止。"],
+  ),
+  forgetting: term(
+    "forgetting|遗忘",
+    ["forgetting", "遗忘"],
+    ["Getting worse on the old data while training on new data.", "学新数据的同时，在旧数据上变差了。"],
+  ),
+  hallucination: term(
+    "hallucinations?|幻觉",
+    ["hallucination", "幻觉"],
+    ["A made-up answer that reads like a true one.", "编出来的回答，读起来却像真的。"],
   ),
   induction: term(
     "induction|归纳头",

@@ -28,7 +28,7 @@ class Patch(NamedTuple):
     """One position of the stream, (T, C), or one head at all positions, (H, T, D): either way, along the first axis."""
 
     hook: str
-    at: int
+    at: int | list[int]  # several are copied together
 
 
 def stream_hooks(config: ModelConfig) -> list[str]:

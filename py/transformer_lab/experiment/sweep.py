@@ -25,6 +25,7 @@ class Sweep(NamedTuple):
     question: str | None = None  # the ready-made one that it answers
     finished: Mapping[int, tuple[str, str]] = {}  # each run's name and key among the kept runs
     under_way: Mapping[int, Experiment] = {}
+    first_seed: int = 0
 
     @property
     def size(self) -> int:
@@ -35,7 +36,8 @@ class Sweep(NamedTuple):
         return [number for number in range(self.size) if number not in self.finished]
 
     def variant(self, number: int) -> Variant:
-        seed, which = divmod(number, len(self.variants))
+        count, which = divmod(number, len(self.variants))
+        seed = (self.first_seed + count) % 2**32
         return self.variants[which]._replace(recipe=replace(self.variants[which].recipe, seed=seed))
 
     def experiment(self, number: int) -> Experiment:

@@ -7,11 +7,12 @@ from typing import Any
 
 from ..data.text import clean_prompt
 from ..errors import Refusal
+from ..experiment.saved import Saved
 from ..experiment.worksheet import NAME, Answer
 from ..experiment.workspace import Workspace
 from ..jobs import Job
 from ..lessons.exercise import Exercise
-from ..lessons.lesson import Lesson, LessonFile, Step, filled
+from ..lessons.lesson import FineTuning, Lesson, LessonFile, Step, filled
 from ..lessons.measures import SWITCHES, Subject, measure
 from ..lessons.path import BUILT_IN, built_in
 from ..lessons.reading import read_lesson
@@ -20,7 +21,7 @@ from ..model.part import Part
 from ..rules import Choice, Text
 from ..trust import Code, require_trust
 from ..words import Words
-from .lesson_progress import LessonProgress, Result, is_built_like, rehearse, set_up
+from .lesson_progress import Bench, LessonProgress, Result, is_built_like, rehearse, set_up, tuned
 from .state import OWN, LabState
 
 BUILT_IN_AT_VERSION_1 = ("next-character", "attention", "positions", "sampling", "memorising", "induction")
@@ -130,28 +131,71 @@ class Classroom:
         self._arrive()
 
     def prepare_step(self) -> int:
-        """Make the step's rebuild, unless it has been made. Gives the training steps that are still to take."""
+        """Make the step's rebuild or fine-tuning, unless it is made. Gives the training steps still to take."""
         (progress, step), state = self._present_step(), self.state
         switched = [name for name in SWITCHES if getattr(state.controls, name) is not CONTROLS[name].default]
         if step.needs and switched != [step.needs]:  # with two at once, neither could be blamed
             raise Refusal("lesson_needs", switch=CONTROLS[step.needs].label)
         if step.rebuild:
-            setup = progress.lesson.setup_after(progress.at + 1)
-            start = set_up(setup, progress.language, state.controls.engine, progress.parts)
+            start = self._built_after(progress.at + 1)
             if not is_built_like(state.experiment, start.experiment):
                 state.begin("rebuild", start, own=False)
             progress = replace(progress, plan=start.experiment)
+        if step.fine_tune and not (progress.begun == progress.at and is_built_like(state.experiment, progress.plan)):
+            state.begin("fine_tune", start := self._fine_tuned(step.fine_tune), own=False)
+            progress = replace(progress, plan=start.experiment)
         self._keep(replace(progress, begun=progress.at))
-        return max(0, step.train_to - state.experiment.state.step)
+        return progress.steps_left(state.experiment)
+
+    def _built_after(self, steps: int) -> Saved:
+        progress = self._present()
+        setup = progress.lesson.setup_after(steps)
+        return set_up(setup, progress.language, self.state.controls.engine, progress.parts)
+
+    def _fine_tuned(self, plan: FineTuning) -> Saved:
+        """From the model as a step measured it, whatever the learner has done to it since."""
+        progress, state = self._present(), self.state
+        step = progress.at if plan.from_step is None else plan.from_step
+        base = progress.results[step - 1].experiment if step else self._built_after(0).experiment
+        return tuned(Saved(base, state.controls, state.sampling), plan, progress.language)
+
+    def sweep_step(self) -> Job[int]:
+        """Train what is left of the step's sweep. Gives the number of runs that are left even then."""
+        from . import lesson_sweeps
+
+        progress, step = self._present_step()
+        if step.sweep is None:
+            return 0
+        name, at = progress.lesson.id, progress.at
+
+        def keep(bench: Bench) -> None:
+            now = self.state.work.lesson_progress[name]
+            self._keep(replace(now, benches={**now.benches, at: bench}))
+
+        keep(
+            bench := progress.benches.get(at) or lesson_sweeps.planned(step.sweep, self._built_after(at + 1).experiment)
+        )
+        yield from lesson_sweeps.go_on(self.state, bench, keep)
+        return len(self.state.work.lesson_progress[name].benches[at].sweep.left)
 
     def measure_step(self) -> Job[None]:
         progress, step = self._present_step()
         self.state.amend(scrubbed=None)
-        subject, values = Subject(self.state.saved, self.state.predictor()), {}
-        for name, kind in step.measure.items():
-            values[name] = yield from measure(subject, kind)
-        experiment = subject.experiment
-        result = Result(values, progress.departure(experiment), experiment, subject.controls, progress.model)
+        questions, pair = (
+            [clean_prompt(each.in_language(progress.language)) for each in texts]
+            for texts in (step.ask, progress.lesson.patch_by(progress.at) or ())
+        )
+        subject, values = Subject(self.state.saved, self.state.predictor(), questions, pair), {}
+        for name, wanted in step.measure.items():
+            if wanted.of:
+                from .lesson_sweeps import measure_runs
+
+                bench = progress.benches.get(progress.at)
+                values[name] = yield from measure_runs(self.state, bench.runs if bench else (), wanted)
+            else:
+                values[name] = yield from measure(subject, wanted)
+        experiment, answers = subject.experiment, (yield from subject.answers())
+        result = Result(values, progress.departure(experiment), experiment, subject.controls, progress.model, answers)
         self._keep(replace(progress, results=(*progress.results[: progress.at], result)))
 
     def advance(self, language: str) -> None:
@@ -196,7 +240,7 @@ class Classroom:
         if step := progress.step:
             if "prompt" in step.show:
                 controls = controls._replace(query=None)
-            controls = controls._replace(**step.show)
+            controls = controls._replace(**step.controls_in(progress.language))
             controls = controls._replace(prompt=clean_prompt(controls.prompt))
         else:
             controls = progress.results[-1].controls._replace(engine=controls.engine)

@@ -1,6 +1,7 @@
 """One learner's way through one lesson: its experiment, what each step measured, and the verdict."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ..data.corpus import clean_corpus
@@ -8,9 +9,12 @@ from ..data.kinds import resettled, text_source
 from ..data.text import clean_prompt
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS, Controls, Experiment
+from ..experiment.kept import Runs
 from ..experiment.saved import Saved
+from ..experiment.sweep import Sweep
 from ..experiment.worksheet import Answer
-from ..lessons.lesson import Lesson, Setup, Step, Value, all_hold, filled
+from ..lessons.lesson import FineTuning, Lesson, Setup, Step, Value, all_hold, filled
+from ..lessons.measures import Answered
 from ..limits import DATA, RECIPE, among
 from ..model.part import Part
 from ..words import Words
@@ -24,6 +28,16 @@ OFF_PLAN = Words(
     "The model was measured at training step {step}, where the lesson expects step {planned}.",
     "测量时模型训练到第 {step} 步，而课程预定的是第 {planned} 步。",
 )
+UNFINISHED = Words(
+    "Only {done} of the {size} runs were finished when they were measured.", "测量时，{size} 次运行只完成了 {done} 次。"
+)
+
+
+class Bench(NamedTuple):
+    """A step's sweep, and the runs that it has finished."""
+
+    sweep: Sweep
+    runs: Runs
 
 
 class Result(NamedTuple):
@@ -32,6 +46,7 @@ class Result(NamedTuple):
     experiment: Experiment
     controls: Controls
     model: Words | None  # the lesson's name for that experiment
+    answers: list[Answered]
 
 
 class Outcome(NamedTuple):
@@ -49,6 +64,7 @@ class LessonProgress:
     begun: int | None = None  # the last step whose button was pressed
     results: tuple[Result, ...] = ()
     recorded: Answer | None = None  # what this way through it last wrote on the worksheet
+    benches: Mapping[int, Bench] = field(default_factory=dict)  # by step
 
     @property
     def step(self) -> Step | None:
@@ -61,19 +77,32 @@ class LessonProgress:
     @property
     def model(self) -> Words | None:
         """The lesson's name for the present model."""
-        return self.lesson.setup_after(self.at + (self.begun == self.at)).name
+        return self.lesson.model_after(self.at + (self.begun == self.at))
+
+    def steps_left(self, experiment: Experiment) -> int:
+        """Of the present step's training."""
+        state = experiment.state
+        return max(0, state.start + self.step.train_to - state.step) if self.step else 0
 
     def is_partway(self, experiment: Experiment) -> bool:
         """Whether the present step's training was begun and then stopped."""
-        return self.begun == self.at and self.step is not None and experiment.state.step < self.step.train_to
+        bench = self.benches.get(self.at)
+        return self.begun == self.at and bool(self.steps_left(experiment) or (bench and bench.sweep.left))
 
     def departure(self, experiment: Experiment) -> Words | None:
         """Training on past the plan is allowed, except for a model that is meant to be untrained."""
+        if (present := self.step) and present.sweep:
+            size, bench = present.sweep.seeds * len(present.sweep.variants), self.benches.get(self.at)
+            if (done := len(bench.runs) if bench else 0) < size:
+                return UNFINISHED.filled(done=done, size=size)
+            if all(wanted.of for wanted in present.measure.values()):
+                return None
         if not is_built_like(experiment, self.plan):
             return CHANGED
-        planned, step = self.plan.state.step, experiment.state.step
+        trained = 0
         for each in self.lesson.steps[: self.at + 1]:
-            planned = max(0 if each.rebuild else planned, each.train_to)
+            trained = max(0 if each.rebuild or each.fine_tune else trained, each.train_to)
+        planned, step = max(self.plan.state.step, self.plan.state.start + trained), experiment.state.step
         if step < planned or (step and not planned):
             return OFF_PLAN.filled(step=step, planned=planned)
         return None
@@ -89,8 +118,19 @@ class LessonProgress:
 
 
 def is_built_like(experiment: Experiment, plan: Experiment) -> bool:
-    data, planned = ((each.content, each.settings) for each in (experiment.source, plan.source))
-    return data == planned and experiment.recipe == plan.recipe and not experiment.edits
+    def making(each: Experiment) -> object:
+        source, state = each.source, each.state
+        return source.content, source.settings, source.mix, each.recipe, state.start, state.frozen_tensors
+
+    return making(experiment) == making(plan) and not experiment.edits
+
+
+def tuned(base: Saved, plan: FineTuning, language: str) -> Saved:
+    from .fine_tuning import fine_tuned
+
+    corpus = plan.corpus.in_language(language) if plan.corpus else None
+    pairs = plan.pairs[Words._fields.index(language)] if plan.pairs else None
+    return fine_tuned(base, corpus, pairs, list(plan.freeze), plan.settings)
 
 
 def set_up(setup: Setup, language: str, engine: str, parts: tuple[Part, ...] = ()) -> Saved:
@@ -117,12 +157,24 @@ def set_up(setup: Setup, language: str, engine: str, parts: tuple[Part, ...] = (
 
 def rehearse(lesson: Lesson) -> None:
     """Refuse a lesson now, and not in class, if one of its models cannot be built or lacks a head that it shows."""
+    from .lesson_sweeps import planned
+
     try:
         for language in Words._fields:
-            start = set_up(lesson.experiment, language, DEFAULT_CONTROLS.engine)
+            built = set_up(lesson.experiment, language, DEFAULT_CONTROLS.engine)
+            models = [built]
             for index, step in enumerate(lesson.steps):
-                start.controls._replace(**step.show).check(start.experiment.config, f"steps[{index}].show.")
+                model = models[-1]
+                shown = model.controls._replace(**step.controls_in(language))
+                shown.check(model.experiment.config, f"steps[{index}].show.")
+                if step.needs and not model.experiment.config.layers:
+                    raise Refusal("no_attention")
                 if step.rebuild:
-                    start = set_up(lesson.setup_after(index + 1), language, DEFAULT_CONTROLS.engine)
+                    model = built = set_up(lesson.setup_after(index + 1), language, DEFAULT_CONTROLS.engine)
+                if tuning := step.fine_tune:
+                    model = tuned(models[index if tuning.from_step is None else tuning.from_step], tuning, language)
+                if step.sweep:
+                    planned(step.sweep, built.experiment)
+                models.append(model)
     except Refusal as refusal:
         raise Refusal("damaged_lesson", reason=refusal.words) from None

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..data.source import Pair
 from ..words import Words
 from .exercise import Exercise
 
@@ -61,6 +62,40 @@ class Rebuild(NamedTuple):
     name: Words | None
 
 
+class FineTuning(NamedTuple):
+    corpus: Words | None
+    pairs: tuple[list[Pair], list[Pair]] | None  # in each language. With neither, the example's own pairs.
+    freeze: tuple[str, ...]
+    settings: dict[str, Any]
+    from_step: int | None  # whose model it starts from, counted from 1; 0 is the lesson's first. None: the last.
+    name: Words | None
+
+
+class Variation(NamedTuple):
+    id: str
+    name: Words
+    settings: dict[str, Any]
+
+
+class SweepPlan(NamedTuple):
+    variants: tuple[Variation, ...]
+    seeds: int
+    steps: int
+
+
+class TwoPrompts(NamedTuple):
+    clean: Words
+    corrupt: Words
+
+
+class Measure(NamedTuple):
+    kind: str
+    of: tuple[str, ...] = ()  # variants of the step's sweep; with none, the lesson's own model
+    take: str = "mean"
+    layer: int | None = None
+    positions: tuple[int, ...] | None = None
+
+
 class Chart(NamedTuple):
     title: Words
     bars: dict[str, Words]  # the name of a value -> its label
@@ -79,12 +114,19 @@ class Step(NamedTuple):
     button: Words
     needs: str | None  # an intervention that the learner must switch on
     rebuild: Rebuild | None
-    train_to: int
+    fine_tune: FineTuning | None
+    train_to: int  # counted from the last rebuild or fine-tuning
+    sweep: SweepPlan | None
     generate: dict[str, Any] | None
-    measure: dict[str, str]  # the lesson's name for a value -> what is measured
+    ask: tuple[Words, ...]
+    patch: TwoPrompts | None
+    measure: dict[str, Measure]  # the lesson's name for a value -> what is measured
     until: tuple[Condition, ...]
     retry: Words | None
     result: Words
+
+    def controls_in(self, language: str) -> dict[str, Any]:
+        return {name: each.in_language(language) if name == "prompt" else each for name, each in self.show.items()}
 
 
 class Verdict(NamedTuple):
@@ -119,8 +161,17 @@ class Lesson(NamedTuple):
         setup = self.experiment
         for rebuild in filter(None, (step.rebuild for step in self.steps[:steps])):
             characters, settings = rebuild.characters or setup.characters, setup.settings | rebuild.settings
-            setup = setup._replace(characters=characters, trained=False, settings=settings, name=rebuild.name)
+            setup = setup._replace(characters=characters, trained=False, settings=settings)
         return setup
+
+    def model_after(self, steps: int) -> Words | None:
+        """The lesson's name for its model, once this many steps have begun."""
+        changes = (change for step in self.steps[:steps] for change in (step.rebuild, step.fine_tune) if change)
+        return [self.experiment.name, *(change.name for change in changes)][-1]
+
+    def patch_by(self, step: int) -> TwoPrompts | None:
+        """The latest pair of prompts that a step up to this one gave."""
+        return next((each.patch for each in reversed(self.steps[: step + 1]) if each.patch), None)
 
     def figures_beside(self, step: Step | None) -> tuple[str, ...]:
         """With no step, beside the verdict. That may speak of any step, so their runs and texts stay in view."""

@@ -1,43 +1,56 @@
 """Everything that a lesson can measure on the learner's model."""
 
 import math
-from collections.abc import Callable, Generator
-from typing import Any
+from collections.abc import Callable, Generator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..analysis import learning, sampling, scoring
+from ..analysis import learning, sampling, scoring, solving
 from ..analysis.predictor import NONE, Interventions, Predictor
 from ..analysis.prompt import Reading, read_prompt
 from ..experiment.saved import Saved
 from ..jobs import Job, within_progress
 from ..model.config import Array
 from ..words import Words
-from .lesson import Value
+from . import probes
+from .lesson import Measure, Value
 
 SWITCHES = ("look_ahead", "no_positions", "zeroed_head")
 SAMPLES, STRETCH, INDUCTION_WINDOWS = 10, 3, 32
 
 
+class Answered(NamedTuple):
+    question: str
+    answer: str
+    expected: list[str]  # if the question is among the model's pairs
+
+
 class Subject:
     """The model under measurement. A measure that takes time is a job."""
 
-    def __init__(self, saved: Saved, predictor: Predictor) -> None:
+    def __init__(
+        self, saved: Saved, predictor: Predictor, questions: Sequence[str] = (), pair: Sequence[str] = ()
+    ) -> None:
         experiment, self.sampling = saved.experiment, saved.sampling
         self.experiment, self.predictor, self.controls = experiment, predictor, saved.controls
         self.windows = experiment.source.fixed_windows(experiment.recipe.windows)
         self.switches = Interventions.of(self.controls)
+        self._questions, self._pair = questions, pair
         self._samples: list[str] = []
+        self._answers: list[Answered] = []
 
     @property
     def reading(self) -> Reading:
         return read_prompt(self.predictor, self.controls)
 
-    @property
-    def attention_row(self) -> Array:
+    def attended(self) -> tuple[str, float] | None:
+        """The token that the selected one looks at most, and how much. A model with no layers looks at none."""
+        if not self.predictor.config.layers:
+            return None
         reading = self.reading
-        row: Array = reading.attention(self.controls.layer)[1][self.controls.head, reading.query]
-        return row
+        row = reading.attention(self.controls.layer)[1][self.controls.head, reading.query]
+        return self.label(reading.tokens[row.argmax()]), float(row.max())
 
     def label(self, token: Any) -> str:
         return self.predictor.vocabulary.labels[int(token)]
@@ -49,6 +62,23 @@ class Subject:
     def accuracy(self, interventions: Interventions = NONE) -> Job[float | None]:
         _, accuracy = yield from scoring.score(self.predictor, self.windows, interventions)
         return accuracy
+
+    def training_accuracy(self) -> Job[float | None]:
+        if (trained := self.experiment.source.trained_windows(self.experiment.recipe.windows)) is None:
+            return None
+        _, accuracy = yield from scoring.score(self.predictor, trained)
+        return accuracy
+
+    def old_loss(self) -> Job[float | None]:
+        if (old := self.experiment.source.old) is None:
+            return None
+        return (yield from scoring.mean_loss(self.predictor, old.fixed_windows(self.experiment.recipe.windows)))
+
+    def bits_per_character(self) -> Job[float]:
+        return self.experiment.source.bits_per_character((yield from self.loss()), self.windows)
+
+    def characters_per_token(self) -> float:
+        return float(self.predictor.vocabulary.lengths[self.windows.targets[self.windows.loss_weights > 0]].mean())
 
     def loss_to_uniform(self) -> Job[float]:
         loss = yield from self.loss()
@@ -66,7 +96,9 @@ class Subject:
     def future_attention(self) -> float | None:
         """The share of all attention in the prompt that goes to later characters, if it has any."""
         reading = self.reading
-        return float(np.triu(reading.patterns, 1).sum(axis=-1).mean()) if len(reading.tokens) > 1 else None
+        if len(reading.tokens) < 2 or not self.predictor.config.layers:
+            return None
+        return float(np.triu(reading.patterns, 1).sum(axis=-1).mean())
 
     def two_orders(self) -> list[tuple[Array, Array]]:
         """The prompt, and the prompt with all before its last token reversed; each with what is predicted after it."""
@@ -116,6 +148,27 @@ class Subject:
             return None
         return sum(stretch in source.corpus for stretch in stretches) / len(stretches)
 
+    def answers(self) -> Job[list[Answered]]:
+        pairs = self.experiment.source.pairs
+        for question in self._questions[len(self._answers) :]:
+            answer = yield from solving.answer(self.predictor, question)
+            expected = dict.fromkeys(pair.answer for pair in pairs if pair.question == question)
+            self._answers.append(Answered(question, answer, list(expected)))
+        return self._answers
+
+    def right_answers(self) -> Job[float | None]:
+        known = [each for each in (yield from self.answers()) if each.expected]
+        return sum(each.answer in each.expected for each in known) / len(known) if known else None
+
+    def usual_answers(self) -> Job[float | None]:
+        """The share that are, word for word, the answer to some question among the pairs."""
+        usual, given = {pair.answer for pair in self.experiment.source.pairs}, (yield from self.answers())
+        return sum(each.answer in usual for each in given) / len(given) if given else None
+
+    def patched(self, wanted: Measure) -> Job[Any]:
+        clean, corrupt = self._pair
+        return probes.patched(self.predictor, clean, corrupt, wanted)
+
 
 def _number(pattern: str) -> Callable[[Any], Value]:
     return lambda number: Value(float(number), Words(*[format(number, pattern)] * 2), pattern.endswith("%"))
@@ -130,16 +183,22 @@ def _head(place: tuple[int, int]) -> Value:
     return Value(None, Words(f"layer {layer + 1}, head {head + 1}", f"第 {layer + 1} 层第 {head + 1} 个头"))
 
 
-_LOSS, _SHARE, _COUNT = _number(".2f"), _number(".1%"), _number(",")
+_LOSS, _SHARE, _COUNT = _number(".2f"), _number(".1%"), _number(",.0f")
+_FINE_LOSS, _ROUND_SHARE = _number(".3f"), _number("z.0%")
 NOT_MEASURED = _character("–")
 
 # By name: how the value is written, and how it is found.
 MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "step": (_COUNT, lambda s: s.experiment.state.step),
     "vocabulary": (_COUNT, lambda s: s.predictor.config.vocabulary),
+    "parameters": (_COUNT, lambda s: s.predictor.config.parameter_count),
+    "characters_per_token": (_LOSS, Subject.characters_per_token),
     "uniform_loss": (_LOSS, lambda s: math.log(s.predictor.config.vocabulary)),
     "loss": (_LOSS, Subject.loss),
     "accuracy": (_SHARE, Subject.accuracy),
+    "training_accuracy": (_SHARE, Subject.training_accuracy),
+    "bits_per_character": (_LOSS, Subject.bits_per_character),
+    "old_loss": (_LOSS, Subject.old_loss),
     "switched_loss": (_LOSS, lambda s: s.loss(s.switches)),
     "switched_accuracy": (_SHARE, lambda s: s.accuracy(s.switches)),
     "loss_to_uniform": (_SHARE, Subject.loss_to_uniform),
@@ -152,8 +211,8 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "top_probability": (_SHARE, lambda s: s.reading.probabilities.max()),
     "prompt_length": (_COUNT, lambda s: len(s.reading.tokens)),
     "query_character": (_character, lambda s: s.label(s.reading.tokens[s.reading.query])),
-    "attended_character": (_character, lambda s: s.label(s.reading.tokens[s.attention_row.argmax()])),
-    "attended_weight": (_SHARE, lambda s: s.attention_row.max()),
+    "attended_character": (_character, lambda s: (found := s.attended()) and found[0]),
+    "attended_weight": (_SHARE, lambda s: (found := s.attended()) and found[1]),
     "future_attention": (_SHARE, Subject.future_attention),
     "order_effect": (_SHARE, Subject.order_effect),
     "zeroed_head": (_head, lambda s: s.controls.zeroed_place(s.predictor.config)),
@@ -161,7 +220,17 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "candidates": (_COUNT, Subject.candidates),
     "variety": (_COUNT, Subject.variety),
     "familiar": (_SHARE, Subject.familiar),
+    "right_answers": (_ROUND_SHARE, Subject.right_answers),
+    "usual_answers": (_ROUND_SHARE, Subject.usual_answers),
+    "stream_size": (_number(",.1f"), lambda s: probes.size(probes.last_streams(s.predictor, s.windows.inputs))),
+    "stream_likeness": (_SHARE, lambda s: probes.likeness(probes.last_streams(s.predictor, s.windows.inputs))),
+    "circle_share": (_SHARE, lambda s: probes.circle_share(s.predictor)),
+    "diverged": (_ROUND_SHARE, lambda _: None),  # only a sweep goes on after a run has diverged
 }
+OF_PATCHING = {"restored_by_stream": _ROUND_SHARE, "restored_by_head": _ROUND_SHARE, "restoring_head": _head}
+KINDS = (*MEASURES, *OF_PATCHING)
+OF_ANSWERS = ("right_answers", "usual_answers")
+NO_NUMBERS = ("top_character", "query_character", "attended_character", "zeroed_head", "restoring_head")
 # The controls that a measure reads. When one of them moves, the figures no longer show what was measured.
 _PROMPT = ("prompt", *SWITCHES)
 CONTROLS_READ: dict[str, tuple[str, ...]] = {
@@ -175,9 +244,16 @@ CONTROLS_READ: dict[str, tuple[str, ...]] = {
 }
 
 
-def measure(subject: Subject, kind: str) -> Job[Value]:
-    written, find = MEASURES[kind]
-    found = find(subject)
-    if isinstance(found, Generator):
-        found = yield from found
-    return NOT_MEASURED if found is None else written(found)
+def find(subject: Subject, wanted: Measure) -> Job[Any]:
+    found = subject.patched(wanted) if wanted.kind in OF_PATCHING else MEASURES[wanted.kind][1](subject)
+    return (yield from found) if isinstance(found, Generator) else found
+
+
+def written(wanted: Measure, found: Any) -> Value:
+    """Seeds differ by little, so a sweep's losses have a digit more."""
+    write = OF_PATCHING.get(wanted.kind) or MEASURES[wanted.kind][0]
+    return NOT_MEASURED if found is None else (_FINE_LOSS if wanted.of and write is _LOSS else write)(found)
+
+
+def measure(subject: Subject, wanted: Measure) -> Job[Value]:
+    return written(wanted, (yield from find(subject, wanted)))

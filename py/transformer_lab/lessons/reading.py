@@ -1,14 +1,14 @@
 """Reads a lesson file, as strictly as an experiment. Nothing in it is ever run."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from .. import limits
+from ..data.pairs import clean_pairs
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..experiment import strict_json
 from ..model.part import SLOTS
-from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, anything, flag, quoted, whole
+from ..rules import Choice, ListOf, Maybe, Name, Number, Record, Rule, Text, anything, flag, quoted, whole
 from ..words import Words
 from .exercise import Exercise
 from .fields import LINE, PASSAGE, both, identifier, lines, words
@@ -18,23 +18,30 @@ from .lesson import (
     Assembly,
     Chart,
     Condition,
+    FineTuning,
     Lesson,
     LessonFile,
+    Measure,
     Option,
     Rebuild,
     Setup,
     Step,
+    SweepPlan,
+    TwoPrompts,
+    Variation,
     Verdict,
 )
-from .measures import MEASURES, SWITCHES
+from .measures import KINDS, NO_NUMBERS, OF_ANSWERS, OF_PATCHING, SWITCHES
 from .reading_exercises import EXERCISE, check_exercise, functions_in
 
 FORMAT, VERSION = "micro-transformer-lab-lesson", 2
 FIGURES = (
     *("prompt", "switches", "attention", "next", "training", "heads", "importance", "sampling", "generate"),
-    *("measured", "runs", "texts", "orders"),
+    *("diagram", "chat", "template", "network", "lens", "embeddings", "merges", "patching", "gradients"),
+    *("measured", "runs", "texts", "orders", "answers", "compare", "ranking"),
 )
-MOST_VALUES = 12
+DRAWN_FROM = {"compare": "sweep", "ranking": "sweep", "answers": "ask", "patching": "patch"}  # a field of a step
+MOST_VALUES, MOST_STEPS, MOST_VARIANTS, MOST_QUESTIONS = 12, 10, 8, 6
 
 
 def _some_of(fields: dict[str, Rule]) -> Rule:
@@ -44,8 +51,8 @@ def _some_of(fields: dict[str, Rule]) -> Rule:
     return Record(fields, given, dict.fromkeys(fields, ...))
 
 
-def _settings(table: limits.Table, names: Iterable[str] | None = None) -> Rule:
-    return _some_of({name: table[name].rule for name in names or table})
+def _settings(table: limits.Table) -> Rule:
+    return _some_of(limits.rules(table))
 
 
 def _by_name(rule: Rule) -> Rule:
@@ -71,6 +78,36 @@ def _assembly(value: Any, name: Name) -> Assembly:
     return assembly
 
 
+def _variant_ids(value: Any, name: Name) -> Any:
+    return ListOf(identifier, MOST_VARIANTS, 1)([value] if isinstance(value, str) else value, name)
+
+
+def _measure(value: Any, name: Name) -> Measure:
+    """A measure's name, or a record that says more about it."""
+    if not isinstance(value, dict):
+        return Measure(Choice(KINDS)(value, name))
+    longest = limits.highest(limits.RECIPE["context"])
+    fields: dict[str, Rule] = {
+        "measure": Choice(KINDS),
+        "of": _variant_ids,
+        "take": Choice(("mean", "lowest", "highest", "range", "gap")),
+        "layer": whole(0, limits.highest(limits.RECIPE["layers"])),
+        "positions": ListOf(whole(0, longest - 1), longest, 1),
+    }
+    given = Record(fields, dict, Measure._field_defaults)(value, name)
+    wanted = Measure(given.pop("measure"), **given)
+    fitting = {
+        "of": wanted.kind not in (*NO_NUMBERS, *OF_ANSWERS, *OF_PATCHING),
+        "take": len(wanted.of) > (wanted.take == "gap"),
+        "layer": wanted.kind in OF_PATCHING,
+        "positions": wanted.kind == "restored_by_stream" and wanted.layer is not None,
+    }
+    for field in [field for field in value if not fitting.get(field, True)]:
+        other = {"take": "of", "positions": "layer"}.get(field, "measure")
+        raise Refusal("inconsistent", field=f"{name}.{field}", other=f"{name}.{other}")
+    return wanted
+
+
 FIGURE_LIST, CONDITIONS = ListOf(Choice(FIGURES), 5), ListOf(_condition, 12, 1)
 SETTINGS = _settings(limits.RECIPE | limits.DATA)
 CHARACTERS = Maybe(whole(limits.MIN_CORPUS, limits.MAX_CORPUS))
@@ -89,26 +126,52 @@ SETUP = Record(
     dict.fromkeys(("corpus", "characters", "prompt", "name"))
     | {"example": Words("english", "default"), "trained": False, "settings": {}, "parts": {}},
 )
+STEPS, PROMPT = limits.CONTROLS["steps"].rule, words(limits.MAX_PROMPT)
+SHOWN = {name: limits.CONTROLS[name].rule for name in ("query", "layer", "head", *SWITCHES)}
+FINE_TUNE = Record(
+    {
+        "corpus": words(limits.MAX_CORPUS),
+        "pairs": both(lambda value, _: list(clean_pairs(value))),
+        "freeze": ListOf(Text(100), 100),
+        "settings": _settings(limits.FINE_TUNING),
+        "from_step": whole(0, MOST_STEPS),
+        "name": LINE,
+    },
+    FineTuning,
+    dict.fromkeys(FineTuning._fields) | {"freeze": (), "settings": {}},
+)
+VARIED = {name: setting for name, setting in (limits.RECIPE | limits.DATA).items() if name != "seed"}
+VARIANT = Record({"id": identifier, "name": words(60), "settings": _settings(VARIED)}, Variation, {"settings": {}})
+SWEEP = Record(
+    {"variants": ListOf(VARIANT, MOST_VARIANTS, 1), "seeds": whole(1, limits.MAX_SEEDS), "steps": STEPS},
+    SweepPlan,
+    {"seeds": 1},
+)
 STEP = Record(
     {
         "title": LINE,
         "text": PASSAGE,
         "figures": FIGURE_LIST,
-        "show": _settings(limits.CONTROLS, ("prompt", "query", "layer", "head", *SWITCHES)),
+        "show": _some_of({"prompt": both(limits.CONTROLS["prompt"].rule)} | SHOWN),
         "button": words(60),
         "needs": Choice(SWITCHES),
         "rebuild": Record(
             {"characters": CHARACTERS, "settings": SETTINGS, "name": LINE}, Rebuild, Rebuild(None, {}, None)._asdict()
         ),
-        "train_to": limits.CONTROLS["steps"].rule,
+        "fine_tune": FINE_TUNE,
+        "train_to": STEPS,
+        "sweep": SWEEP,
         "generate": _settings(limits.SAMPLING),
-        "measure": _by_name(Choice(tuple(MEASURES))),
+        "ask": ListOf(PROMPT, MOST_QUESTIONS),
+        "patch": Record({"clean": PROMPT, "corrupt": PROMPT}, TwoPrompts),
+        "measure": _by_name(_measure),
         "until": CONDITIONS,
         "retry": PASSAGE,
         "result": PASSAGE,
     },
     Step,
-    dict.fromkeys(("needs", "rebuild", "generate", "retry")) | {"show": {}, "train_to": 0, "measure": {}, "until": ()},
+    dict.fromkeys(("needs", "rebuild", "fine_tune", "sweep", "generate", "patch", "retry"))
+    | {"show": {}, "train_to": 0, "ask": (), "measure": {}, "until": ()},
 )
 HEAD: dict[str, Rule] = {
     "format": anything,
@@ -125,7 +188,7 @@ LESSON = Record(
         "figures": FIGURE_LIST,
         "question": PASSAGE,
         "choices": ListOf(Record({"id": identifier, "text": LINE}, Option), 6, 2),
-        "steps": ListOf(STEP, 10, 1),
+        "steps": ListOf(STEP, MOST_STEPS, 1),
         "verdicts": ListOf(Record({"when": CONDITIONS, "supports": identifier, "text": PASSAGE}, Verdict), 10, 1),
         "otherwise": PASSAGE,
         "explain": PASSAGE,
@@ -165,6 +228,31 @@ def _upgraded(fields: dict[str, Any]) -> dict[str, Any]:
     return fields | {"version": 2}
 
 
+def _check_actions(lesson: Lesson, index: int) -> None:
+    """What a step does goes together, and gives each of its measures something to measure."""
+    step, field = lesson.steps[index], f"steps[{index}]"
+    if step.rebuild and (step.needs or step.fine_tune):  # a rebuild puts the switches back
+        other = "needs" if step.needs else "fine_tune"
+        raise Refusal("inconsistent", field=f"{field}.{other}", other=f"{field}.rebuild")
+    if step.fine_tune and step.fine_tune.from_step is not None:
+        whole(0, index)(step.fine_tune.from_step, f"{field}.fine_tune.from_step")
+    variants = step.sweep.variants if step.sweep else ()
+    for part in ("id", "name"):
+        if len({getattr(variant, part) for variant in variants}) < len(variants):
+            raise Refusal("repeated_field", field=f"{field}.sweep.variants.{part}")
+    for name, wanted in step.measure.items():
+        lacking = {
+            "sweep": wanted.of and not variants,
+            "of": wanted.kind == "diverged" and not wanted.of,
+            "ask": wanted.kind in OF_ANSWERS and not step.ask,
+            "patch": wanted.kind in OF_PATCHING and not lesson.patch_by(index),
+        }
+        for needed in filter(lacking.get, lacking):
+            raise Refusal("lesson_lacks", field=f"{field}.measure.{name}", name=wanted.kind, needed=needed)
+        for variant in wanted.of:
+            Choice(tuple(each.id for each in variants))(variant, f"{field}.measure.{name}.of")
+
+
 def _check_agreement(lesson: Lesson, braces_are_text: bool) -> None:
     """Every value is measured once, before it is used, and every verdict supports a real choice.
 
@@ -192,6 +280,9 @@ def _check_agreement(lesson: Lesson, braces_are_text: bool) -> None:
     def check_figures(field: str, figures: tuple[str, ...] | None) -> None:
         if "measured" in (figures or ()) and not lesson.charts:
             raise Refusal("lesson_no_charts", field=field)
+        for figure in figures or ():
+            if figure in DRAWN_FROM and not any(getattr(step, DRAWN_FROM[figure]) for step in lesson.steps):
+                raise Refusal("lesson_lacks", field=field, name=figure, needed=DRAWN_FROM[figure])
 
     check_wording(title=lesson.title, summary=lesson.summary, intro=lesson.intro, question=lesson.question)
     check_wording(**{f"choices[{index}].text": choice.text for index, choice in enumerate(lesson.choices)})
@@ -204,8 +295,7 @@ def _check_agreement(lesson: Lesson, braces_are_text: bool) -> None:
             raise Refusal("repeated_field", field=f"{field}.measure.{min(repeated)}")
         if bool(step.until) != bool(step.retry):
             raise Refusal("missing_field", field=f"{field}.{'retry' if step.until else 'until'}")
-        if step.needs and step.rebuild:  # a rebuild puts the switches back
-            raise Refusal("inconsistent", field=f"{field}.needs", other=f"{field}.rebuild")
+        _check_actions(lesson, index)
         check_names(f"{field}.text", (), step.text)
         check_wording(**{f"{field}.title": step.title, f"{field}.button": step.button})
         check_figures(f"{field}.figures", step.figures)

@@ -34,6 +34,10 @@ MESSAGES = {
         "{field} shows the figure “measured”, but the lesson has no “charts”.",
         "{field} 用到了 measured 图，但课程里没有 charts。",
     ),
+    "lesson_lacks": Words(
+        "{field} uses “{name}”, which has nothing to go on without “{needed}”.",
+        "{field} 用到了 {name}，但缺少它所需的 {needed}。",
+    ),
     "exercise_replace": Words(
         "{field} must give 1 to {limit} texts, each with the text that replaces it.",
         "{field} 应列出 1 到 {limit} 段文字，以及各自要替换成的文字。",

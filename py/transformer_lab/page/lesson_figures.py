@@ -5,7 +5,8 @@ from typing import NamedTuple
 from ..analysis.learning import recent_loss
 from ..experiment.experiment import Experiment, Sampling
 from ..lab.lesson_progress import LessonProgress
-from ..lessons.lesson import Chart, Values
+from ..lessons.lesson import Chart, Values, filled
+from ..lessons.measures import Answered
 from ..words import Words
 from .learning_figure import Learning, learning_figure
 
@@ -42,6 +43,30 @@ class LessonText(NamedTuple):
     prompt: str
     text: str
     sampling: Sampling
+
+
+class LessonAnswers(NamedTuple):
+    number: int  # of the step that asked
+    model: Words | None
+    answers: list[Answered]
+
+
+class LessonSweep(NamedTuple):
+    step: int
+    title: Words
+
+
+def answers(progress: LessonProgress) -> list[LessonAnswers]:
+    """The latest first."""
+    asked = [(n, result) for n, result in enumerate(progress.results, 1) if result.answers]
+    return [LessonAnswers(n, each.model, each.answers) for n, each in asked[::-1]]
+
+
+def sweeps(progress: LessonProgress) -> list[LessonSweep]:
+    """Beside a step, its own or else the latest. Beside the verdict, all of them."""
+    steps = enumerate(progress.lesson.steps[: progress.at + 1])
+    found = [LessonSweep(index, filled(step.title, progress.values)) for index, step in steps if step.sweep]
+    return found[-1:] if progress.step else found
 
 
 def charts(progress: LessonProgress) -> list[MeasuredChart]:

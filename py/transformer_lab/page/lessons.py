@@ -1,5 +1,6 @@
 """The Lessons tab: what it shows, and what its buttons do."""
 
+from copy import copy
 from typing import Any, Literal, NamedTuple
 
 from ..analysis.sampling import likeliest_first
@@ -9,7 +10,7 @@ from ..experiment.worksheet import NAME, Answer
 from ..jobs import Job
 from ..lab.classroom import Classroom, checked_lesson, require_trust_in
 from ..lab.lab import Lab
-from ..lab.lesson_progress import CHANGED, LessonProgress, Outcome, is_built_like
+from ..lab.lesson_progress import CHANGED, Bench, LessonProgress, Outcome, is_built_like
 from ..lab.state import OWN
 from ..lessons.exercise import Exercise
 from ..lessons.lesson import PLACEHOLDER, Lesson, Option, all_hold, filled
@@ -17,8 +18,8 @@ from ..lessons.measures import CONTROLS_READ, Subject
 from ..lessons.path import CHAPTERS, built_in
 from ..limits import MAX_EXPLANATION
 from ..words import Words
-from . import lesson_figures
-from .lesson_figures import LessonRun, LessonText, MeasuredChart
+from . import compare, lesson_figures
+from .lesson_figures import LessonAnswers, LessonRun, LessonSweep, LessonText, MeasuredChart
 from .prompt_figures import Bar
 
 FROM_THE_TEACHER = Words("From your teacher", "老师布置的内容")
@@ -55,6 +56,7 @@ class ReachedStep(NamedTuple):
     text: Words
     button: Words
     train_to: int
+    sweeps: bool
     result: Words | None
     passed: bool
     departure: Words | None
@@ -76,10 +78,13 @@ class OpenLesson(NamedTuple):
     changed: Words | None
     outcome: Outcome | None
     explain: Words
-    figures: tuple[str, ...]  # to show now; the next three are their data
+    figures: tuple[str, ...]  # to show now; the rest are their data
     charts: list[MeasuredChart]
     runs: list[LessonRun]
     texts: list[LessonText]
+    answers: list[LessonAnswers]
+    sweeps: list[LessonSweep]
+    patch: list[str]  # the two prompts, if there are any by now
 
 
 class Course(NamedTuple):
@@ -155,7 +160,7 @@ def _asked(answer: Answer, room: Classroom) -> Answer:
 def _open(room: Classroom, progress: LessonProgress) -> OpenLesson:
     lesson, experiment, prediction = progress.lesson, room.state.experiment, room.prediction(progress.lesson)
     reached = min(progress.at + 1, len(lesson.steps)) if prediction else 0
-    will_rebuild = progress.step is None or progress.step.rebuild is not None
+    will_rebuild = progress.step is None or bool(progress.step.rebuild or progress.step.fine_tune)
     figures = lesson.figures_beside(progress.step) if prediction else lesson.figures
     return OpenLesson(
         **{name: getattr(lesson, name) for name in ("id", "title", "intro", "question", "choices")},
@@ -170,20 +175,23 @@ def _open(room: Classroom, progress: LessonProgress) -> OpenLesson:
         charts=lesson_figures.charts(progress),
         runs=lesson_figures.runs(progress, experiment) if "runs" in figures else [],
         texts=lesson_figures.texts(progress),
+        answers=lesson_figures.answers(progress),
+        sweeps=lesson_figures.sweeps(progress),
+        patch=[each.in_language(progress.language) for each in lesson.patch_by(progress.at) or ()],
     )
 
 
 def _reached(progress: LessonProgress, index: int) -> ReachedStep:
     step, values = progress.lesson.steps[index], progress.values
     title, text, button = (filled(words, values) for words in (step.title, step.text, step.button))
+    doing = progress.plan.state.start + step.train_to, step.sweep is not None
     if index >= len(progress.results):
-        return ReachedStep(title, text, button, step.train_to, None, False, None, {})
+        return ReachedStep(title, text, button, *doing, None, False, None, {})
     result, passed = progress.results[index], all_hold(step.until, values)
     said = filled(step.retry if step.retry and not passed else step.result, values)
-    read = {
-        name: getattr(result.controls, name) for kind in step.measure.values() for name in CONTROLS_READ.get(kind, ())
-    }
-    return ReachedStep(title, text, button, step.train_to, said, passed, result.departure, read)
+    kinds = [wanted.kind for wanted in step.measure.values() if not wanted.of]
+    read = {name: getattr(result.controls, name) for kind in kinds for name in CONTROLS_READ.get(kind, ())}
+    return ReachedStep(title, text, button, *doing, said, passed, result.departure, read)
 
 
 @view
@@ -198,6 +206,21 @@ def orders(lab: Lab) -> Orders:
         for order, shares in both
     ]
     return Orders(shown, subject.order_effect() or 0.0, subject.controls.no_positions)
+
+
+@view
+def comparison(lab: Lab, step: int, language: str, x: str = "steps") -> compare.RunComparison | None:
+    """A step's sweep as the Compare tab would show it, once it has begun."""
+    from ..lab.lesson_sweeps import apart, runs_named
+
+    progress = Classroom(lab.state).progress
+    if not (progress and (bench := progress.benches.get(step)) and (plan := progress.lesson.steps[step].sweep)):
+        return None
+    twin, runs = copy(lab), runs_named(lab.state, bench, plan, language)
+    twin.state = apart(lab.state, Bench(bench.sweep, runs))
+    twin.state.amend_work(sweep=None)
+    shown = compare.shown(twin, present=False, x=x, language=language)
+    return shown._replace(verdict=[]) if bench.sweep.left else shown
 
 
 @change
@@ -240,6 +263,11 @@ def predict(lab: Lab, choice: str, language: str) -> None:
 @change
 def prepare(lab: Lab) -> int:
     return Classroom(lab.state).prepare_step()
+
+
+@change
+def sweep(lab: Lab) -> Job[int]:
+    return Classroom(lab.state).sweep_step()
 
 
 @change

@@ -43,7 +43,6 @@ export function StillPatching() {
 
 /** @param {{suggested: [string, string] | null}} props */
 function Pair({ suggested }) {
-  const { model_stamp: stamp, shown_step: step } = screen.value;
   // Each example has boxes of its own, so that opening one brings its pair and loses nothing typed.
   const boxes = useMemo(
     () => ROLES.map((role, index) => draftText(`patch.${role}.${suggested?.[0] ?? ""}`, suggested?.[index])),
@@ -77,6 +76,16 @@ function Pair({ suggested }) {
           </button>
         </span>
       )}
+      <PatchedPair clean={clean} corrupt={corrupt} />
+    </>
+  );
+}
+
+/** @param {{clean: string, corrupt: string}} props */
+export function PatchedPair({ clean, corrupt }) {
+  const { model_stamp: stamp, shown_step: step } = screen.value;
+  return (
+    <>
       {clean && corrupt ? (
         <Fetched name="inside.patch_maps" args={{ clean, corrupt }} deps={[stamp]} room={120} stoppable>
           {(maps, stale) => <Findings maps={maps} stale={stale} />}

@@ -1,13 +1,18 @@
 // Figures that keep what earlier steps showed, so that a verdict can be checked against them.
 import { useMemo } from "preact/hooks";
 import { screen } from "../../app/store.js";
+import { useView } from "../../app/views.js";
 import { Card } from "../../controls/Card.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { Figure } from "../../controls/Figure.jsx";
 import { probabilityBars } from "../../figures/bars.js";
 import { runChart, sharedAxes } from "../../figures/lesson-runs.js";
 import { fixed, say, t } from "../../text/language.js";
 import { Fetched, promptDeps } from "../inside/Fetched.jsx";
+import { PatchedPair } from "../inside/Patching.jsx";
 import { Passages } from "../lab/Generate.jsx";
+import { BlockDiagram } from "../lab/model/BlockDiagram.jsx";
+import "../../styles/model-form.css";
 
 /** @typedef {{lesson: import("../../app/types").OpenLesson}} Props */
 
@@ -18,7 +23,9 @@ export function Measured({ lesson: { charts } }) {
       <div class="side-by-side">
         {charts.map(({ title, bars }) => (
           <table>
-            <caption>{say(title)}</caption>
+            <caption>
+              <Explained>{say(title)}</Explained>
+            </caption>
             <tbody>
               {bars.map(({ label, shown, length }) => (
                 <tr>
@@ -83,6 +90,64 @@ export function Texts({ lesson: { texts } }) {
         ))}
         {!texts.length && <p class="empty">{t("nothingGenerated")}</p>}
       </div>
+    </Card>
+  );
+}
+
+/** What each step asked, and what its model said. @param {Props} props */
+export function Answers({ lesson: { answers } }) {
+  return (
+    <Card title={t("lessonAnswers")} class="asked">
+      <div class="side-by-side" aria-live="polite">
+        {answers.map(({ number, model, answers: own }) => (
+          <div class="stack tight">
+            <h3>{`${number}. ${model ? say(model) : ""}`}</h3>
+            <dl>
+              {own.map(({ question, answer, expected }) => (
+                <div>
+                  <dt>{question}</dt>
+                  <dd>
+                    <span>{answer || t("examples.empty")}</span>{" "}
+                    {expected.includes(answer) ? (
+                      <span class="badge good">{t("right")}</span>
+                    ) : (
+                      <span class="badge warm">
+                        {expected.length ? t("wrong", { expected: expected[0] }) : t("lessonNoKnownAnswer")}
+                      </span>
+                    )}
+                  </dd>
+                </div>
+              ))}
+            </dl>
+          </div>
+        ))}
+        {!answers.length && <p class="empty">{t("lessonNotAsked")}</p>}
+      </div>
+    </Card>
+  );
+}
+
+/** The present model's block. */
+export function Diagram() {
+  const { data } = useView("architecture.describe", { settings: {} });
+  return (
+    <Card title={t("blockShown")}>{data && <BlockDiagram architecture={data} values={screen.value.recipe} />}</Card>
+  );
+}
+
+/** Patching, on the lesson's own two prompts. @param {Props} props */
+export function Patched({ lesson: { patch } }) {
+  const [clean = "", corrupt = ""] = patch;
+  return (
+    <Card title={t("patch.title")} class="patched">
+      <div class="halves">
+        {Object.entries({ clean, corrupt }).map(([role, text]) => (
+          <p>
+            <small>{t(`patch.${role}`)}</small> <code>{text}</code>
+          </p>
+        ))}
+      </div>
+      <PatchedPair clean={clean} corrupt={corrupt} />
     </Card>
   );
 }

@@ -5,6 +5,7 @@ import { busy } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, Problem, RefusalAt } from "../../controls/Action.jsx";
 import { Editor } from "../../controls/Editor.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { say, t } from "../../text/language.js";
 import { Output } from "../code/Output.jsx";
@@ -54,7 +55,10 @@ function Statement({ id, task: { text, formula, shapes, hints }, shown }) {
                 <code>{name}</code>
               </dt>
               <dd>
-                <code>{shape}</code> <span class="note">{say(text)}</span>
+                <code>{shape}</code>{" "}
+                <span class="note">
+                  <Explained>{say(text)}</Explained>
+                </span>
               </dd>
             </div>
           ))}

@@ -1,17 +1,26 @@
+import { screen } from "../../app/store.js";
+import { t } from "../../text/language.js";
 import { AllHeads } from "../inside/AllHeads.jsx";
 import { HeadImportance } from "../inside/HeadImportance.jsx";
+import { Embeddings, Lens } from "../inside/InsideTab.jsx";
+import { Merges } from "../inside/Merges.jsx";
+import { Network } from "../inside/Network.jsx";
 import { SamplingStages } from "../inside/SamplingStages.jsx";
+import { Update } from "../inside/Update.jsx";
 import { Attention } from "../lab/Attention.jsx";
 import { Generate } from "../lab/Generate.jsx";
 import { Interventions } from "../lab/Interventions.jsx";
 import { NextCharacter } from "../lab/NextCharacter.jsx";
 import { Prompt } from "../lab/Prompt.jsx";
 import { Training } from "../lab/Training.jsx";
-import { Measured, Orders, Runs, Texts } from "./Evidence.jsx";
+import { Chat } from "../lab/tuning/Chat.jsx";
+import { TemplateCard } from "../lab/tuning/Template.jsx";
+import { Answers, Diagram, Measured, Orders, Patched, Runs, Texts } from "./Evidence.jsx";
+import { Compared, Ranking } from "./Sweeps.jsx";
 
 /** @typedef {import("./Evidence.jsx").Props} Props */
 
-/** By the names in lessons/reading.py. @type {Record<string, import("preact").FunctionComponent<Props>>} */
+/** By the names in lessons/reading.py. @type {Record<string, import("preact").FunctionComponent<any>>} */
 const FIGURES = {
   prompt: Prompt,
   switches: Interventions,
@@ -22,21 +31,41 @@ const FIGURES = {
   importance: HeadImportance,
   sampling: SamplingStages,
   generate: Generate,
+  diagram: Diagram,
+  chat: Chat,
+  template: TemplateCard,
+  network: Network,
+  lens: Lens,
+  embeddings: Embeddings,
+  merges: Merges,
+  patching: Patched,
+  gradients: Update,
   measured: Measured,
   runs: Runs,
   texts: Texts,
   orders: Orders,
+  answers: Answers,
+  compare: Compared,
+  ranking: Ranking,
 };
+
+/** What the present model would need for a figure, if it lacks that. @param {string} name */
+function lacking(name) {
+  const { recipe, source } = screen.value;
+  if (["heads", "importance", "patching"].includes(name)) return !recipe.layers && "layers";
+  if (["chat", "template"].includes(name)) return !source.pairs && "pairs";
+  return name === "merges" && source.unit !== "token" && "merges";
+}
 
 /** The lab's own live figures, beside the lesson's text. @param {Props} props */
 export function Figures({ lesson }) {
   return (
     <div class="lesson-figures">
       {[...new Set(lesson.figures)].map((name) => {
-        const Shown = FIGURES[name];
+        const [Shown, lacks] = [FIGURES[name], lacking(name)];
         return (
           <div key={name} data-shows={name}>
-            <Shown lesson={lesson} />
+            {lacks ? <p class="card empty">{t(`lessonLacks.${lacks}`)}</p> : <Shown lesson={lesson} />}
           </div>
         );
       })}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { isHandout } from "../../app/handout.js";
 import { activity, screen } from "../../app/store.js";
 import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { say, t } from "../../text/language.js";
 import { advance, measure, predict, runStep, startAgain, stepRunning } from "./course.js";
 import { Figures } from "./Figures.jsx";
@@ -71,11 +72,15 @@ function Prediction({ lesson }) {
     <>
       <Prose words={lesson.intro} />
       <fieldset class="choices">
-        <legend>{say(lesson.question)}</legend>
+        <legend>
+          <Explained>{say(lesson.question)}</Explained>
+        </legend>
         {lesson.choices.map(({ id, text }) => (
           <label key={id}>
             <input type="radio" name="prediction" value={id} checked={id === choice} onChange={() => setChoice(id)} />
-            {say(text)}
+            <span>
+              <Explained>{say(text)}</Explained>
+            </span>
           </label>
         ))}
       </fieldset>
@@ -122,7 +127,9 @@ function Step({ lesson, step }) {
   const moved = Object.entries(step.measured_with).some(([name, value]) => controls[name] !== value);
   return (
     <>
-      <h3>{`${lesson.steps.length}. ${say(step.title)}`}</h3>
+      <h3>
+        <Explained>{`${lesson.steps.length}. ${say(step.title)}`}</Explained>
+      </h3>
       <Prose words={step.text} />
       <div class="stack tight" aria-live="polite">
         {finding && !running && (
@@ -132,7 +139,11 @@ function Step({ lesson, step }) {
           </div>
         )}
         {partway && !step.result && (
-          <p class="note">{t("lessonStopped", { step: screen.value.step, planned: step.train_to })}</p>
+          <p class="note">
+            {screen.value.step < step.train_to
+              ? t("lessonStopped", { step: screen.value.step, planned: step.train_to })
+              : t("lessonSweepStopped")}
+          </p>
         )}
       </div>
       <div class="row step-controls">
@@ -145,6 +156,7 @@ function Step({ lesson, step }) {
           </Action>
         )}
         <Progress of="train" />
+        <Progress of="sweep" />
         {activity.value?.secondsLeft !== undefined && <Progress of="measure" />}
       </div>
     </>

@@ -1,6 +1,7 @@
 import { keep } from "../../app/link.js";
 import { RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
+import { Explained } from "../../controls/Explained.jsx";
 import { Python } from "../../controls/Python.jsx";
 import { t } from "../../text/language.js";
 import { worksheetBox } from "./typing.js";
@@ -33,7 +34,9 @@ export function Explanation({ course, lesson, label }) {
   return (
     <>
       <label class="explanation">
-        <span>{label}</span>
+        <span>
+          <Explained>{label}</Explained>
+        </span>
         <textarea
           rows={4}
           maxLength={course.longest.explanation}

@@ -84,8 +84,9 @@ export async function runStep() {
     await attempt("lesson", async () => {
       const steps = await command("lessons.prepare");
       const { identity } = screen.peek();
-      const stopped = steps > 0 && (await train(steps)).remaining > 0;
-      if (!stopped && identity === screen.peek().identity) await command("lessons.measure");
+      if (steps > 0 && (await train(steps)).remaining > 0) return;
+      if (course.peek()?.open?.steps.at(-1)?.sweeps && (await command("lessons.sweep")) > 0) return;
+      if (identity === screen.peek().identity) await command("lessons.measure");
     });
   } finally {
     stepRunning.value = false;

@@ -6,7 +6,7 @@ import { say, t } from "../../../text/language.js";
 import { EditCopy } from "../../code/EditCopy.jsx";
 
 /** @typedef {import("../../../app/types").Architecture} Architecture */
-/** @typedef {{architecture: Architecture, values: Record<string, any>, onChange: (changes: Record<string, unknown>) => void}} Props */
+/** @typedef {{architecture: Architecture, values: Record<string, any>, onChange?: (changes: Record<string, unknown>) => void}} Props with no `onChange`, a click only explains */
 
 /** @param {Props} props */
 export function BlockDiagram({ architecture, values, onChange }) {
@@ -20,7 +20,7 @@ export function BlockDiagram({ architecture, values, onChange }) {
     const choices = options[setting].map((option) => option.value);
     function change() {
       setSelected(setting);
-      onChange({ [setting]: choices[(choices.indexOf(values[setting]) + 1) % choices.length] });
+      onChange?.({ [setting]: choices[(choices.indexOf(values[setting]) + 1) % choices.length] });
     }
     return (
       <button
@@ -41,7 +41,10 @@ export function BlockDiagram({ architecture, values, onChange }) {
 
   return (
     <div class="block-diagram">
-      <fieldset class={`flow ${values.residual ? "" : "no-residual"}`} aria-label={t("blockDiagram")}>
+      <fieldset
+        class={`flow ${values.residual ? "" : "no-residual"}`}
+        aria-label={t(onChange ? "blockDiagram" : "blockShown")}
+      >
         <div class="on-stream">{part("positions")}</div>
         {block.length > 0 && (
           <div class="layer">
@@ -88,6 +91,7 @@ function Chosen({ architecture, values, onChange, setting }) {
       </p>
       {[...new Set([setting, slot])].map(
         (name) =>
+          onChange &&
           architecture.options[name].length > 1 && (
             <Segments
               key={name}
@@ -98,7 +102,7 @@ function Chosen({ architecture, values, onChange, setting }) {
             />
           ),
       )}
-      {isPart && <EditCopy slot={slot} name={values[slot]} />}
+      {onChange && isPart && <EditCopy slot={slot} name={values[slot]} />}
     </div>
   );
 }

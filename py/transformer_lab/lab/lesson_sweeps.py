@@ -1,0 +1,92 @@
+"""A lesson's sweeps. They are trained on a state of their own, so the user's kept runs never hear of them."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import replace
+from statistics import fmean
+
+from ..analysis.predictor import Predictor
+from ..comparing import groups, planning
+from ..experiment import kept
+from ..experiment.experiment import DEFAULT_CONTROLS, Experiment
+from ..experiment.kept import KeptRun, Runs
+from ..experiment.saved import Saved
+from ..jobs import Job, Stop
+from ..lessons.lesson import Measure, SweepPlan, Value
+from ..lessons.measures import Subject, find, written
+from . import sweeping
+from .lesson_progress import Bench
+from .state import OWN, LabState, Work
+
+OVER_SEEDS: dict[str, Callable[[list[float]], float]] = {
+    "mean": fmean,
+    "lowest": min,
+    "highest": max,
+    "range": lambda numbers: max(numbers) - min(numbers),
+}
+
+
+def planned(plan: SweepPlan, base: Experiment) -> Bench:
+    """Its runs are named by the variants' ids, and its seeds count up from the lesson's own."""
+    changes, recipe = {variant.id: variant.settings for variant in plan.variants}, base.recipe
+    variants = planning.variants(base.source, recipe.settings, changes, recipe.own_parts)
+    sweep = planning.sweep_of(variants, plan.seeds, plan.steps, "en")._replace(first_seed=recipe.seed)
+    kept.check_room((), sweep.size, planning.memory_needed(sweep))
+    return Bench(sweep, ())
+
+
+def apart(state: LabState, bench: Bench) -> LabState:
+    workspace = replace(state.workspace, runs=bench.runs)
+    return LabState(Work({OWN: workspace}, cores=state.work.cores, sweep=bench.sweep))
+
+
+def go_on(state: LabState, bench: Bench, keep: Callable[[Bench], None]) -> Job[None]:
+    """`keep` is given the runs as they grow, and once more when the job ends or is stopped."""
+    scratch = apart(state, bench)
+
+    def look() -> None:
+        nonlocal bench
+        if (sweep := sweeping.latest(scratch)) is not bench.sweep:
+            keep(bench := Bench(sweep, scratch.work.runs))
+
+    try:
+        with suppress(Stop), closing(sweeping.go_on(scratch)) as job:
+            for progress in job:
+                look()
+                yield progress
+    finally:
+        look()
+
+
+def runs_named(state: LabState, bench: Bench, plan: SweepPlan, language: str) -> tuple[KeptRun, ...]:
+    """Those that have begun, under the names that the learner reads."""
+    names = {variant.id: variant.name.in_language(language) for variant in plan.variants}
+
+    def name(run: KeptRun) -> str:
+        return groups.SEED.say(language, label=names[groups.stem(run.name)], seed=run.result.settings["seed"])
+
+    return tuple(run._replace(name=name(run)) for run in sweeping.runs_so_far(apart(state, bench)))
+
+
+def measure_runs(state: LabState, finished: Runs, wanted: Measure) -> Job[Value]:
+    """One variant's runs summed up, or the gap between several's means. A run that diverged leaves no number."""
+    found: list[list[float]] = []
+    for variant in wanted.of:
+        runs = [run for run in finished if groups.stem(run.name) == variant]
+        found.append([])
+        if wanted.kind == "diverged":
+            found[-1] += [float(run.result.diverged) for run in runs]
+            continue
+        for run in runs:
+            if run.result.diverged or not run.experiment:
+                return written(wanted, None)
+            controls = DEFAULT_CONTROLS._replace(prompt=state.controls.prompt or run.experiment.source.first_prompt)
+            subject = Subject(Saved(run.experiment, controls, state.sampling), Predictor(run.experiment, state.engine))
+            if (number := (yield from find(subject, wanted))) is None:
+                return written(wanted, None)
+            found[-1].append(float(number))
+    if not all(found):
+        return written(wanted, None)
+    if wanted.take == "gap":
+        return written(wanted, OVER_SEEDS["range"](list(map(fmean, found))))
+    return written(wanted, OVER_SEEDS[wanted.take]([number for numbers in found for number in numbers]))

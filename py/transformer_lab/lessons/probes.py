@@ -1,0 +1,59 @@
+"""Measures that look inside a model: its stream, its embeddings, and what patching finds."""
+
+import numpy as np
+
+from ..analysis.embedding_map import circled, strongest_frequencies
+from ..analysis.patching import Patch, PromptPair, stream_hooks
+from ..analysis.predictor import Predictor
+from ..errors import Refusal
+from ..jobs import Job
+from ..model.config import Array
+from .lesson import Measure
+
+STREAM_WINDOWS = 8
+
+
+def last_streams(predictor: Predictor, windows: Array) -> Array:
+    """(windows, T, C): the stream after the last layer."""
+    return np.array([predictor.activations(row)["resid_final"].astype(np.float64) for row in windows[:STREAM_WINDOWS]])
+
+
+def size(streams: Array) -> float:
+    return float(np.sqrt(np.square(streams).mean()))
+
+
+def likeness(streams: Array) -> float | None:
+    """The mean cosine between the vectors at two different positions of a window."""
+    length, norms = streams.shape[1], np.linalg.norm(streams, axis=-1, keepdims=True)
+    if length < 2 or not norms.all():
+        return None
+    cosines = (streams / norms) @ (streams / norms).transpose(0, 2, 1)
+    return float(cosines[:, ~np.eye(length, dtype=bool)].mean())
+
+
+def circle_share(predictor: Predictor) -> float | None:
+    """Of the variance of the numbers' embeddings, in the circle that the map shows first."""
+    if not (cycle := predictor.source.cycle):
+        return None
+    vectors = predictor.config.unflatten(predictor.weights)["embed.token"][cycle]
+    return circled(vectors, strongest_frequencies(vectors)[0]).explained
+
+
+def patched(predictor: Predictor, clean: str, corrupt: str, wanted: Measure) -> Job[float | tuple[int, int] | None]:
+    """None if this model lacks the place, or cannot tell the prompts apart. The figure says why."""
+    try:
+        pair = PromptPair(predictor, clean, corrupt)
+    except Refusal:
+        return None
+    if wanted.positions and wanted.layer is not None:
+        hooks = stream_hooks(predictor.config)
+        if wanted.layer >= len(hooks) or max(wanted.positions) >= len(pair.clean.tokens):
+            return None
+        return float(pair.restored(pair.logits_with([Patch(hooks[wanted.layer], list(wanted.positions))]))[0])
+    residual, heads = yield from pair.patch_everywhere()
+    shares = residual if wanted.kind == "restored_by_stream" else heads
+    cells = [(float(share), row, at) for (row, at), share in np.ndenumerate(shares) if wanted.layer in (None, row)]
+    if not cells:
+        return None
+    restored, layer, at = max(cells)
+    return (layer, at) if wanted.kind == "restoring_head" else restored
