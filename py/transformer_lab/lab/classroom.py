@@ -12,7 +12,7 @@ from ..experiment.worksheet import NAME, Answer
 from ..experiment.workspace import Workspace
 from ..jobs import Job
 from ..lessons.exercise import Exercise
-from ..lessons.lesson import FineTuning, Lesson, LessonFile, Step, filled
+from ..lessons.lesson import FineTuning, Lesson, LessonFile, LessonStep, filled
 from ..lessons.measures import SWITCHES, Subject, measure
 from ..lessons.path import BUILT_IN, built_in
 from ..lessons.reading import read_lesson
@@ -21,7 +21,7 @@ from ..model.part import Part
 from ..rules import Choice, Text
 from ..trust import Code, require_trust
 from ..words import Words
-from .lesson_progress import Bench, LessonProgress, Result, is_built_like, rehearse, set_up, tuned
+from .lesson_progress import Bench, LessonProgress, Measurement, is_built_like, rehearse, set_up, tuned
 from .state import OWN, LabState
 
 BUILT_IN_AT_VERSION_1 = ("next-character", "attention", "positions", "sampling", "memorising", "induction")
@@ -195,7 +195,9 @@ class Classroom:
             else:
                 values[name] = yield from measure(subject, wanted)
         experiment, answers = subject.experiment, (yield from subject.answers())
-        result = Result(values, progress.departure(experiment), experiment, subject.controls, progress.model, answers)
+        result = Measurement(
+            values, progress.departure(experiment), experiment, subject.controls, progress.model, answers
+        )
         self._keep(replace(progress, results=(*progress.results[: progress.at], result)))
 
     def advance(self, language: str) -> None:
@@ -253,7 +255,7 @@ class Classroom:
             raise Refusal("lesson_moved_on")
         return progress
 
-    def _present_step(self) -> tuple[LessonProgress, Step]:
+    def _present_step(self) -> tuple[LessonProgress, LessonStep]:
         progress = self._present()
         if progress.step is None or not self.prediction(progress.lesson):
             raise Refusal("lesson_moved_on")

@@ -13,7 +13,7 @@ from ..experiment.kept import Runs
 from ..experiment.saved import Saved
 from ..experiment.sweep import Sweep
 from ..experiment.worksheet import Answer
-from ..lessons.lesson import FineTuning, Lesson, Setup, Step, Value, all_hold, filled
+from ..lessons.lesson import FineTuning, Lesson, LessonStep, Setup, Value, all_hold, filled
 from ..lessons.measures import Answered
 from ..limits import DATA, RECIPE, among
 from ..model.part import Part
@@ -40,7 +40,7 @@ class Bench(NamedTuple):
     runs: Runs
 
 
-class Result(NamedTuple):
+class Measurement(NamedTuple):
     values: dict[str, Value]
     departure: Words | None  # how the run differed from the lesson's plan
     experiment: Experiment
@@ -62,12 +62,12 @@ class LessonProgress:
     parts: tuple[Part, ...] = ()  # made of the learner's code
     at: int = 0  # the present step; past the last comes the verdict
     begun: int | None = None  # the last step whose button was pressed
-    results: tuple[Result, ...] = ()
+    results: tuple[Measurement, ...] = ()
     recorded: Answer | None = None  # what this way through it last wrote on the worksheet
     benches: Mapping[int, Bench] = field(default_factory=dict)  # by step
 
     @property
-    def step(self) -> Step | None:
+    def step(self) -> LessonStep | None:
         return self.lesson.steps[self.at] if self.at < len(self.lesson.steps) else None
 
     @property

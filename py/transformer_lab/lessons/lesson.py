@@ -106,7 +106,7 @@ class Option(NamedTuple):
     text: Words
 
 
-class Step(NamedTuple):
+class LessonStep(NamedTuple):
     title: Words
     text: Words
     figures: tuple[str, ...]
@@ -144,7 +144,7 @@ class Lesson(NamedTuple):
     figures: tuple[str, ...]
     question: Words
     choices: tuple[Option, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[LessonStep, ...]
     verdicts: tuple[Verdict, ...]
     otherwise: Words
     explain: Words
@@ -173,7 +173,7 @@ class Lesson(NamedTuple):
         """The latest pair of prompts that a step up to this one gave."""
         return next((each.patch for each in reversed(self.steps[: step + 1]) if each.patch), None)
 
-    def figures_beside(self, step: Step | None) -> tuple[str, ...]:
+    def figures_beside(self, step: LessonStep | None) -> tuple[str, ...]:
         """With no step, beside the verdict. That may speak of any step, so their runs and texts stay in view."""
         if step:
             return (*step.figures, "switches") if step.needs and "switches" not in step.figures else step.figures

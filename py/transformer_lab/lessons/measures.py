@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analysis import learning, sampling, scoring, solving
-from ..analysis.predictor import NONE, Interventions, Predictor
+from ..analysis.interventions import NONE, Interventions
+from ..analysis.predictor import Predictor
 from ..analysis.prompt import Reading, read_prompt
 from ..experiment.saved import Saved
 from ..jobs import Job, within_progress
 from ..model.config import Array
 from ..words import Words
-from . import probes
+from . import inner_measures
 from .lesson import Measure, Value
 
 SWITCHES = ("look_ahead", "no_positions", "zeroed_head")
@@ -128,7 +129,8 @@ class Subject:
 
     def candidates(self) -> int:
         logits = self.predictor.next_logits(self.predictor.tokens(self.controls.prompt))
-        return int(np.count_nonzero(sampling.sampling_stages(logits, self.sampling)[-1]))
+        stages = sampling.sampling_stages(logits, self.sampling, self.predictor.vocabulary.unwritten)
+        return int(np.count_nonzero(stages[-1]))
 
     def samples(self) -> Job[list[str]]:
         """Texts written with the present sampling settings, each from another seed."""
@@ -167,15 +169,15 @@ class Subject:
 
     def patched(self, wanted: Measure) -> Job[Any]:
         clean, corrupt = self._pair
-        return probes.patched(self.predictor, clean, corrupt, wanted)
+        return inner_measures.patched(self.predictor, clean, corrupt, wanted)
 
 
 def _number(pattern: str) -> Callable[[Any], Value]:
-    return lambda number: Value(float(number), Words(*[format(number, pattern)] * 2), pattern.endswith("%"))
+    return lambda number: Value(float(number), Words.alike(format(number, pattern)), pattern.endswith("%"))
 
 
 def _character(label: str) -> Value:
-    return Value(None, Words(label, label))
+    return Value(None, Words.alike(label))
 
 
 def _head(place: tuple[int, int]) -> Value:
@@ -222,9 +224,15 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
     "familiar": (_SHARE, Subject.familiar),
     "right_answers": (_ROUND_SHARE, Subject.right_answers),
     "usual_answers": (_ROUND_SHARE, Subject.usual_answers),
-    "stream_size": (_number(",.1f"), lambda s: probes.size(probes.last_streams(s.predictor, s.windows.inputs))),
-    "stream_likeness": (_SHARE, lambda s: probes.likeness(probes.last_streams(s.predictor, s.windows.inputs))),
-    "circle_share": (_SHARE, lambda s: probes.circle_share(s.predictor)),
+    "stream_size": (
+        _number(",.1f"),
+        lambda s: inner_measures.size(inner_measures.last_streams(s.predictor, s.windows.inputs)),
+    ),
+    "stream_likeness": (
+        _SHARE,
+        lambda s: inner_measures.likeness(inner_measures.last_streams(s.predictor, s.windows.inputs)),
+    ),
+    "roundness": (_SHARE, lambda s: inner_measures.roundness(s.predictor)),
     "diverged": (_ROUND_SHARE, lambda _: None),  # only a sweep goes on after a run has diverged
 }
 OF_PATCHING = {"restored_by_stream": _ROUND_SHARE, "restored_by_head": _ROUND_SHARE, "restoring_head": _head}

@@ -21,11 +21,11 @@ from .lesson import (
     FineTuning,
     Lesson,
     LessonFile,
+    LessonStep,
     Measure,
     Option,
     Rebuild,
     Setup,
-    Step,
     SweepPlan,
     TwoPrompts,
     Variation,
@@ -169,7 +169,7 @@ STEP = Record(
         "retry": PASSAGE,
         "result": PASSAGE,
     },
-    Step,
+    LessonStep,
     dict.fromkeys(("needs", "rebuild", "fine_tune", "sweep", "generate", "patch", "retry"))
     | {"show": {}, "train_to": 0, "ask": (), "measure": {}, "until": ()},
 )

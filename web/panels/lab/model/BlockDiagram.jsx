@@ -10,8 +10,9 @@ import { EditCopy } from "../../code/EditCopy.jsx";
 
 /** @param {Props} props */
 export function BlockDiagram({ architecture, values, onChange }) {
-  const [selected, setSelected] = useState("attention");
+  const [clicked, setSelected] = useState("attention");
   const { options, block } = architecture;
+  const selected = block.length || ["tied", "optimizer"].includes(clicked) ? clicked : "positions";
   const blockSetting = values.block === "standard" ? "norm_place" : "block";
 
   /** @param {string} setting @param {string} [kind] @param {string} [sign] in place of the title */
