@@ -42,6 +42,10 @@ def at_scale(page, tenths, file):
     yield "Stash", timed(page, STASHED)
     page.keyboard.press("Escape")
 
+    page.evaluate("window.lines = text.replace(/(.{39})./g, '$1\\n')")
+    merging = "lab.rebuild({ corpus: lines, preset: 'small', layout: 'lines', tokenizer: 'bpe' })"
+    yield "Rebuild on them as lines, with merges", timed(page, merging)
+
     lab(page, "rebuild", {"corpus": text[2000:3000], "batch": 1})
     lab(page, "train", 10_000 * tenths)
     page.wait_for_timeout(1500)

@@ -11,7 +11,7 @@ for name, args in [("screen.constants", {}), ("screen.whole", {}), ("drafts.boxe
 print(*(name for name, module in sys.modules.items() if not hasattr(module, "__path__")))
 """
 NEEDED = {
-    "": "commands errors jobs limits rules trust words",
+    "": "commands errors jobs leaves limits rules trust words",
     "analysis.": "architecture interventions last_token learning patching predictor prompt sampling scoring "
     "solving verification",
     "data.": "bpe clock corpus kinds lines packing pairs puzzle puzzles source splitting text vocabulary "
@@ -25,7 +25,7 @@ NEEDED = {
     "parts.attention.standard parts.block.pre parts.feed_forward.standard parts.norm.layer "
     "parts.positions.learned weights wiring",
     "own_parts.": "collection contract part",
-    "page.": "bridge conditions drafts learning_figure pickles privacy prompt_figures screen stamps",
+    "page.": "bridge conditions drafts learning_figure pickles prompt_figures screen stamps",
     "simd.": "dtypes errands host refusal replay soundness tape tracer trees views",
     "training.": "cores engine gradient_check loop optimising recipe state stepping stopwatch trainer",
 }

@@ -3,7 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { draftText, unappliedSettings, writeSettings } from "./drafts.js";
 import { keep } from "./link.js";
 import { attempt, ignoreFailure, report, standing } from "./refusals.js";
-import { screen, show } from "./store.js";
+import { screen, show, steady } from "./store.js";
 
 /**
  * A value that follows the screen, except while the user's own edits are on their way to Python.
@@ -63,7 +63,7 @@ export const steps = controlSetting("train", "steps");
 export const nextSeed = controlSetting("rebuild", "next_seed");
 /** The model form: the applied recipe, under whatever has been typed over it. The seed has a control of its own. */
 export const recipe = {
-  typed: computed(() => ({ ...screen.value.recipe, ...unappliedSettings.value })),
+  typed: computed(() => ({ ...steady.value.recipe, ...unappliedSettings.value })),
   /** @param {Record<string, unknown>} values */
   set(values) {
     const differing = (/** @type {[string, unknown]} */ [name, value]) =>

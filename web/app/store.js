@@ -7,6 +7,16 @@ import { keep, timed } from "./link.js";
 
 export const constants = /** @type {Signal<import("./types").Constants>} */ (signal());
 export const screen = /** @type {Signal<import("./types").Screen>} */ (signal());
+/** The screen without what a keystroke changes. A card that reads only this is not rendered again at each key.
+ * @type {Signal<Omit<import("./types").Screen, "reading" | "no_reading" | "controls">>} */
+export const steady = /** @type {any} */ (signal());
+let steadyAsText = "";
+screen.subscribe((now) => {
+  if (!now) return;
+  const { reading: _reading, no_reading: _reason, controls: _controls, ...rest } = now;
+  const text = JSON.stringify(rest);
+  if (text !== steadyAsText) [steadyAsText, steady.value] = [text, rest];
+});
 export const tab = signal("lab");
 
 /** The change that is under way. @type {Signal<{name: string, done: number, total: number, secondsLeft?: number, stopping?: boolean} | null>} */

@@ -52,9 +52,13 @@ function drawCells(context, theme, reading, { x: left, y: top, width: side }, fi
     const seen = causal ? row + 1 : count;
     const y = top + row * cell;
     box(left, y, seen * cell, cell, theme.paper);
-    for (let key = 0; key < seen; key++) {
-      const weight = weights[(first + row) * labels.length + first + key];
-      box(left + key * cell, y, cell - gap, cell - gap, theme.weight(weight));
+    const start = (first + row) * labels.length + first;
+    for (let key = 0, from = 0; key < seen; key++) {
+      const [weight, shade] = [weights[start + key], theme.weight(weights[start + key])];
+      // Cells that touch and have the same shade are one box.
+      if (gap < 0 && key + 1 < seen && theme.weight(weights[start + key + 1]) === shade) continue;
+      box(left + from * cell, y, (key + 1 - from) * cell - gap, cell - gap, shade);
+      from = key + 1;
       if (cell < SMALLEST_NUMBERED_CELL || (weight < 0.005 && row !== query)) continue;
       const colour = weight > 0.55 ? theme.paper : theme.ink;
       write(weight.toFixed(2), left + (key + 0.5) * cell, y + cell / 2, { size: 11, colour, align: "center" });

@@ -13,6 +13,10 @@ const SHAPES = {
   wedge: [[0, 1.3], [1.2, -0.9], [-1.2, -0.9]],
 };
 
+const MOST_WIDTHS = 5000;
+/** Each keystroke lays out much the same labels again. @type {Map<string, number>} */
+const widths = new Map();
+
 /** @param {Context} context @param {Theme} theme */
 export function pen(context, theme) {
   /** @param {Lettering} lettering */
@@ -22,8 +26,15 @@ export function pen(context, theme) {
 
   /** @param {string} text @param {Lettering} [lettering] */
   function measure(text, lettering = {}) {
-    choose(lettering);
-    return context.measureText(legible(text)).width;
+    const key = `${lettering.size} ${lettering.bold} ${text}`;
+    let width = widths.get(key);
+    if (width === undefined) {
+      if (widths.size >= MOST_WIDTHS) widths.clear();
+      choose(lettering);
+      width = context.measureText(legible(text)).width;
+      widths.set(key, width);
+    }
+    return width;
   }
 
   /** Centred on y. Text wider than its `room` is set smaller, never cut. @param {string} text @param {number} x @param {number} y @param {Lettering} [lettering] */

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakValueDictionary
 
 from ..analysis.solving import usual_sampling
 from ..data.corpus import clean_corpus
 from ..data.kinds import puzzle_source, resettled, text_source
-from ..data.source import DEFAULT_DATA, Source
+from ..data.source import DEFAULT_DATA, DataSettings, Source
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
 from ..examples.example import read_file
@@ -21,6 +22,8 @@ from ..words import Words
 from .fitting import fitted
 
 REBUILD = RECIPE | DATA  # the settings that a rebuild takes
+# So that a rebuild finds the merges that were learnt to describe its corpus.
+_in_use: WeakValueDictionary[tuple[str, DataSettings], Source] = WeakValueDictionary()
 
 
 def choose_source(
@@ -35,7 +38,7 @@ def choose_source(
     text, chosen = clean_corpus(corpus), DEFAULT_DATA._replace(**changes)
     if present.old is None and present.corpus == text:  # it is labelled as generated still, and tokenised already
         return resettled(present, chosen._asdict())
-    return text_source(text, chosen)
+    return _in_use.get((text, chosen)) or _in_use.setdefault((text, chosen), text_source(text, chosen))
 
 
 def choose_recipe(source: Source, preset: str | None, settings: dict[str, Any], parts: Sequence[Part] = ()) -> Recipe:

@@ -16,6 +16,7 @@ from ..analysis import solving, verification
 from ..analysis.interventions import Hooks
 from ..analysis.patching import Patching, PromptPair
 from ..commands import change, control, view
+from ..data.kinds import tokenised
 from ..data.text import refuse_file_name
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_CONTROLS
@@ -101,7 +102,6 @@ class Lab:
         refuse_file_name(document)
         open_file(self._now, read_experiment(document, trust_code=trust_code))
 
-    @change
     def rebuild(
         self,
         /,
@@ -109,12 +109,24 @@ class Lab:
         *,
         preset: str | None = None,
         puzzle: str | None = None,
-        **settings: Annotated[Any, building.REBUILD],
+        **settings: Any,
     ) -> None:
         """Start again from random weights, on the present data unless a corpus or a puzzle is given."""
+        finish(self.rebuild_job(corpus, preset=preset, puzzle=puzzle, **settings))
+
+    @change
+    def rebuild_job(
+        self,
+        /,
+        corpus: str | list[str] | None = None,
+        *,
+        preset: str | None = None,
+        puzzle: str | None = None,
+        **settings: Annotated[Any, building.REBUILD],
+    ) -> Job[None]:
         refuse_file_name(corpus)
+        source = yield from tokenised(building.choose_source(self._now.experiment.source, corpus, puzzle, settings))
         state = self._now
-        source = building.choose_source(state.experiment.source, corpus, puzzle, settings)
         recipe = building.choose_recipe(source, preset, settings, state.offered_parts)
         new = building.rebuilt(state.saved, source, recipe)
         state.begin("rebuild", new, own=source.content != state.experiment.source.content, applied=corpus)

@@ -4,8 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..commands import view
-from ..data.corpus import clean_corpus
-from ..data.kinds import USUAL_MIX, text_source, tokenised
+from ..data.kinds import USUAL_MIX, tokenised
 from ..data.lines import looks_like_a_list
 from ..data.source import Source
 from ..jobs import Job
@@ -38,11 +37,6 @@ class Plan(NamedTuple):
     step_seconds: float
 
 
-@lru_cache(1)
-def _as_corpus(text: str) -> Source:
-    return text_source(clean_corpus(text))
-
-
 @view
 def draft(lab: Lab) -> Job[DraftFacts | None]:
     if lab.state.workspace.drafts.corpus is None:
@@ -55,14 +49,13 @@ def draft(lab: Lab) -> Job[DraftFacts | None]:
 
 
 @lru_cache(1)  # learning merges takes a second or two
-def _planned(source: Source, **settings: Any) -> Source:
-    return building.choose_source(source, None, None, settings)
+def _planned(present: Source, corpus: str | None, **settings: Any) -> Source:
+    return building.choose_source(present, corpus, None, settings)
 
 
 def _source(lab: Lab, settings: dict[str, Any]) -> Job[Source]:
-    text = lab.state.workspace.drafts.corpus
-    source = lab.state.experiment.source if text is None else _as_corpus(text)
-    return tokenised(_planned(source, **dict(sorted(among(DATA, settings).items()))))
+    present, corpus = lab.state.experiment.source, lab.state.workspace.drafts.corpus
+    return tokenised(_planned(present, corpus, **dict(sorted(among(DATA, settings).items()))))
 
 
 @view

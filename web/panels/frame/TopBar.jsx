@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { exported, openFile, save } from "../../app/actions.js";
 import { download } from "../../app/files.js";
 import { ignoreFailure } from "../../app/refusals.js";
-import { screen, tab } from "../../app/store.js";
+import { steady, tab } from "../../app/store.js";
 import { travel, travelling } from "../../app/travel.js";
 import { Action } from "../../controls/Action.jsx";
 import { Menu } from "../../controls/Menu.jsx";
@@ -42,7 +42,7 @@ function onUndoKeys(event) {
 export function TopBar({ tabs }) {
   const picker = useRef(/** @type {any} */ (null));
   const [dialog, setDialog] = useState("");
-  const { undo: undoable, redo: redoable, unsaved, in_lesson: inLesson } = screen.value;
+  const { undo: undoable, redo: redoable, unsaved, in_lesson: inLesson } = steady.value;
   useEffect(() => addEventListener("keydown", onUndoKeys), []);
   const OpenDialog = DIALOGS[dialog];
   return (

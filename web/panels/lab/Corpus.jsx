@@ -3,7 +3,7 @@ import { bringBackDraft, draft, draftsSetAside, writeDraft } from "../../app/dra
 import { recipe } from "../../app/forms.js";
 import { importText } from "../../app/importing.js";
 import { ask } from "../../app/link.js";
-import { constants, screen, tab } from "../../app/store.js";
+import { constants, steady, tab } from "../../app/store.js";
 import { useSeen, useView } from "../../app/views.js";
 import { Explained, Note } from "../../controls/Explained.jsx";
 import { TextBox } from "../../controls/TextBox.jsx";
@@ -30,7 +30,7 @@ export async function importCorpus(files) {
 }
 
 export function Corpus() {
-  const { source } = screen.value;
+  const { source } = steady.value;
   const applied = useView("texts.corpus").data;
   const text = draft.value;
   const [settled, setSettled] = useState(text);

@@ -1,6 +1,6 @@
 import { generate } from "../../app/actions.js";
 import { sampling } from "../../app/forms.js";
-import { constants, screen } from "../../app/store.js";
+import { constants, steady } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
@@ -16,7 +16,7 @@ export const withNextSeed = () => ({
   seed: (Number(sampling.typed.peek().seed) + 1) % 2 ** 32,
 });
 
-const useGenerated = () => useView("texts.generated", {}, [screen.value.generated_stamp]).data;
+const useGenerated = () => useView("texts.generated", {}, [steady.value.generated_stamp]).data;
 
 /** What scripts have generated, under a card that writes in a way of its own. */
 export const GeneratedTexts = () => (

@@ -1,4 +1,4 @@
-import { screen } from "../../app/store.js";
+import { steady } from "../../app/store.js";
 import { Welcome } from "../welcome/Welcome.jsx";
 import { Attention } from "./Attention.jsx";
 import { Corpus } from "./Corpus.jsx";
@@ -15,7 +15,7 @@ import { Chat } from "./tuning/Chat.jsx";
 import { Pairs } from "./tuning/Pairs.jsx";
 
 export function LabTab() {
-  const { source, identity } = screen.value;
+  const { source, identity } = steady.value;
   const { asked_with: askedWith, example, pairs } = source;
   return (
     <>

@@ -3,7 +3,7 @@ import { evaluate } from "../../app/actions.js";
 import { testText } from "../../app/forms.js";
 import { ask, Refusal } from "../../app/link.js";
 import { attempt, refusals, report } from "../../app/refusals.js";
-import { screen } from "../../app/store.js";
+import { steady } from "../../app/store.js";
 import { useView } from "../../app/views.js";
 import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
@@ -25,7 +25,7 @@ const removeUnknown = () =>
   attempt("test", async () => onText(await ask("texts.without_unknown", { text: testText.peek() })));
 
 export function TestText() {
-  const { evaluation, recipe } = screen.value;
+  const { evaluation, recipe } = steady.value;
   const refusal = refusals.value.test;
   return (
     <Card title={t("test")} id="test">
@@ -60,7 +60,7 @@ export function TestText() {
 /** @param {NonNullable<import("../../app/types").Screen["evaluation"]>} props */
 function Scores({ loss, perplexity, step, characters: scored, bits_per_character: bits, stamp }) {
   const view = useView("texts.scored", {}, [stamp]);
-  const { uniform } = screen.value.learning;
+  const { uniform } = steady.value.learning;
   const data = useMemo(() => view.data && { ...view.data, uniform }, [view.data, uniform]);
   const isInBox = useView("texts.is_scored", { text: testText.value }, [stamp]).data;
   useEffect(() => {

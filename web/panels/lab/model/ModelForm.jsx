@@ -1,6 +1,6 @@
 import { unappliedSettings, writeSettings } from "../../../app/drafts.js";
 import { recipe } from "../../../app/forms.js";
-import { constants, screen } from "../../../app/store.js";
+import { constants, steady } from "../../../app/store.js";
 import { useView } from "../../../app/views.js";
 import { Segments } from "../../../controls/Fields.jsx";
 import { t } from "../../../text/language.js";
@@ -17,7 +17,7 @@ export function ModelForm({ sizes, seen }) {
   const inDiagram = [...ofFamily, "optimizer"];
   const settings = only(values, [...inDiagram, "layers", "ff"]);
   const architecture = useLast(
-    useView(seen ? "architecture.describe" : null, { settings }, [screen.value.parts_stamp]).data,
+    useView(seen ? "architecture.describe" : null, { settings }, [steady.value.parts_stamp]).data,
   );
   return (
     <div class="stack tight" id="model">

@@ -1,7 +1,7 @@
 import { tune } from "../../../app/actions.js";
 import { unappliedSettings } from "../../../app/drafts.js";
 import { controlSetting, nextSeed, recipe } from "../../../app/forms.js";
-import { constants, screen } from "../../../app/store.js";
+import { constants, steady } from "../../../app/store.js";
 import { Action } from "../../../controls/Action.jsx";
 import { Note } from "../../../controls/Explained.jsx";
 import { Setting, Settings } from "../../../controls/Fields.jsx";
@@ -44,7 +44,7 @@ export function MoreSettings({ inDiagram }) {
           <Setting control={controls.engine} value={engine.typed.value} onChange={engine.set} />
           <Cores />
         </div>
-        <Note>{t("originSeed", { seed: String(screen.value.recipe.seed) })}</Note>
+        <Note>{t("originSeed", { seed: String(steady.value.recipe.seed) })}</Note>
       </div>
     </details>
   );

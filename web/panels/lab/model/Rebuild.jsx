@@ -4,9 +4,9 @@ import { engineFacts } from "../../../app/engine.js";
 import { recipe } from "../../../app/forms.js";
 import { Refusal } from "../../../app/link.js";
 import { refusals, report } from "../../../app/refusals.js";
-import { constants, screen } from "../../../app/store.js";
+import { activity, constants, screen } from "../../../app/store.js";
 import { useView } from "../../../app/views.js";
-import { Action, Problem } from "../../../controls/Action.jsx";
+import { Action, Problem, Progress } from "../../../controls/Action.jsx";
 import { duration, t } from "../../../text/language.js";
 import { KeepReplaced } from "../../compare/KeepReplaced.jsx";
 import { GoTrain, ReadyToTune, TuningOptions, options as tuning } from "../tuning/FineTune.jsx";
@@ -28,6 +28,7 @@ export function Rebuild({ described, sizes, seen, isList }) {
     engineFacts.value?.cores,
     now.parts_stamp,
   ]);
+  const rebuilding = activity.value?.name === "rebuild" && activity.value.total > 0; // only merges take long
   const tunable = drafted && now.source.asked_with !== "problem";
   const layout = options.layout ?? (drafted ? constants.value.data_defaults : now.source.settings).layout;
   const error = refusals.value.rebuild ?? (draft.value ? described.error : undefined) ?? plan.error;
@@ -42,7 +43,8 @@ export function Rebuild({ described, sizes, seen, isList }) {
             {t("fineTune")}
           </Action>
         )}
-        {plan.progress && (
+        {rebuilding && <Progress of="rebuild" />}
+        {plan.progress && !rebuilding && (
           <span class="note">{t("learningMerges", { done: plan.progress[0], total: plan.progress[1] })}</span>
         )}
         {plan.data && !plan.progress && !described.error && (
