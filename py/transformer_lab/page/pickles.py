@@ -64,6 +64,7 @@ class PageStore:
         # The pieces that Python still holds too. A text allows no weak reference, so `hand_over` lets go of those.
         self._alive: WeakValueDictionary[str, Any] = WeakValueDictionary()
         self._texts: dict[str, str] = {}
+        self.at_hand: Source | None = None  # of the newest undo or redo entry: a long text is slow to tokenise again
         self._outgoing: dict[str, Bytes] = {}
         self._incoming: dict[str, memoryview] = {}
 

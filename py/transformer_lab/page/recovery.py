@@ -25,12 +25,18 @@ class Checkpoint(NamedTuple):
     pickles: dict[str, Bytes]
 
 
+def _put_away(entry: Entry) -> Claim:
+    moment = entry.moment()
+    PAGE_STORE.at_hand = moment.experiment.source
+    return PAGE_STORE.put(moment)
+
+
 @control
 def checkpoint(lab: Lab) -> Checkpoint:
     claims: list[tuple[str, Claim]] = []
 
     def stored(name: str, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
-        own = [entry.moment if isinstance(entry.moment, Claim) else PAGE_STORE.put(entry.moment()) for entry in entries]
+        own = [entry.moment if isinstance(entry.moment, Claim) else _put_away(entry) for entry in entries]
         claims.extend((name, claim) for claim in own)
         return tuple(Entry(entry.name, claim) for entry, claim in zip(entries, own, strict=True))
 
