@@ -29,6 +29,15 @@ def test_watching_and_touring_cost_no_work(page):
     lab(page, "redo")
     assert saved(page)["state"]["step"] == 20
 
+    click(page, "Watch it learn")
+    lab(page, "rebuild", {"layers": 2})
+    lab(page, "train", 3)
+    expect(page.locator(".narration")).to_have_count(0)
+    assert (saved(page)["recipe"]["layers"], saved(page)["state"]["step"]) == (2, 3)
+    for _ in range(2):
+        lab(page, "undo")
+    assert saved(page)["state"]["step"] == 20
+
     button(page, "Hide this line").click()
     page.reload()
     expect(button(page, "Train")).to_be_visible()

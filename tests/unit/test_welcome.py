@@ -9,8 +9,8 @@ from tests.unit.support import tiny_lab
 from tools.node import node_and_npm
 from tools.sources import ROOT
 from transformer_lab import Lab
-from transformer_lab.lab.state import OWN
-from transformer_lab.page import drafts, lessons, welcome
+from transformer_lab.lab.state import DEMONSTRATION, OWN
+from transformer_lab.page import code, drafts, files, lessons, welcome
 
 FIND_TERMS = """
 const { withTerms } = await import(process.argv[1]);
@@ -32,9 +32,9 @@ def test_the_demonstration_is_real_training_and_can_be_kept():
 
 @pytest.mark.parametrize(
     "leave",
-    [lambda lab: welcome.end(lab, keep=False), lambda lab: lessons.enter(lab, "attention", "en"), Lab.keep_baseline],
+    [lambda lab: welcome.end(lab, keep=False), lambda lab: lessons.enter(lab, "attention", "en")],
 )
-def test_it_stops_when_the_user_takes_over_and_hands_back_their_draft(leave):
+def test_it_stops_when_it_is_left_and_hands_back_their_draft(leave):
     lab = tiny_lab()
     own = lab.state.experiment
     welcome.begin(lab, "zh")
@@ -52,6 +52,30 @@ def test_a_keystroke_that_arrives_after_the_demonstration_has_ended_is_kept():
     welcome.end(lab, keep=False)
     drafts.write_corpus(lab, typed_in, "typed meanwhile", as_a_whole=False)
     assert lab.state.workspace.drafts.corpus == "typed meanwhile"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda lab: lab.train(2),
+        lambda lab: lab.rebuild(layers=2),
+        lambda lab: lab.fine_tune("the moon on the hill is on the sea. " * 2),
+        lambda lab: code.run(lab, "lab.train(1); lab.weights['unembed'][0] = 0", "en"),
+        Lab.keep_baseline,
+    ],
+)
+def test_what_the_user_does_with_it_is_their_own_work(change):
+    lab = tiny_lab()
+    own = lab.state.experiment
+    welcome.begin(lab, "en")
+    code.run(lab, "lab.probabilities('sun')", "en")
+    assert welcome.learn_until(lab, 3)
+    change(lab)
+    drafts.write_corpus(lab, DEMONSTRATION, "a late keystroke", as_a_whole=False)
+    assert not welcome.learn_until(lab, 9)
+    assert files.document(lab).document.decode() == lab.save()
+    assert (lab.state.work.unsaved, lab.state.workspace.drafts.corpus) == (True, "a late keystroke")
+    assert own in [entry.moment().experiment for entry in lab.state.workspace.past[-2:]]
 
 
 def test_terms_are_whole_words_in_either_language():

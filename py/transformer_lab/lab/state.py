@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .lesson_progress import LessonProgress
 
 OWN = "(own)"  # the name of the user's own workspace; a lesson's has the lesson's id
-DEMONSTRATION = "(demonstration)"  # stands in for the user's own, with another experiment, until it is left
+DEMONSTRATION = "(demonstration)"  # stands in for the user's own, with another experiment, until it is left or changed
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,15 @@ class Work:
         if name != DEMONSTRATION and (watched := workspaces.pop(DEMONSTRATION, None)):
             workspaces[OWN] = replace(workspaces[OWN], drafts=watched.drafts)
         return replace(self, workspaces=workspaces, current=name)
+
+    def taken_over(self) -> "Work":
+        """A demonstration's experiment becomes the user's own, as if they had opened it."""
+        if self.current != DEMONSTRATION:
+            return self
+        watched, work = self.workspace, self.going_to(OWN)
+        kept = {name: getattr(watched, name) for name in ("controls", "sampling", "timeline")}
+        opened = work.workspace.moved_to(watched.experiment, **kept)
+        return work.with_workspace(opened.as_change_of(work.workspace, "open"))
 
 
 @dataclass
@@ -146,10 +155,6 @@ class LabState:
         self._engine.choose("numpy" if patched else self.controls.engine)
         return self._engine
 
-    @property
-    def is_training(self) -> bool:
-        return self._run is not None
-
     def predictor(self) -> Predictor:
         return Predictor(self.experiment, self.engine, self.displayed.weights)
 
@@ -184,7 +189,7 @@ class LabState:
 
     def commit(self, name: str, experiment: Experiment, **fields: Any) -> None:
         """Change the present experiment, and any other fields of its workspace, so that Undo takes it back."""
-        work = self._settled()
+        work = self._settled().taken_over()
         self.become(
             work.with_workspace(work.workspace.moved_to(experiment, **fields).as_change_of(work.workspace, name))
         )
@@ -204,7 +209,7 @@ class LabState:
         `applied` is the text that it was built on, which is then no longer a draft.
         """
         work = self._settled()
-        if own and not self.console:  # console code is one change of one workspace
+        if (own and not self.console) or work.current == DEMONSTRATION:  # console code changes one workspace only
             work = work.going_to(OWN)
         before = work.workspace
         after = before.moved_to(new.experiment, controls=new.controls, sampling=new.sampling, **fields)
@@ -224,6 +229,7 @@ class LabState:
     def train(self, steps: int) -> Job[TrainResult]:
         workspace = self._settled().workspace
         run = TrainingRun(workspace.experiment, workspace.timeline, self.engine, steps)
+        self._work = self._work.taken_over()
         self.amend(scrubbed=None)
         self._run = run
         try:
@@ -241,6 +247,7 @@ class LabState:
     def console_run(self, code: str) -> Iterator[PatchWatch]:
         """Whatever the code does becomes one undo entry, or nothing at all if it fails."""
         before, patches = self._settled(), PatchWatch()
+        self._work = start = before.taken_over()
         self.console = ConsoleRun(patches)
         try:
             with patches:
@@ -251,11 +258,13 @@ class LabState:
             raise
         finally:
             self.console = None
-        if after.workspace.past is not before.workspace.past:
+        if after is start:  # only looking takes no demonstration over
+            self._work = before
+        elif after.workspace.past is not start.workspace.past:
             edited = replace(after.workspace, experiment=with_edit_recorded(after.workspace.experiment, code))
             worksheets = None if after.worksheet is before.worksheet else (before.worksheet, after.worksheet)
             self._work = after.with_workspace(
-                replace(edited, unsaved=True).as_change_of(before.workspace, "edit", worksheets)
+                replace(edited, unsaved=True).as_change_of(start.workspace, "edit", worksheets)
             )
 
     # Weights that the user's code writes into

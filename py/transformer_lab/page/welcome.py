@@ -9,6 +9,7 @@ from ..experiment.workspace import Workspace
 from ..jobs import finish
 from ..lab import building
 from ..lab.lab import Lab
+from ..lab.run import TrainingRun
 from ..lab.state import DEMONSTRATION, OWN
 from ..words import Words
 
@@ -27,23 +28,21 @@ def begin(lab: Lab, language: str) -> None:
 def learn_until(lab: Lab, step: int) -> bool:
     """The page sets the pace. False once the user has taken over, or left."""
     work = lab.state.work
-    if work.current != DEMONSTRATION or work.workspace.past or work.workspace.future or lab.state.is_training:
+    if work.current != DEMONSTRATION:
         return False
     if step > lab.step:
-        finish(lab.state.train(step - lab.step))
-        lab.state.amend(past=())
+        watched = work.workspace
+        run = TrainingRun(watched.experiment, watched.timeline, lab.state.engine, step - lab.step)
+        finish(run.work())
+        lab.state.amend(experiment=run.trained(watched.experiment), timeline=run.timeline, scrubbed=None)
     return True
 
 
 @change
 def end(lab: Lab, keep: bool) -> None:
     """Back to the user's own experiment, or else keep the demonstration's in its place, until Undo."""
-    if lab.state.work.current != DEMONSTRATION:
-        return
-    if keep:
-        lab.state.begin("open", lab.state.saved, own=True, timeline=lab.state.workspace.timeline)
-    else:
-        lab.state.switch(OWN)
+    if (work := lab.state.work).current == DEMONSTRATION:
+        lab.state.become(work.taken_over() if keep else work.going_to(OWN))
 
 
 @view
