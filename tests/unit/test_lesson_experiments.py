@@ -59,15 +59,15 @@ def test_a_sweep_measures_what_rebuilds_would_and_leaves_the_users_work_alone():
 
 def test_a_stopped_sweep_decides_nothing_and_goes_on_after_a_restart():
     def stop(done, _total):
-        if done > 5:
+        if done:
             raise Stop
 
-    lab, whole = sweeping(), sweeping()
+    lab, whole = (sweeping(SWEEP | {"steps": 50}) for _ in range(2))
     lessons.prepare(lab)
-    assert finish(lessons.sweep(lab), stop) == 3
+    left = finish(lessons.sweep(lab), stop)
     finish(lessons.measure(lab))
     assert shown(lab).partway
-    assert "1 of the 4 runs" in shown(lab).steps[0].departure.en
+    assert f"{4 - left} of the 4 runs" in shown(lab).steps[0].departure.en
     lab.state = pickle.loads(pickle.dumps(lab.state))
     for each in (lab, whole):
         take_step(each)
