@@ -1,7 +1,7 @@
 """The commands: the one API that the page, the console and the command line all call.
 
 lab                           `Lab`, which names them all
-state                         what they change; with `run`, `editing` and `patches` for what is under way on it
+state                         what they change; with `run`, `editing` and `replacements` for what is under way
 building, fitting             a new experiment
 fine_tuning, adjusting        the same model on other data, or at another rate
 asking                        questions put to it

@@ -51,6 +51,5 @@ def with_my_parts(state: LabState, opened: Saved) -> Saved:
 
 
 def _keep(state: LabState, parts: Parts) -> None:
-    if parts != (work := state.work).parts:
-        own = replace(work.workspaces[OWN], parts=parts, unsaved=True)
-        state.amend_work(workspaces={**work.workspaces, OWN: own})
+    if parts != state.work.parts:
+        state.amend_in(OWN, parts=parts, unsaved=True)

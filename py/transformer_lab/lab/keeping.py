@@ -1,7 +1,5 @@
 """Kept runs come and go. They are the person's, in every workspace, and no change to them is an undo entry."""
 
-from dataclasses import replace
-
 from ..comparing.results import result_of, row_of
 from ..data.source import Source
 from ..errors import Refusal
@@ -24,7 +22,7 @@ DIVERGENCE = ("diverged", "overflow")  # the refusals that end a run as a result
 
 
 def rows(state: LabState) -> list[RunRow]:
-    own = state.work.workspaces[OWN]
+    own = state.work.own
     left_out = without_room(own.experiment, own.runs)
     return [row_of(run, bool(run.experiment) and run.name not in left_out) for run in own.runs]
 
@@ -125,5 +123,4 @@ def open_run(state: LabState, name: str) -> None:
 
 
 def change_runs(state: LabState, runs: Runs) -> None:
-    workspaces = state.work.workspaces
-    state.amend_work(workspaces={**workspaces, OWN: replace(workspaces[OWN], runs=runs, unsaved=True)})
+    state.amend_in(OWN, runs=runs, unsaved=True)

@@ -9,7 +9,7 @@ from ..experiment.worksheet import Worksheet
 from ..rules import Choice, quoted
 from ..words import Words
 from .adding_parts import with_my_parts
-from .state import OWN, LabState
+from .state import LabState
 
 # What to do when the file may be another person's: refuse, so that the page can ask; or what the user then chose.
 WORKSHEET_CHOICES = Choice(("ask", "merge", "keep", "replace"))
@@ -26,7 +26,7 @@ def open_file(
     work, theirs = state.work, opened.worksheet
     choice = _decided(work.worksheet, theirs, choice)
     merged = work.worksheet.merged(theirs) if choice == "merge" else work.worksheet
-    unsaved = not on_file or (work.unsaved if choice == "replace" else work.workspaces[OWN].unsaved)
+    unsaved = not on_file or (work.unsaved if choice == "replace" else work.own.unsaved)
     mine = with_my_parts(state, opened)
     fields |= {"parts": mine.parts, "runs": merged_runs(work.runs, opened.runs)}
     state.begin("open", mine, own=True, worksheet=theirs if choice == "replace" else None, unsaved=unsaved, **fields)

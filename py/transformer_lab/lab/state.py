@@ -17,7 +17,7 @@ from ..jobs import Job, Stop
 from ..own_parts.collection import Parts, by_name
 from ..training.engine import Engine
 from .editing import EditableWeights, WeightEditor, with_edit_recorded
-from .patches import PatchWatch
+from .replacements import ReplacementWatch
 from .run import TrainingRun, TrainResult
 
 if TYPE_CHECKING:
@@ -47,17 +47,22 @@ class Work:
         return self.workspaces[self.current]
 
     @property
+    def own(self) -> Workspace:
+        """The user's own, whichever is open."""
+        return self.workspaces[OWN]
+
+    @property
     def parts(self) -> Parts:
-        return self.workspaces[OWN].parts
+        return self.own.parts
 
     @property
     def runs(self) -> Runs:
-        return self.workspaces[OWN].runs
+        return self.own.runs
 
     @property
     def unsaved(self) -> bool:
         """A lesson's model can be made again, so it does not count."""
-        return self.workspaces[OWN].unsaved or self.worksheet != self.worksheet_on_file
+        return self.own.unsaved or self.worksheet != self.worksheet_on_file
 
     def with_workspace(self, workspace: Workspace, name: str | None = None) -> "Work":
         return replace(self, workspaces={**self.workspaces, name or self.current: workspace})
@@ -81,7 +86,7 @@ class Work:
 
 @dataclass
 class ConsoleRun:
-    patches: PatchWatch
+    replacements: ReplacementWatch
     prompt: str | None = None  # the last one that the code asked about
 
 
@@ -151,8 +156,8 @@ class LabState:
 
     @property
     def engine(self) -> Engine:
-        patched = self.console and self.console.patches.any()  # a recording would replay the code as it was
-        self._engine.choose("numpy" if patched else self.controls.engine)
+        replaced = self.console and self.console.replacements.any()  # a recording would replay the code as it was
+        self._engine.choose("numpy" if replaced else self.controls.engine)
         return self._engine
 
     def predictor(self) -> Predictor:
@@ -162,7 +167,11 @@ class LabState:
 
     def amend(self, **fields: Any) -> None:
         """Move a control, or keep a draft or a result: fields of the present workspace."""
-        self._work = self.work.with_workspace(replace(self.workspace, **fields))
+        self.amend_in(self._work.current, **fields)
+
+    def amend_in(self, name: str, /, **fields: Any) -> None:
+        """Likewise, of a workspace that need not be the present one."""
+        self._work = self.work.with_workspace(replace(self.work.workspaces[name], **fields), name)
 
     def amend_work(self, **fields: Any) -> None:
         self._work = replace(self.work, **fields)
@@ -173,8 +182,8 @@ class LabState:
 
     def mark_saved(self, name: str) -> None:
         """That workspace and the worksheet are now in a file."""
-        work = self.work.with_workspace(replace(self.work.workspaces[name], unsaved=False), name)
-        self._work = replace(work, worksheet_on_file=work.worksheet)
+        self.amend_in(name, unsaved=False)
+        self.amend_work(worksheet_on_file=self.worksheet)
 
     def switch(self, name: str, new: Workspace | None = None) -> None:
         """Go to another workspace. The present one waits as it is."""
@@ -201,7 +210,7 @@ class LabState:
         *,
         own: bool,
         worksheet: Worksheet | None = None,
-        applied: str | None = None,
+        applied: str | list[str] | None = None,
         **fields: Any,
     ) -> None:
         """Put another experiment in place of the present one. The user's `own` work never goes into a lesson.
@@ -244,14 +253,14 @@ class LabState:
         return run.result()
 
     @contextmanager
-    def console_run(self, code: str) -> Iterator[PatchWatch]:
+    def console_run(self, code: str) -> Iterator[ReplacementWatch]:
         """Whatever the code does becomes one undo entry, or nothing at all if it fails."""
-        before, patches = self._settled(), PatchWatch()
+        before, replacements = self._settled(), ReplacementWatch()
         self._work = start = before.taken_over()
-        self.console = ConsoleRun(patches)
+        self.console = ConsoleRun(replacements)
         try:
-            with patches:
-                yield patches
+            with replacements:
+                yield replacements
             after = self._settled()
         except BaseException:
             self.become(before)

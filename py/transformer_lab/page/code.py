@@ -20,7 +20,7 @@ from .output import MAX_OUTPUT, captured, printable
 MAX_CODE = 100_000
 FILENAME = "<console>"
 _variables: dict[str, Any] = {"__name__": "__console__"}
-PATCHES_UNDONE = Words(
+REPLACEMENTS_UNDONE = Words(
     "[The lab's own code was replaced for this run only, and is now back as it was.]\n",
     "[对实验室自身代码的替换只在本次运行中有效，现已还原。]\n",
 )
@@ -51,10 +51,10 @@ def run(lab: Lab, code: str, language: str) -> Ran:
     with captured("console") as output:
         _variables.update(lab=lab, np=np, show=output.show)
         try:
-            with lab.state.console_run(code) as patches:
+            with lab.state.console_run(code) as replacements:
                 _execute(code)
-            if patches.undone:
-                output.write(PATCHES_UNDONE.say(language))
+            if replacements.undone:
+                output.write(REPLACEMENTS_UNDONE.say(language))
         except BaseException as crash:
             error, line = _described(crash, language), _failing_line(crash)
     return Ran(output.getvalue(), printable(error), line)

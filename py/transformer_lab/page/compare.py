@@ -16,7 +16,7 @@ from ..experiment.kept import KeptRun, Result
 from ..experiment.kept_file import no_room_for, without_room
 from ..lab import sweeping
 from ..lab.lab import Lab
-from ..lab.state import OWN, LabState
+from ..lab.state import LabState
 from ..limits import MAX_KEPT_BYTES, MAX_KEPT_RUNS, MIB
 from ..rules import Choice, ListOf, anything, flag
 from ..words import Words
@@ -129,7 +129,7 @@ def shown(
     won = winners(groups) if settled else []
     is_answer = sweep and len(chosen) <= sweep.size and (of_sweep or _is_whole_sweep(state, names))
     question = QUESTIONS[sweep.question] if sweep and sweep.question and is_answer else None
-    left_out = without_room(work.workspaces[OWN].experiment, work.runs)
+    left_out = without_room(work.own.experiment, work.runs)
     return RunComparison(
         x=x,
         log=flag(log, "log"),

@@ -1,6 +1,5 @@
 """What is typed into the page's boxes and forms, kept with the workspace that it was typed in."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..commands import control, view
@@ -59,8 +58,7 @@ def _home(lab: Lab, workspace: str) -> str:
 
 
 def _kept(lab: Lab, workspace: str, drafts: Drafts) -> None:
-    work, name = lab.state.work, _home(lab, workspace)
-    lab.state.amend_work(workspaces={**work.workspaces, name: replace(work.workspaces[name], drafts=drafts)})
+    lab.state.amend_in(_home(lab, workspace), drafts=drafts)
 
 
 def _of(lab: Lab, workspace: str) -> Drafts:

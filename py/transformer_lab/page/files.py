@@ -51,7 +51,7 @@ def save(lab: Lab, lesson: bool) -> ExperimentFile:
 @view
 def no_room(lab: Lab) -> Words | None:
     """What a file would leave out, for the page to say before it saves."""
-    own = lab.state.work.workspaces[OWN]
+    own = lab.state.work.own
     names = without_room(own.experiment, own.runs)
     return no_room_for(names) if names else None
 
@@ -64,4 +64,4 @@ def export(lab: Lab, name: str, language: str) -> bytes:
 
 
 def _chosen(lab: Lab, lesson: bool) -> Workspace:
-    return lab.state.workspace if lesson else lab.state.work.workspaces[OWN]
+    return lab.state.workspace if lesson else lab.state.work.own

@@ -57,7 +57,7 @@ class HandoutContents(NamedTuple):
 
 @view
 def contents(lab: Lab) -> HandoutContents:
-    experiment = lab.state.work.workspaces[OWN].experiment
+    experiment = lab.state.work.own.experiment
     corpus = experiment.source.corpus
     return HandoutContents(experiment.state.step, None if corpus is None else len(corpus))
 
@@ -69,7 +69,7 @@ def write(lab: Lab, title: str, instructions: str, lesson: str | None, left_out:
     Their worksheet, generated texts, test text, console code and unused parts stay behind.
     """
     work = lab.state.work
-    saved = work.workspaces[OWN].saved(Worksheet())._replace(runs=())
+    saved = work.own.saved(Worksheet())._replace(runs=())
     Maybe(Choice(tuple(name for name in Classroom(lab.state).path if name not in left_out)))(lesson, "lesson")
     files = [file.document.decode() for name, file in work.lesson_files.items() if name not in left_out]
     if len(files) > MOST_LESSON_FILES:

@@ -119,7 +119,7 @@ def restore(
     if worksheet and saved.worksheet == BLANK:
         saved = saved._replace(worksheet=WORKSHEET(_parsed(worksheet), "worksheet"))
     theirs = _checked(**_parsed(drafts)) if drafts else _checked(corpus=corpus_draft)
-    fields = {} if theirs == Drafts() else {"drafts": lab.state.work.workspaces[OWN].drafts.overlaid(theirs)}
+    fields = {} if theirs == Drafts() else {"drafts": lab.state.work.own.drafts.overlaid(theirs)}
     open_file(lab.state, saved, whose, on_file=False, **fields)
 
 

@@ -29,7 +29,7 @@ def _holders(module: ModuleType) -> Iterator[Any]:
             yield value
 
 
-class PatchWatch:
+class ReplacementWatch:
     """Notes the package's and NumPy's definitions, and puts them back on leaving a `with` block."""
 
     def __init__(self) -> None:
