@@ -6,7 +6,6 @@ from typing import NamedTuple
 from ..commands import change, control, view
 from ..examples.catalogue import EXAMPLES
 from ..experiment.workspace import Workspace
-from ..jobs import finish
 from ..lab import building
 from ..lab.lab import Lab
 from ..lab.run import TrainingRun
@@ -33,7 +32,8 @@ def learn_until(lab: Lab, step: int) -> bool:
     if step > lab.step:
         watched = work.workspace
         run = TrainingRun(watched.experiment, watched.timeline, lab.state.engine, step - lab.step)
-        finish(run.work())
+        for _ in run.work():
+            pass
         lab.state.amend(experiment=run.trained(watched.experiment), timeline=run.timeline, scrubbed=None)
     return True
 
