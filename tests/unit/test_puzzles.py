@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from transformer_lab import Lab
-from transformer_lab.analysis.predictor import Interventions
+from transformer_lab.analysis.interventions import Interventions
 from transformer_lab.analysis.scoring import score
 from transformer_lab.data.puzzles import PUZZLES
 from transformer_lab.data.windows import Windows, uniform

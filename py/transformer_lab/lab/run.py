@@ -9,7 +9,7 @@ from ..analysis.scoring import mean_loss, score
 from ..errors import Refusal
 from ..experiment.experiment import Experiment
 from ..experiment.timeline import Timeline
-from ..jobs import Progress, within_progress
+from ..jobs import Job, Progress, within_progress
 from ..limits import CLOSEST_SCORES, MAX_TOTAL_STEPS, TUNABLE
 from ..model.loss import Batch
 from ..training.engine import Engine
@@ -71,7 +71,7 @@ class TrainingRun:
         self._interval, self._early = _scored_steps(experiment, self._fixed, self._old)
         self._published = (start, self._score)
 
-    def work(self) -> Iterator[Progress]:
+    def work(self) -> Job[None]:
         """May be left at any yield: the next run takes a score that this one still owed."""
         return self._watch.timing(self._work())
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from time import perf_counter
 
-from ..jobs import WAITING, Progress
+from ..jobs import WAITING, Job, Progress
 from .cores import Company
 
 
@@ -15,7 +15,7 @@ class Stopwatch:
         self._now: Callable[[], float] = (lambda: perf_counter() + company.helper_seconds) if company else perf_counter
         self._counts_waits = company is None
 
-    def timing(self, work: Iterator[Progress]) -> Iterator[Progress]:
+    def timing(self, work: Iterator[Progress]) -> Job[None]:
         now = self._now
         since = now()
         try:
