@@ -15,7 +15,7 @@ from tools.sources import PACKAGE, ROOT
 from transformer_lab import Lab, Refusal
 from transformer_lab.jobs import finish
 from transformer_lab.lab.classroom import Classroom
-from transformer_lab.lab.lesson_progress import rehearse
+from transformer_lab.lab.rehearsal import rehearse
 from transformer_lab.lessons.lesson import Lesson, Measure
 from transformer_lab.lessons.measures import KINDS, MEASURES, Subject, measure
 from transformer_lab.lessons.path import BUILT_IN, built_in

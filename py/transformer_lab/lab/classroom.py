@@ -21,7 +21,7 @@ from ..model.part import Part
 from ..rules import Choice, Text
 from ..trust import Code, require_trust
 from ..words import Words
-from .lesson_progress import Bench, LessonProgress, Measurement, is_built_like, rehearse, set_up, tuned
+from .lesson_progress import Bench, LessonProgress, Measurement, is_built_like, set_up, tuned
 from .state import OWN, LabState
 
 BUILT_IN_AT_VERSION_1 = ("next-character", "attention", "positions", "sampling", "memorising", "induction")
@@ -33,6 +33,8 @@ def checked_lesson(document: bytes) -> LessonFile:
     if file.lesson.id in (BUILT_IN_AT_VERSION_1 if file.version == 1 else BUILT_IN):
         raise Refusal("lesson_id_taken", id=file.lesson.id)
     if isinstance(file.lesson, Lesson):
+        from .rehearsal import rehearse
+
         rehearse(file.lesson)
     return file
 

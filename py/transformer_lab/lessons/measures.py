@@ -79,7 +79,10 @@ class Subject:
         return self.experiment.source.bits_per_character((yield from self.loss()), self.windows)
 
     def characters_per_token(self) -> float:
-        return float(self.predictor.vocabulary.lengths[self.windows.targets[self.windows.loss_weights > 0]].mean())
+        """In the training text, as the replay of the merges counts."""
+        listed, windows = self.experiment.source.training_pairs, self.windows
+        tokens = listed[1] if listed else windows.targets[windows.loss_weights > 0]
+        return float(self.predictor.vocabulary.lengths[tokens].mean())
 
     def loss_to_uniform(self) -> Job[float]:
         loss = yield from self.loss()

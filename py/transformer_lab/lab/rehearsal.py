@@ -1,0 +1,31 @@
+"""Builds every model of a lesson, and trains none."""
+
+from ..errors import Refusal
+from ..experiment.experiment import DEFAULT_CONTROLS
+from ..lessons.lesson import Lesson
+from ..words import Words
+from .lesson_progress import set_up, tuned
+from .lesson_sweeps import planned
+
+
+def rehearse(lesson: Lesson) -> None:
+    """Refuse a lesson now, and not in class, if one of its models cannot be built or lacks a head that it shows."""
+    try:
+        for language in Words._fields:
+            built = set_up(lesson.experiment, language, DEFAULT_CONTROLS.engine)
+            models = [built]
+            for index, step in enumerate(lesson.steps):
+                model = models[-1]
+                shown = model.controls._replace(**step.controls_in(language))
+                shown.check(model.experiment.config, f"steps[{index}].show.")
+                if step.needs and not model.experiment.config.layers:
+                    raise Refusal("no_attention")
+                if step.rebuild:
+                    model = built = set_up(lesson.setup_after(index + 1), language, DEFAULT_CONTROLS.engine)
+                if tuning := step.fine_tune:
+                    model = tuned(models[index if tuning.from_step is None else tuning.from_step], tuning, language)
+                if step.sweep:
+                    planned(step.sweep, built.experiment)
+                models.append(model)
+    except Refusal as refusal:
+        raise Refusal("damaged_lesson", reason=refusal.words) from None
