@@ -1,5 +1,6 @@
 """Console code may replace the lab's own functions. That lasts for its one run, so what runs is what the page shows."""
 
+import builtins
 import sys
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
@@ -10,6 +11,7 @@ import numpy as np
 from ..model.part import every_built_in
 
 PACKAGE = __name__.partition(".")[0]
+CONSOLE = "__console__"  # the `__name__` that console code runs under
 FUNCTION_FIELDS = ("__code__", "__defaults__", "__kwdefaults__")
 _MISSING = object()
 
@@ -33,13 +35,24 @@ class ReplacementWatch:
     """Notes the package's and NumPy's definitions, and puts them back on leaving a `with` block."""
 
     def __init__(self) -> None:
-        # Parts are imported on first use. One that the code itself imported would have no earlier state to go back to.
-        for part in every_built_in():
+        for part in every_built_in():  # they are loaded on first use, and not by an import statement
             _ = part.module
-        modules = [module for name, module in sys.modules.items() if name.partition(".")[0] == PACKAGE]
-        holders = [np, *(holder for module in modules for holder in _holders(module))]
-        self._before = [(holder, _slots(holder)) for holder in holders]
-        self.undone = False
+        self._before: list[tuple[Any, dict[Any, Any]]] = [(np, _slots(np))]
+        self._noted: set[str] = set()
+        self._import, self.undone = builtins.__import__, False
+        self._note_new_modules()
+
+    def _note_new_modules(self) -> None:
+        new = {name for name in sys.modules.keys() - self._noted if name.partition(".")[0] == PACKAGE}
+        self._noted |= new
+        self._before += [(holder, _slots(holder)) for name in new for holder in _holders(sys.modules[name])]
+
+    def _import_and_note(self, *arguments: Any, **named: Any) -> ModuleType:
+        """A module that the code is the first to import has an earlier state to go back to as well."""
+        module = self._import(*arguments, **named)
+        if sys._getframe(1).f_globals.get("__name__") == CONSOLE:  # ours import each other while half loaded
+            self._note_new_modules()
+        return module
 
     def _replaced(self) -> Iterator[tuple[Any, Any, Any]]:
         for holder, before in self._before:
@@ -50,9 +63,11 @@ class ReplacementWatch:
         return next(self._replaced(), None) is not None
 
     def __enter__(self) -> Self:
+        builtins.__import__ = self._import_and_note
         return self
 
     def __exit__(self, *_error: object) -> None:
+        builtins.__import__ = self._import
         for holder, name, value in list(self._replaced()):
             (dict.__setitem__ if isinstance(holder, dict) else setattr)(holder, name, value)
             self.undone = True

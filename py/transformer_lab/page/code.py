@@ -12,6 +12,7 @@ from ..commands import change, view
 from ..errors import Refusal
 from ..experiment.experiment import Edit
 from ..lab.lab import Lab
+from ..lab.replacements import CONSOLE
 from ..rules import Text
 from ..words import Words
 from .chapters import chapters
@@ -19,7 +20,7 @@ from .output import MAX_OUTPUT, captured, printable
 
 MAX_CODE = 100_000
 FILENAME = "<console>"
-_variables: dict[str, Any] = {"__name__": "__console__"}
+_variables: dict[str, Any] = {"__name__": CONSOLE}
 REPLACEMENTS_UNDONE = Words(
     "[The lab's own code was replaced for this run only, and is now back as it was.]\n",
     "[对实验室自身代码的替换只在本次运行中有效，现已还原。]\n",
