@@ -141,13 +141,13 @@ def test_every_measure_copes_with_no_layers():
     )
 
 
-def test_roundness_is_whole_for_a_clock_and_low_for_random_vectors():
+def test_a_clock_lies_on_its_circle_and_random_vectors_do_not():
     lab = Lab("grok")
-    assert measured(lab, "roundness").number < 0.7
+    assert measured(lab, "off_circle").number > 0.3
     cycle, table = lab.state.experiment.source.cycle, lab.weights["embed.token"]
     angles = 2 * np.pi * 5 * np.arange(len(cycle)) / len(cycle)
     table[cycle] = np.cos(angles[:, None] + np.arange(table.shape[1]))
-    assert measured(lab, "roundness").number == pytest.approx(1)
+    assert measured(lab, "off_circle").number == pytest.approx(0, abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -262,7 +262,7 @@ def test_every_measure_works_on_a_text_and_on_a_puzzle(example):
     lab.generate(length=5)
     missing = {kind for kind in MEASURES if measured(lab, kind).shown.en == "–"}
     untrained_puzzle = {"training_loss", "best_loss", "best_step", "rise_from_best", "familiar"}
-    elsewhere = {"training_accuracy", "roundness", "old_loss", "right_answers", "usual_answers", "diverged"}
+    elsewhere = {"training_accuracy", "off_circle", "old_loss", "right_answers", "usual_answers", "diverged"}
     assert missing == elsewhere | ({"accuracy", "switched_accuracy"} if example == "english" else untrained_puzzle)
 
 

@@ -50,7 +50,7 @@ export const LESSONS = {
     "这个模型没有层，所以没有注意力头可看。",
   ],
   "lessonLacks.pairs": ["This model has no questions and answers.", "这个模型没有问答数据。"],
-  "lessonLacks.merges": ["This model reads single characters: it has no merges.", "这个模型逐字符阅读，没有合并。"],
+  "lessonLacks.merges": ["This model has no merges.", "这个模型还没有做过合并。"],
   lessonStopped: ["Training stopped at step {step} of {planned}.", "训练停在第 {step} 步，原定 {planned} 步。"],
   lessonOffPlan: [
     "You can undo or start again. If you go on, you get your numbers but no ruling on your prediction.",

@@ -31,14 +31,14 @@ def likeness(streams: Array) -> float | None:
     return float(cosines[:, ~np.eye(length, dtype=bool)].mean())
 
 
-def roundness(predictor: Predictor) -> float | None:
-    """On the map of the numbers' embeddings: the share of the points' variance that lies in going evenly round."""
+def off_circle(predictor: Predictor) -> float | None:
+    """On the map of the numbers' embeddings: the share of the points' variance that is off an even circle."""
     if not (cycle := predictor.source.cycle):
         return None
     vectors = predictor.config.unflatten(predictor.weights)["embed.token"][cycle]
     frequency = strongest_frequencies(vectors)[0]
     power = np.square(np.abs(np.fft.fft(circled(vectors, frequency).points, axis=0))).sum(axis=1)
-    return float(power[list({frequency, len(cycle) - frequency})].sum() / power.sum()) if power.any() else None
+    return float(1 - power[list({frequency, len(cycle) - frequency})].sum() / power.sum()) if power.any() else None
 
 
 def patched(predictor: Predictor, clean: str, corrupt: str, wanted: Measure) -> Job[float | tuple[int, int] | None]:

@@ -80,7 +80,7 @@ class Subject:
 
     def characters_per_token(self) -> float:
         """In the training text, as the replay of the merges counts."""
-        listed, windows = self.experiment.source.training_pairs, self.windows
+        listed, windows = self.experiment.source.training_bigrams, self.windows
         tokens = listed[1] if listed else windows.targets[windows.loss_weights > 0]
         return float(self.predictor.vocabulary.lengths[tokens].mean())
 
@@ -235,7 +235,7 @@ MEASURES: dict[str, tuple[Callable[[Any], Value], Callable[[Subject], Any]]] = {
         _SHARE,
         lambda s: inner_measures.likeness(inner_measures.last_streams(s.predictor, s.windows.inputs)),
     ),
-    "roundness": (_SHARE, lambda s: inner_measures.roundness(s.predictor)),
+    "off_circle": (_SHARE, lambda s: inner_measures.off_circle(s.predictor)),
     "diverged": (_ROUND_SHARE, lambda _: None),  # only a sweep goes on after a run has diverged
 }
 OF_PATCHING = {"restored_by_stream": _ROUND_SHARE, "restored_by_head": _ROUND_SHARE, "restoring_head": _head}
