@@ -51,8 +51,9 @@ def test_facts_are_known_but_answered_only_after_fine_tuning(language):
     assert not example.unknown_in(outsider)
     assert answer.endswith(lab.generate(temperature=0))
     assert lab.ask(question).strip() != answer
-    lab.fine_tune(horizon=100)
-    assert lab.train().accuracy > 0.85
+    lab.fine_tune()
+    assert lab.state.controls.steps <= 250  # in more, the old text in the mix would teach random weights too
+    assert lab.train(100).accuracy > 0.85
     assert lab.ask(question) == answer
     assert lab.ask(outsider) in {pair.answer for pair in source.pairs[1::4]}
 

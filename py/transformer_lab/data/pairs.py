@@ -57,6 +57,11 @@ class Pairs(Packed):
     asked_with = "question"
     usual_mix, usual_passes = 0.25, 60  # the old data keeps alive the knowledge that the answers draw on
 
+    def usual_steps(self, tokens_in_a_batch: int) -> float:
+        """Questions that came with the old text bring no new knowledge, and a manner is soon learnt."""
+        came_with_it = self.old is not None and self.old.pairs == self.pairs
+        return super().usual_steps(tokens_in_a_batch) / (5 if came_with_it else 1)
+
     @cached_property
     def keys(self) -> list[str]:
         return [pair.question for pair in self.pairs]
