@@ -147,7 +147,7 @@ def test_the_facts_example_leads_through_its_four_steps(page):
     assert fits_the_first_screen(page)
     button(page, "Fine-tune and train").click()
     expect(steps.nth(2)).to_contain_text(re.compile(r"(9\d|100)\.\d% of held-out whole answers"))
-    button(steps.nth(1), "Stop").click()
+    expect(button(steps.nth(1), "Stop")).to_have_count(0)
     expect(page.locator(".reply-tuned .badge")).to_have_text("right")
     expect(page.locator(".reply-base p")).to_have_text(ramble)
     steps.nth(3).get_by_role("button").click()

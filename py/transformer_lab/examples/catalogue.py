@@ -43,7 +43,7 @@ def _stories(language: str, about: Words, prompt: str) -> Example:
     return Example(f"stories-{language}", about, source, PRESETS["small"], prompt, steps=1500)
 
 
-def _storyteller(language: str, about: Words, prompt: str, window: int, batch: int) -> Example:
+def _storyteller(language: str, about: Words, prompt: str, window: int, **own: Any) -> Example:
     def source() -> Source:
         from .stories import write_storybook
 
@@ -51,8 +51,8 @@ def _storyteller(language: str, about: Words, prompt: str, window: int, batch: i
             return text_source(write_storybook("stories-zh.txt"), _CHARACTERS, generated=True)
         return text_source(write_storybook("stories-en.txt", "storyteller-en.txt"), _WORDS, generated=True)
 
-    sizes = {"layers": 3, "width": 64, "heads": 2, "ff": 128, "context": window, "window": window, "batch": batch}
-    settings = _PRETRAINING | sizes | {"horizon": 2000}
+    sizes = {"layers": 3, "width": 64, "ff": 128, "context": window, "window": window, "batch": 4}
+    settings = _PRETRAINING | sizes | own
     return Example(
         f"storyteller-{language}", about, source, settings, prompt, trained=settings["horizon"], is_packed=True
     )
@@ -114,6 +114,19 @@ _ALL = (
         ("sun on the sea, the ", "dew on the bud, the "),
     ),
     _storyteller(
+        "zh",
+        Words(
+            "A trained model makes up little Chinese stories, a character at a time.",
+            "训练好的模型一个字一个字地编中文小故事。",
+        ),
+        "从前，森林里住着一只",
+        window=224,
+        heads=4,
+        horizon=3000,
+        learning_rate=0.015,
+        muon_rate=0.03,
+    ),
+    _storyteller(
         "en",
         Words(
             "A trained model makes up little English stories in word-sized tokens, and can read any English prompt.",
@@ -121,7 +134,8 @@ _ALL = (
         ),
         "Once upon a time, there was a shy",
         window=168,
-        batch=4,
+        heads=2,
+        horizon=2000,
     ),
     _facts(
         "zh",
