@@ -149,7 +149,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "large": {"layers": 4, "width": 128, "heads": 4, "ff": 512, "context": 64, "window": 64, "batch": 12}
     | {"learning_rate": 0.004, "horizon": 3000, **_COSINE},
     "quick": {"layers": 2, "width": 48, "heads": 2, "ff": 128, "context": 64, "window": 64, "batch": 16}
-    | {"learning_rate": 0.015, "muon_rate": 0.03, "warmup": 10, "horizon": 400, "cooldown": 0.6, **_FAST},
+    | {"learning_rate": 0.015, "muon_rate": 0.03, "warmup": 10, "horizon": 480, "cooldown": 0.6, **_FAST},
     "deep": {"layers": 4, "width": 96, "heads": 3, "ff": 256, "context": 128, "window": 128, "batch": 16}
     | {"learning_rate": 0.01, "weight_decay": 0.05, "warmup": 20, "horizon": 1100, "cooldown": 0.7, **_FAST},
 }
