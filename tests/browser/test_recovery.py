@@ -53,10 +53,10 @@ def test_a_worker_killed_in_mid_run_comes_back_with_its_undo_history(open_lab):
 
 
 def test_the_source_on_show_is_the_source_that_runs(page):
-    running = run_code(page, "import inspect, transformer_lab.model.attention as a; print(inspect.getsource(a))")
-    source = page.get_by_role("region", name="model/attention.py")
+    running = run_code(page, "import inspect, transformer_lab.model.network as a; print(inspect.getsource(a))")
+    source = page.get_by_role("region", name="model/network.py")
     assert source.inner_text().strip() == running.strip()
-    expect(source.locator(".token-function").first).to_have_text("causal_mask")
+    expect(source.locator(".token-function").first).to_have_text("__init__")
 
 
 def test_the_starter_snippets_work_and_an_edit_is_one_recorded_change(page):

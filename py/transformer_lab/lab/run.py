@@ -22,6 +22,7 @@ SCORING_INTERVALS = (CLOSEST_SCORES, 50, 100, 200, 500, 1000, 2000, 5000, 10_000
 STEPS_PER_SCORED_BATCH = 8  # scoring a batch costs a third of a step
 STEPS_PER_SCORED_BATCH_IN_FINE_TUNING = 2  # which is short, and soon past its best
 SLOW_FROM = 500_000  # parameters; such a model is scored half as often
+WORK_BETWEEN_YIELDS = 4_000_000  # parameters × tokens; under a millisecond on the fast engine
 
 
 class TrainResult(NamedTuple):
@@ -70,6 +71,8 @@ class TrainingRun:
         self._trained = source.trained_windows(recipe.windows)
         self._interval, self._early = _scored_steps(experiment, self._fixed, self._old)
         self._published = (start, self._score)
+        work = experiment.config.parameter_count * recipe.batch * recipe.window
+        self._steps_per_yield = max(1, WORK_BETWEEN_YIELDS // work) if self._entry.engine == "simd" else 1
 
     def work(self) -> Job[None]:
         """May be left at any yield: the next run takes a score that this one still owed."""
@@ -86,7 +89,8 @@ class TrainingRun:
                 continue
             if step == start or step % self.timeline.stride == 0:
                 self.timeline = self.timeline.with_snapshot(step, trainer.state.weights)
-            yield step - start, total
+            if (step - start) % self._steps_per_yield == 0:
+                yield step - start, total
             if self._is_scored(step):
                 yield from self._score_if_due((step - start, total))
         yield from self._score_present((total, total))
