@@ -56,7 +56,7 @@ def test_the_source_on_show_is_the_source_that_runs(page):
     running = run_code(page, "import inspect, transformer_lab.model.network as a; print(inspect.getsource(a))")
     source = page.get_by_role("region", name="model/network.py")
     assert source.inner_text().strip() == running.strip()
-    expect(source.locator(".token-function").first).to_have_text("__init__")
+    expect(source.locator(".token-name").first).to_have_text("Network")
 
 
 def test_the_starter_snippets_work_and_an_edit_is_one_recorded_change(page):
