@@ -26,7 +26,6 @@ SECTIONS = {
     "steps": steps.step_times,
     "numpy": steps.plain_numpy,
     "start": responsiveness.start_up,
-    "extras": steps.extras,
     "response": responsiveness.response_times,
     "memory": steps.memory,
     "features": features.feature_times,

@@ -2,37 +2,14 @@
 
 from statistics import median
 
-from tests.benchmarks.harness import NAMED_SHAPES, learnable_text, recipe_for, timed
+from tests.benchmarks.harness import NAMED_SHAPES, recipe_for, timed
 from tests.benchmarks.peers import timing
 from tests.browser.driving import lab, run_code
-from transformer_lab.limits import CONTROLS, PRESETS
+from transformer_lab.limits import CONTROLS
 
 ODD_SHAPES = ("3,54,3,150,37,7,211", "2,42,7,101,29,5,38", "1,90,5,203,51,3,2533")
 SHAPES, CORES = [*NAMED_SHAPES, *ODD_SHAPES], (1, 2)
 ROUND_MILLISECONDS, ROUNDS = 6000, 3
-# Timed within the run itself: two separate runs differ by more than the extras cost.
-START_CLOCKS = """
-import time
-from transformer_lab.lab.run import TrainingRun
-from transformer_lab.page import texts
-from transformer_lab.training.trainer import Trainer
-spent = {}
-def clock(owner, name):
-    job, spent[name] = getattr(owner, name), 0
-    def timed_job(*arguments):
-        running = job(*arguments)
-        while True:
-            start = time.perf_counter()
-            try:
-                progress = next(running)
-            except StopIteration as end:
-                return end.value
-            finally:
-                spent[name] += (time.perf_counter() - start) * 1000
-            yield progress
-    setattr(owner, name, timed_job)
-clock(Trainer, "steps"), clock(TrainingRun, "work"), clock(texts, "sample")
-"""
 HEAP = "import pyodide_js; print(pyodide_js._module.HEAP8.length / 1e6)"
 
 
@@ -68,23 +45,10 @@ def step_times(harness):
 
 def plain_numpy(harness):
     with harness.page() as page:
+        page.get_by_text("Layers, width, learning rate and more").click()
         page.get_by_label("Engine").select_option("numpy")
         count = warmed_up(page, recipe_for("small"), 3000)
         yield "small, plain NumPy engine", f"{timed(page, 'lab.train(value)', count) / count:.3g} ms a step"
-
-
-def extras(harness):
-    """A whole run, against the time that it spends in its steps."""
-    for preset in PRESETS:
-        with harness.page() as page:
-            lab(page, "useCores", 1)  # the clocks stand still while a job waits for another core
-            count = warmed_up(page, {"corpus": learnable_text(200_000, 64), "preset": preset}, 2 * ROUND_MILLISECONDS)
-            run_code(page, START_CLOCKS)
-            page.get_by_role("tab", name="Lab").click()
-            whole = timed(page, "lab.train(value)", count)
-            steps, work, samples = map(float, run_code(page, "print(*spent.values())").split())
-            added = f"scoring, samples and snapshots {(work + samples) / steps - 1:+.1%}"
-            yield f"{preset}, {count:,} steps", f"{added}; with figures and slicing {whole / steps - 1:+.1%}"
 
 
 def memory(harness):

@@ -12,6 +12,7 @@ const COLOURS = ["green", "violet", "orange", "ink", "pink", "amber"];
 const SHAPES = ["circle", "square", "triangle", "diamond", "wedge"];
 const DASHES = [[], [7, 3], [2, 3]];
 const MARKERS_APART = 80;
+const FAR = 100; // heights of the figure; a canvas cannot draw to any point whatever
 const FEW_POINTS = 12; // each gets a marker
 
 /** How to draw the nth of several runs: colour, marker and dash all tell them apart. Red is left for the current model. @param {number} index @returns {Look} */
@@ -58,16 +59,30 @@ function drawChart(context, chart, size, theme) {
     spare: 4,
   });
   const { left, right, top, bottom } = plot;
-  const [x, y] = [plot.x.clamp(true), plot.y.clamp(true)];
+  const [x, y] = [plot.x.clamp(true), plot.y.copy().clamp(true)];
   /** @param {Series} each @param {ArrayLike<number>} values */
   const placed = (each, values) =>
     Array.from(values).flatMap((value, index) =>
-      drawable(value, chart.y) && drawable(each.x[index], chart.x) ? [[x(each.x[index]), y(value)]] : [],
+      drawable(value, chart.y) && drawable(each.x[index], chart.x)
+        ? [[x(each.x[index]), Math.max(plot.y(value), -size.height * FAR)]]
+        : [],
     );
 
-  for (const each of series)
-    if (each.low && each.high)
-      area([...placed(each, each.high), ...placed(each, each.low).reverse()], theme[each.look.colour], 0.16);
+  /** A curve that is too high for the chart leaves it. Held to its edge, it would read as a plateau. @param {() => void} draw */
+  function inPlot(draw) {
+    context.save();
+    context.beginPath();
+    context.rect(0, top - 1, size.width, bottom - top + 3);
+    context.clip();
+    draw();
+    context.restore();
+  }
+
+  for (const each of series) {
+    const { low, high, look } = each;
+    if (low && high)
+      inPlot(() => area([...placed(each, high), ...placed(each, low).reverse()], theme[look.colour], 0.16));
+  }
   const rules = [
     ...levels.map((level) => [left, y(level.y), right, y(level.y)]),
     ...boundaries.map((boundary) => [x(boundary.x), top, x(boundary.x), bottom]),
@@ -80,10 +95,11 @@ function drawChart(context, chart, size, theme) {
     ]);
   }
   series.forEach((each, index) => {
-    const line = placed(each, each.y);
-    curve(line, each.look);
+    const whole = placed(each, each.y);
+    const line = whole.filter(([, down]) => down >= top - 1 && down <= bottom + 1);
+    inPlot(() => curve(whole, each.look));
     plot.avoid(line);
-    if (each.look.shape || line.length === 1)
+    if (each.look.shape || whole.length === 1)
       for (const [atX, atY] of spaced(line, index / series.length)) marker(atX, atY, each.look);
   });
   for (const point of points) if (drawable(point.x, chart.x)) marker(x(point.x), y(point.y), point.look);

@@ -43,7 +43,7 @@ def _stories(language: str, about: Words, prompt: str) -> Example:
     return Example(f"stories-{language}", about, source, PRESETS["small"], prompt, steps=1500)
 
 
-def _storyteller(language: str, about: Words, prompt: str, window: int, **own: Any) -> Example:
+def _storyteller(language: str, about: Words, prompt: str, window: int, horizon: int) -> Example:
     def source() -> Source:
         from .stories import write_storybook
 
@@ -51,8 +51,8 @@ def _storyteller(language: str, about: Words, prompt: str, window: int, **own: A
             return text_source(write_storybook("stories-zh.txt"), _CHARACTERS, generated=True)
         return text_source(write_storybook("stories-en.txt", "storyteller-en.txt"), _WORDS, generated=True)
 
-    sizes = {"layers": 3, "width": 64, "ff": 128, "context": window, "window": window, "batch": 4}
-    settings = _PRETRAINING | sizes | own
+    sizes = {"layers": 3, "width": 64, "heads": 4, "ff": 128, "context": window, "window": window, "batch": 4}
+    settings = _PRETRAINING | sizes | {"horizon": horizon, "learning_rate": 0.015, "muon_rate": 0.03}
     return Example(
         f"storyteller-{language}", about, source, settings, prompt, trained=settings["horizon"], is_packed=True
     )
@@ -121,10 +121,7 @@ _ALL = (
         ),
         "从前，森林里住着一只",
         window=224,
-        heads=4,
         horizon=3000,
-        learning_rate=0.015,
-        muon_rate=0.03,
     ),
     _storyteller(
         "en",
@@ -134,8 +131,7 @@ _ALL = (
         ),
         "Once upon a time, there was a shy",
         window=168,
-        heads=2,
-        horizon=2000,
+        horizon=4000,
     ),
     _facts(
         "zh",
