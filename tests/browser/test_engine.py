@@ -26,6 +26,7 @@ FAULTY_BROWSER = """WebAssembly.Module = new Proxy(WebAssembly.Module, { constru
 def test_a_faulty_browser_trains_on_numpy_and_says_so(open_lab):
     page = open_lab(init_script=in_pythons_worker(FAULTY_BROWSER))
     expect(page.get_by_text("The fast engine failed its check")).to_be_visible()
+    page.get_by_text("Layers, width, learning rate and more").click()
     expect(page.get_by_text("NumPy runs either way")).to_be_visible()
     assert lab(page, "train", 3)["loss"] < 1
     rows = csv_rows(page.evaluate("lab.export('training.csv').then((file) => file.text())").encode("utf-8-sig"))

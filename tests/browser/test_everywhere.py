@@ -21,7 +21,8 @@ def fill_every_card(page):
     lab(page, "train", 30)
     lab(page, "generate")
     lab(page, "evaluate", SEA * 3)
-    page.locator("#corpus summary").click()
+    for fold in page.locator("#corpus summary").all():
+        fold.click()
 
 
 def each_tab(page):

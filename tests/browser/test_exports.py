@@ -59,7 +59,7 @@ def test_all_exports_agree_with_the_page(page):
         numbers = [f"{float(row[name]):.4f}" for name in ("batch_loss", "held_out_loss") if row[name]]
         assert sorted(numbers) == sorted(cell for cell in shown[1:] if re.fullmatch(r"\d\.\d{4}", cell))
 
-    rows = csv_rows(download(page, "Export", "Test text, per character (CSV)"))
+    rows = csv_rows(download(page, "Export", "Test text, per token (CSV)"))
     assert {row["model_step"] for row in rows} == {"20"}
     nats, characters = sum(float(row["loss"]) for row in rows), sum(len(row["token"]) for row in rows)
     assert (nats / len(rows), nats / characters / math.log(2)) == pytest.approx(

@@ -18,7 +18,7 @@ def test_typing_changes_the_likeliest_character(page):
     before = pixels(page, "attention")
     page.locator("#prompt").fill(GARDEN)
     expect(chips(page)).to_have_text(list(GARDEN))
-    label, share, _ = table_of(page, "probabilities")[0]
+    label, share, *_ = table_of(page, "probabilities")[0]
     assert (label, float(share)) == ("香", pytest.approx(Lab().probabilities(GARDEN)["香"], abs=1e-5))
     assert pixels(page, "attention") != before
 
@@ -95,7 +95,7 @@ def test_the_baseline_stays_while_the_model_trains_on(page):
     before = table_of(page, "probabilities")[0]
     click(page, "Keep as baseline")
     click(page, "Train")
-    label, now, baseline = table_of(page, "probabilities")[0]
+    label, now, baseline, _ = table_of(page, "probabilities")[0]
     assert (label, baseline) == (before[0], before[1])
     assert now != baseline
     assert saved(page)["state"]["step"] == 1400

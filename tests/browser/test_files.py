@@ -43,7 +43,7 @@ def test_a_damaged_experiment_is_refused_and_changes_nothing(page):
         good.replace('"version": 2', '"version": 3'): "newer lab",
         good.replace('"batch": 8', '"batch": true'): "recipe.batch",
         good.replace('"temperature": 0.8', '"temperature": NaN'): "sampling.temperature",
-        good.replace('"seed": 0', '"seed": 0, "extra": 1', 1): "recipe.extra",
+        good.replace('"batch": 8', '"batch": 8, "extra": 1', 1): "recipe.extra",
         "[" * 1_000_000: "nested",
     }
     for content, cause in cases.items():
@@ -104,10 +104,12 @@ def test_leaving_warns_only_about_unsaved_changes(page):
     dialog.value.dismiss()
 
 
-def test_one_students_worksheet_does_not_follow_into_the_next_file(page):
+def test_one_students_worksheet_does_not_follow_into_the_next_students_file(page):
     blank = lab(page, "save")
     lab(page, "load", blank.replace('"name": ""', '"name": "Student A"'))
-    lab(page, "load", blank)
-    assert saved(page)["worksheet"]["name"] == ""
+    lab(page, "load", blank)  # nobody's file, so the worksheet stays with its person
+    assert saved(page)["worksheet"]["name"] == "Student A"
+    lab(page, "load", blank.replace('"name": ""', '"name": "Student B"'))
+    assert saved(page)["worksheet"]["name"] == "Student B"
     lab(page, "undo")
     assert saved(page)["worksheet"]["name"] == "Student A"

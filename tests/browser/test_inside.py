@@ -136,6 +136,7 @@ def test_the_update_predicts_the_next_real_step(page):
     page.get_by_role("tab", name="Code").click()
     page.fill("#console-code", f"float(lab.weights['unembed'][{row}, {column}])")
     page.press("#console-code", "Control+Enter")
+    expect(page.locator(".output")).to_contain_text(".")
     assert float(page.locator(".output").inner_text()) == pytest.approx(predicted, abs=1e-6)
 
     page.get_by_role("tab", name="Lab").click()

@@ -38,7 +38,7 @@ def test_the_card_and_the_script_agree_with_python_and_say_why_they_refuse(page)
     expect(card.get_by_role("alert")).to_contain_text("9 and 2 characters long")
     button(card, "Use the example's pair").click()
     expect(figure(page, "patch-heads")).to_be_visible()
-    assert "9 and 2 tokens" in refusal(page, f"lab.patch({{clean: '{SEA}', corrupt: '雨落'}})")
+    assert "9 and 2 characters" in refusal(page, f"lab.patch({{clean: '{SEA}', corrupt: '雨落'}})")
     assert "The first prompt" in refusal(page, "lab.patch()")
 
 

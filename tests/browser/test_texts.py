@@ -3,6 +3,7 @@
 import math
 import unicodedata
 
+import json
 import pytest
 from playwright.sync_api import expect
 
@@ -122,10 +123,12 @@ def test_a_long_file_shows_a_preview_and_suggests_a_preset(page):
     expect(page.locator("#corpus")).to_contain_text("400,000 characters")
     assert len(page.locator("#corpus-draft").input_value()) < 5000
     button(page, "Use it").click()
-    expect(page.locator("#corpus")).to_contain_text("106,112 parameters")
+    native = Lab()
+    native.rebuild(text, preset="quick")
+    expect(page.locator("#corpus")).to_contain_text(f"{native.config.parameter_count:,} parameters")
     click(page, "Rebuild")
     document = saved(page)
-    assert (document["history"][0]["source"]["corpus"], document["recipe"]["width"]) == (text, 64)
+    assert (document["history"][0]["source"]["corpus"], document["recipe"]) == (text, json.loads(native.save())["recipe"])
 
 
 def test_an_impossible_size_is_named_before_and_at_rebuild(page):
@@ -169,7 +172,7 @@ def test_scripts_get_the_users_message_for_odd_arguments(page):
     calls = {
         "lab.train(NaN)": "Steps must be a whole number",
         "lab.train(true)": "not true",
-        "lab.train()": "Steps must be",
+        "lab.train(0)": "Steps must be",
         "lab.generate({ temperature: -1 })": "Temperature must be a number",
         "lab.generate({ prompt: 'x'.repeat(10001) })": "10,000",
         "lab.generate('text')": "named fields",

@@ -83,7 +83,7 @@ def test_changes_queue_and_rapid_clicks_leave_one_clear_state(page):
     native = Lab()
     native.load(lab(page, "save"))
     assert native.step % 200 == 15
-    label, share, _ = table_of(page, "probabilities")[0]
+    label, share, *_ = table_of(page, "probabilities")[0]
     assert float(share) == pytest.approx(native.probabilities(GARDEN)[label], abs=1e-5)
 
 
@@ -124,7 +124,7 @@ def test_the_page_reproduces_the_bundled_weights_bit_for_bit(page, name):
 def test_a_rate_that_diverges_stops_at_the_last_good_step(page):
     page.get_by_text("Layers, width, learning rate and more").click()
     page.locator("#model").get_by_label("Learning rate").fill("50")
-    click(page, "Apply the rate and pinning to the present model")
+    click(page, "Apply the rate and schedule to the present model")
     before = saved(page)["state"]
     click(page, "Train")
     expect(page.locator("#training").get_by_role("alert")).to_contain_text("stopped at step 1,200, the last good one")
@@ -136,7 +136,7 @@ def test_memorising_is_called_out_and_the_best_step_comes_back(page):
     lab(page, "rebuild", {"corpus": text, "learningRate": 0.01})
     result = lab(page, "train", 1000)
     expect(figure(page, "loss")).to_contain_text("has begun to memorise")
-    assert [row[0] for row in table_of(page, "loss")[:3]] == ["uniform", "frequency", "bigram"]
+    assert [row[0] for row in table_of(page, "loss")[-3:]] == ["uniform", "frequency", "bigram"]
     best = saved(page)["best"]
     assert result["heldOutLoss"] > result["loss"]
     click(page, f"Return to step {best['step']}")
@@ -151,7 +151,7 @@ def test_the_timeline_shows_an_earlier_model_and_makes_it_the_baseline(page):
     lab(page, "train", 300)
     expect(page.locator(".sample")).to_contain_text("Sample at step 300")
     expect(page.locator(".sample mark").first).to_be_visible()
-    page.get_by_role("slider").press("Home")
+    page.get_by_role("slider", name="Timeline").press("Home")
     expect(page.locator(".sample")).to_contain_text("Sample at step 0")
     assert table_of(page, "probabilities") == untrained
     click(page, "Keep as baseline")

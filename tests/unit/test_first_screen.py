@@ -20,7 +20,7 @@ NEEDED = {
     "experiment.": "agreement arrays drafts experiment kept kept_file reading saved schema strict_json sweep "
     "timeline upgrade worksheet workspace writing",
     "exports.": "report_words",
-    "lab.": "adding_parts adjusting asking building editing fitting lab opening patches run state",
+    "lab.": "adding_parts adjusting asking building editing fitting lab opening replacements run state",
     "model.": "config cost factors hooks layers loss network noise part parts.activation.relu "
     "parts.attention.standard parts.block.pre parts.feed_forward.standard parts.norm.layer "
     "parts.positions.learned weights wiring",

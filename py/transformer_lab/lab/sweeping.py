@@ -117,7 +117,9 @@ def finish_run(state: LabState, number: int, experiment: Experiment, diverged: b
     experiment = kept.compact(replace(experiment, source=sweep.variant(number).source))  # not a process's copy
     result = result_of(experiment, sweep.steps, diverged)
     new = KeptRun(_name(runs, sweep, number, result), result, experiment, swept=True)
-    keeping.change_runs(state, tuple({run.name: run for run in (*runs, new)}.values()))
+    every = {run.name: run for run in (*runs, new)}.values()
+    later = {name for other, (name, _) in sweep.finished.items() if other > number}
+    keeping.change_runs(state, tuple(sorted(every, key=lambda run: run.name in later)))  # whichever core ends first
     under_way = {other: each for other, each in sweep.under_way.items() if other != number}
     finished = {**sweep.finished, number: (new.name, result.key)}
     state.amend_work(sweep=sweep._replace(finished=finished, under_way=under_way))

@@ -62,7 +62,7 @@ export function Prompt() {
       </div>
       <RefusalAt place="prompt" />
       {reading ? <Chips reading={reading} /> : <div class="chip-line" />}
-      {reading && (reading.mostly_unknown ? <UnknownPrompt /> : <Remarks reading={reading} />)}
+      {reading && <Remarks reading={reading} />}
     </section>
   );
 }
@@ -146,16 +146,16 @@ function Chips({ reading }) {
 }
 
 /** @param {{reading: import("../../app/types").Reading}} props */
-function Remarks({ reading: { labels, ignored, unknown, trained_positions: trained } }) {
+function Remarks({ reading: { labels, ignored, unknown, mostly_unknown: mostlyUnknown, trained_positions: trained } }) {
   const characters = [...new Set(Object.values(unknown))].map(legible).join(" ");
   const remarks = [
     ignored > 0 && t("ignored", { context: labels.length, ignored }),
-    characters && t("unknownNote", { characters }),
+    characters && !mostlyUnknown && t("unknownNote", { characters }),
     labels.length > trained && t("untrainedNote", { first: trained + 1 }),
   ].filter(Boolean);
-  return remarks.length ? (
+  return remarks.length || mostlyUnknown ? (
     <p class="note remarks">
-      <Explained>{remarks.join(" ")}</Explained>
+      <Explained>{remarks.join(" ")}</Explained> {mostlyUnknown && <UnknownPrompt />}
     </p>
   ) : null;
 }

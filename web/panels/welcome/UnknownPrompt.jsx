@@ -17,13 +17,13 @@ async function readWith(example) {
 export function UnknownPrompt() {
   const example = useView("welcome.reader", {}, [screen.value.controls.prompt]).data;
   return (
-    <p class="note remarks unknown-prompt">
+    <span class="unknown-prompt">
       <Explained>{t("mostlyUnknown")}</Explained>{" "}
       {example && (
         <Action kind="link" run={() => readWith(example)}>
           {t("readWith", { example: t(`example.${example}`) })}
         </Action>
       )}
-    </p>
+    </span>
   );
 }

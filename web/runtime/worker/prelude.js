@@ -30,8 +30,10 @@ async function start(port, payloads) {
   /** @type {Promise<{extras: ArrayBuffer, models: Record<string, string>}>} */
   const later = messageWith(port, "extras");
   port.start();
+  const wasm = WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm"));
+  wasm.catch(() => {}); // it may fail before Pyodide is there to report it
   const pyodide = await loadEmbeddedPyodide({
-    wasm: WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm")),
+    wasm,
     glue: inflate(payloads.glue).text(),
     archives: files.then(({ archives }) => archives),
   });
