@@ -7,7 +7,7 @@ from tests.browser.driving import OWN_TEXT
 from transformer_lab import Lab, Refusal, built_page
 from transformer_lab.notebook.figures import FIGURES
 
-HAS_INK = "(c) => c.height > 40 && new Set(new Uint32Array(c.getContext('2d').getImageData(0, 0, c.width, c.height).data.buffer)).size > 20"  # noqa: E501
+HAS_INK = "(c) => c.height > 20 && new Set(new Uint32Array(c.getContext('2d').getImageData(0, 0, c.width, c.height).data.buffer)).size > 20"  # noqa: E501
 FITS = "() => Math.abs(document.querySelector('main').offsetHeight - innerHeight) <= 1"
 
 

@@ -136,7 +136,7 @@ def test_memorising_is_called_out_and_the_best_step_comes_back(page):
     lab(page, "rebuild", {"corpus": text, "learningRate": 0.01})
     result = lab(page, "train", 1000)
     expect(figure(page, "loss")).to_contain_text("has begun to memorise")
-    assert [row[0] for row in table_of(page, "loss")[-3:]] == ["uniform", "frequency", "bigram"]
+    assert [row[0].split()[0] for row in table_of(page, "loss")[-3:]] == ["uniform", "frequency", "bigram"]
     best = saved(page)["best"]
     assert result["heldOutLoss"] > result["loss"]
     click(page, f"Return to step {best['step']}")

@@ -31,7 +31,8 @@ function place(notice) {
     present: notice.style.top ? box : undefined,
   });
   const zoom = box.width / notice.offsetWidth; // in the projector view
-  Object.assign(notice.style, { left: `${left / zoom}px`, top: `${top / zoom}px` });
+  // The `min` holds it in a window that is being narrowed.
+  Object.assign(notice.style, { left: `min(${left / zoom}px, 100% - var(--width))`, top: `${top / zoom}px` });
 }
 
 /**

@@ -31,7 +31,6 @@ async function start(port, payloads) {
   const later = messageWith(port, "extras");
   port.start();
   const wasm = WebAssembly.compileStreaming(inflate(payloads.wasm, "application/wasm"));
-  wasm.catch(() => {}); // it may fail before Pyodide is there to report it
   const pyodide = await loadEmbeddedPyodide({
     wasm,
     glue: inflate(payloads.glue).text(),
@@ -59,6 +58,7 @@ const starting = new Promise((resolve) => {
     resolve(start(event.ports[0], event.data.lab));
   });
 });
+starting.catch(() => {}); // it may fail before PyScript is there to report it
 
 const { engine } = interpreter;
 Object.assign(interpreter, {
