@@ -1,9 +1,9 @@
 """Generating text, importing a corpus, and scoring a test text."""
 
+import json
 import math
 import unicodedata
 
-import json
 import pytest
 from playwright.sync_api import expect
 
@@ -128,7 +128,10 @@ def test_a_long_file_shows_a_preview_and_suggests_a_preset(page):
     expect(page.locator("#corpus")).to_contain_text(f"{native.config.parameter_count:,} parameters")
     click(page, "Rebuild")
     document = saved(page)
-    assert (document["history"][0]["source"]["corpus"], document["recipe"]) == (text, json.loads(native.save())["recipe"])
+    assert (document["history"][0]["source"]["corpus"], document["recipe"]) == (
+        text,
+        json.loads(native.save())["recipe"],
+    )
 
 
 def test_an_impossible_size_is_named_before_and_at_rebuild(page):
