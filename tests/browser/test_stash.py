@@ -173,6 +173,8 @@ def test_the_question_moves_nothing_and_covers_no_control(open_lab, width):
     page = open_lab(viewport={"width": width, "height": 768})
     page.locator("#corpus-draft").fill(OWN_TEXT)
     rebuild = button(page, "Rebuild")
+    rebuild.scroll_into_view_if_needed()
+    expect(page.locator(".block-diagram")).to_be_visible()  # it is fetched when it comes into view
     rebuild.hover()
     before = rebuild.bounding_box()
     expect(page.get_by_text(QUESTION)).to_be_visible()

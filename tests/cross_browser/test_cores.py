@@ -33,5 +33,7 @@ def on_one_core():
 def test_four_cores_give_the_bits_of_one(driver, on_one_core):  # noqa: F811
     settle(driver, f"lab.run({json.dumps(COUNT_ERRANDS)})")
     document = json.loads(settle(driver, trained_on(4)))
-    assert (document["state"], document["history"]) == (on_one_core["state"], on_one_core["history"])
+    assert document["state"] == on_one_core["state"]
+    (stage,), (expected,) = document["history"], on_one_core["history"]
+    assert stage | {"runs": None} == expected | {"runs": None}  # they record the time taken
     assert int(settle(driver, f"lab.run({json.dumps(FINISHED)})")["output"]) > 30

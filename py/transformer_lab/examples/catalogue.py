@@ -53,9 +53,7 @@ def _storyteller(language: str, about: Words, prompt: str, window: int, horizon:
 
     sizes = {"layers": 3, "width": 64, "heads": 4, "ff": 128, "context": window, "window": window, "batch": 4}
     settings = _PRETRAINING | sizes | {"horizon": horizon, "learning_rate": 0.015, "muon_rate": 0.03}
-    return Example(
-        f"storyteller-{language}", about, source, settings, prompt, trained=settings["horizon"], is_packed=True
-    )
+    return Example(f"storyteller-{language}", about, source, settings, prompt, trained=horizon, is_packed=True)
 
 
 def _facts(language: str, about: Words, patch_pair: tuple[str, str], questions: tuple[str, str]) -> Example:
