@@ -4,7 +4,7 @@ import { changesMade } from "../../app/changes.js";
 import { runsRevision, startSweep, sweeping } from "../../app/runs.js";
 import { screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
-import { Action, Problem, Progress, RefusalAt } from "../../controls/Action.jsx";
+import { Action, Progress, RefusalAt } from "../../controls/Action.jsx";
 import { Card } from "../../controls/Card.jsx";
 import { Explained } from "../../controls/Explained.jsx";
 import { Check, Segments } from "../../controls/Fields.jsx";
@@ -145,12 +145,6 @@ export function Overlay({ data }) {
       <ChartControls />
     </>
   );
-}
-
-/** The latest sweep alone, wherever one is started: in a lesson, say. */
-export function SweepResult() {
-  const { data, error } = useComparison({ of_sweep: true });
-  return <div class="stack tight comparison">{data ? <Overlay data={data} /> : <Problem error={error} />}</div>;
 }
 
 /** For a notebook, whose recording has made every choice. */
