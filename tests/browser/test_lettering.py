@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from check import ROOT
-from tests.browser.driving import lab, words
+from tests.browser.driving import button, lab, words
 from tools.node import node_and_npm
 
 HERE = Path(__file__).parent
@@ -20,13 +20,14 @@ BUNDLE = "require('esbuild').buildSync({ entryPoints: [process.argv[1]], bundle:
 def faults_of_the_tab(page):
     """In both languages, on a laptop and on a phone."""
     faults = []
-    for other_language in ("中文", "English"):
+    for other_language, code in [("中文", "zh-CN"), ("English", "en")]:
         for width in (1366, 360):
             page.set_viewport_size({"width": width, "height": 768})
             page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
             faults += [f"{fault}, {width} px wide" for fault in page.evaluate(FAULTS)]
         page.set_viewport_size({"width": 1366, "height": 768})
-        page.get_by_role("button", name=other_language, exact=True).click()
+        button(page, other_language).press("Enter")  # a click can miss while the window is still growing
+        expect(page.locator("html")).to_have_attribute("lang", code)
     return faults
 
 

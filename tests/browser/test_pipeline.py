@@ -101,10 +101,11 @@ def test_tokens_are_named_and_replayed_and_fine_tuning_shows_forgetting(open_lab
     expect(figure(page, "loss")).to_contain_text(f"On the old data: {before:.2f} → {result['oldLoss']:.2f}")
     near = [row for row in table_of(page, "loss") if len(row) > 1]
     assert {f"{result['heldOutLoss']:.4f}", f"{result['oldLoss']:.4f}"} <= set(near[-1])
+    assert int(near[0][0]) > 0
     assert fits_the_first_screen(page)
     assert faults_of_the_tab(page) == []
     button(page, "All steps").click()
-    assert int(table_of(page, "loss")[0][0]) == 0 < int(near[0][0])
+    assert int(table_of(page, "loss")[0][0]) == 0
 
 
 def test_pairs_are_typed_pasted_and_imported_and_then_asked(page):
