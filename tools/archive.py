@@ -5,10 +5,14 @@ One line of JSON, {path: size}, then the contents end to end. web/runtime/archiv
 
 import io
 import json
+import re
 from collections.abc import Mapping
 
 STANDARD_LIBRARY = "/lib/python3.14"
 SITE_PACKAGES = f"{STANDARD_LIBRARY}/site-packages"
+# The part of the library that Python starts without: what was not worth compiling, NumPy's large side packages, and
+# what asyncio and shutil import only if it is there.
+EXTRAS = re.compile(r"\.py$|/numpy/(fft|linalg|ma|random)/(?!__init__)|/python3\.14/(ssl|bz2|lzma|compression/zstd)\b")
 
 
 def pack(files: Mapping[str, bytes]) -> bytes:

@@ -10,7 +10,7 @@ const SHARED = {
   write: false,
   metafile: true,
   outdir: "out",
-  charset: "utf8",
+  charset: "ascii", // with one wide character near them, the browser would read the payloads as wide text too
   legalComments: "none", // tools/licences.py embeds the licences whole
   ignoreAnnotations: true, // PyScript is marked free of side effects, yet starts through them
   tsconfigRaw: {}, // tsconfig.json is for checking, and has no say in the bytes
@@ -70,7 +70,6 @@ async function page() {
   const { info } = JSON.parse(readFileSync("node_modules/pyodide/pyodide-lock.json", "utf8"));
   const worker = await bundle("web/runtime/worker/main.js", {
     format: "esm",
-    charset: "ascii",
     // polyscript does not export these two files.
     alias: {
       "polyscript-worker": "./node_modules/polyscript/esm/worker/_template.js",

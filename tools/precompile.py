@@ -13,8 +13,9 @@ import re
 import sys
 import zipfile
 from pathlib import Path
+from types import CodeType
 
-from tools.archive import SITE_PACKAGES, STANDARD_LIBRARY, pack
+from tools.archive import EXTRAS, SITE_PACKAGES, STANDARD_LIBRARY, pack
 from tools.sources import PACKAGE, ROOT, package_files
 
 # Imported from inside the libraries, where no scan of our own source finds them.
@@ -51,12 +52,23 @@ EMPTIED = [
     "numpy/testing/__init__.py",
 ]
 
+PRECOMPILED = "/lib/precompiled"  # tools/sitecustomize.py reads what is here
+BEFORE_SITECUSTOMIZE = "encodings/"
+FIRST_SCREEN = ("bridge", "drafts", "screen")  # of transformer_lab.page, as web/runtime/worker/serve.py imports them
+
 
 def bytecode(source: bytes, path: str, optimize: int) -> bytes:
-    """A .pyc file that Python loads without looking at its source (PEP 552)."""
-    code = compile(source, path, "exec", dont_inherit=True, optimize=optimize)
+    return marshal.dumps(compile(source, path, "exec", dont_inherit=True, optimize=optimize))
+
+
+def pyc(source: bytes, path: str) -> bytes:
+    """A file that Python loads without looking for its source (PEP 552)."""
     unchecked_hash = (1).to_bytes(4, "little") + importlib.util.source_hash(source)
-    return importlib.util.MAGIC_NUMBER + unchecked_hash + marshal.dumps(code)
+    return importlib.util.MAGIC_NUMBER + unchecked_hash + bytecode(source, path, optimize=2)
+
+
+def module_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 class Strip(ast.NodeTransformer):
@@ -79,6 +91,11 @@ def code_in(archive: Path) -> dict[str, bytes]:
         return {name: opened.read(name) for name in opened.namelist() if name.endswith((".py", ".so"))}
 
 
+def install(path: str, content: bytes) -> None:
+    Path(path).parent.mkdir(parents=True, exist_ok=True)
+    Path(path).write_bytes(content)
+
+
 def library(request: str) -> bytes:
     """The archive of the standard library, NumPy and PyScript. `request` names NumPy's wheel and the lab's imports."""
     wheel, imports = json.loads(request)
@@ -87,14 +104,13 @@ def library(request: str) -> bytes:
         numpy[f"numpy/{lazy}/_complete.py"] = numpy[f"numpy/{lazy}/__init__.py"]
         numpy[f"numpy/{lazy}/__init__.py"] = (ROOT / f"tools/numpy_{lazy}.py").read_bytes()
     for name, content in numpy.items():
-        Path(SITE_PACKAGES, name).parent.mkdir(parents=True, exist_ok=True)
-        Path(SITE_PACKAGES, name).write_bytes(content)
+        install(f"{SITE_PACKAGES}/{name}", content)
     for name in [*INDIRECT_IMPORTS, *imports]:
         importlib.import_module(name)
     imported = {getattr(getattr(module, "__spec__", None), "origin", None) for module in sys.modules.values()}
 
     standard_zip = "/lib/python314.zip"
-    files = {}
+    files, modules = {}, {}
     for found_in, folder, code in [
         (standard_zip, STANDARD_LIBRARY, code_in(Path(standard_zip))),
         (SITE_PACKAGES, SITE_PACKAGES, numpy),
@@ -105,24 +121,40 @@ def library(request: str) -> bytes:
                 continue
             if name.endswith(".so"):
                 files[path] = content
-            elif needed:
-                files[f"{path}c"] = bytecode(content, path, optimize=2)
-            else:
+            elif not needed:
                 files[path] = stripped(content)
+            elif name.startswith(BEFORE_SITECUSTOMIZE) or EXTRAS.search(f"{path}c"):
+                files[f"{path}c"] = pyc(content, path)
+            else:
+                modules[module_name(name)] = path, bytecode(content, path, optimize=2)
+    files[f"{PRECOMPILED}/library"] = marshal.dumps((modules, {}))
 
     pyscript = (ROOT / "node_modules/@pyscript/core/src/stdlib/pyscript").glob("*.py")
     added = {f"{SITE_PACKAGES}/pyscript/{file.name}": file for file in pyscript}
     for path, file in (added | {f"{STANDARD_LIBRARY}/sitecustomize.py": ROOT / "tools/sitecustomize.py"}).items():
-        files[f"{path}c"] = bytecode(file.read_bytes(), path, optimize=2)
+        files[f"{path}c"] = pyc(file.read_bytes(), path)
     return pack(files)
 
 
 def package(_: str) -> bytes:
-    """The archive of our own package: data, and source beside its bytecode, since the page shows the source."""
-    files = {}
+    """The archive of our own package: data, bytecode, and the source too, since the page shows it."""
+    files, modules = {}, {}
     for file in package_files():
-        path = f"{SITE_PACKAGES}/{file.relative_to(PACKAGE.parent)}"
+        name = str(file.relative_to(PACKAGE.parent))
+        path = f"{SITE_PACKAGES}/{name}"
         files[path] = file.read_bytes()
         if file.suffix == ".py":
-            files[importlib.util.cache_from_source(path)] = bytecode(files[path], path, optimize=0)
-    return pack(files)
+            modules[module_name(name)] = path, bytecode(files[path], path, optimize=0)
+    return pack(files | {f"{PRECOMPILED}/package": marshal.dumps((modules, generated_code(files, modules)))})
+
+
+def generated_code(files: dict[str, bytes], modules: dict[str, tuple[str, bytes]]) -> dict[str, CodeType]:
+    """What `dataclass` and `namedtuple` compile while the page starts, found by starting as it does."""
+    import sitecustomize  # only a Python that started from our library has it
+
+    for path, content in files.items():
+        install(path, content)
+    sitecustomize.MODULES.update(modules)
+    for name in FIRST_SCREEN:
+        importlib.import_module(f"transformer_lab.page.{name}")
+    return dict(sitecustomize.GENERATED)

@@ -3,13 +3,12 @@
 import ast
 import hashlib
 import json
-import re
 import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tools.archive import pack, unpack
+from tools.archive import EXTRAS, pack, unpack
 from tools.node import CACHE, MODULES, pip, run_script
 from tools.payload import encode
 from tools.sources import ROOT, digest, package_files
@@ -29,9 +28,6 @@ RECIPE = [
     "tools/runtime.py",
     "tools/sitecustomize.py",
 ]
-# The part of the library that Python starts without: what was not worth compiling, NumPy's large side packages, and
-# what asyncio and shutil import only if it is there.
-EXTRAS = re.compile(r"\.py$|/numpy/(fft|linalg|ma|random)/(?!__init__)|/python3\.14/(ssl|bz2|lzma|compression/zstd)\b")
 
 
 def cached(name: str, fill: Callable[[Path], None]) -> Path:

@@ -256,3 +256,19 @@ def test_python_starts_without_the_extras_and_has_them_by_its_first_call(probe):
     unneeded = ["bz2", "csv", "lzma", "numpy.linalg._complete", "numpy.ma", "numpy.random", "pyscript", "ssl"]
     assert run(probe, f"import sys; reply = [' '.join(sys.modules.keys() & {unneeded})]") == ""
     assert run(probe, f"import gc, {', '.join(unneeded)}; reply = [str(gc.isenabled())]") == "True"
+
+
+def test_starting_compiles_no_class_and_reads_no_module_from_a_file(probe):
+    compiled = """
+import marshal, pathlib, sitecustomize
+_, shipped = marshal.loads(pathlib.Path("/lib/precompiled/package").read_bytes())
+reply = [f"{len(shipped) > 50} {sitecustomize.GENERATED.keys() - shipped.keys()}"]
+"""
+    searched_for = """
+import sys
+from importlib.machinery import SourceFileLoader, SourcelessFileLoader
+loaders = {name: type(getattr(module, "__loader__", None)) for name, module in sys.modules.items()}
+reply = [" ".join(name for name, loader in loaders.items() if loader in (SourceFileLoader, SourcelessFileLoader))]
+"""
+    assert run(probe, compiled) == "True set()"
+    assert {name.partition(".")[0] for name in run(probe, searched_for).split()} == {"encodings", "sitecustomize"}

@@ -12,6 +12,7 @@ from fontTools.ttLib import TTFont
 
 import build
 from tests.checkout import copy_checkout
+from tools.archive import unpack
 from tools.runtime import imported_names
 from tools.sources import MODELS, ROOT, digest, source_files
 from tools.subset_font import STYLES, built_in_characters
@@ -50,7 +51,7 @@ def test_the_page_carries_our_source_beside_its_bytecode_and_no_command_line(pag
     archive = part(page, "package")
     index = archive.partition(b"\n")[0]
     assert (ROOT / "py/transformer_lab/model/network.py").read_bytes() in archive
-    assert b"/model/__pycache__/network.cpython-314.pyc" in index
+    assert b"transformer_lab.model.network" in unpack(archive)["/lib/precompiled/package"]
     assert b"/cli/" not in index
 
 
