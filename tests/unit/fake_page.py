@@ -46,7 +46,7 @@ class FakePage:
         self.root = result["root"]
 
     def moment(self, entry):
-        keys = [entry.moment.key, *entry.moment.pieces]
+        keys = entry.moment.whole.keys
         with PAGE_STORE.supplied(self.sizes(keys), self.joined(keys)):
             return entry.moment()
 

@@ -120,10 +120,20 @@ def test_an_undo_entry_that_is_let_go_carries_the_worksheet_that_it_alone_held(p
     other = Lab()
     other.state.amend_work(worksheet=Worksheet("Bo"))
     page.ask("files.load", data=other.save())
-    claim = page.state.workspace.past[0].moment.keys
+    claim = page.state.workspace.past[0].moment.to_stash.keys
     whole, public = (page.ask("stash.dropped", workspace=OWN, claim=claim, allowed=each) for each in (True, False))
     assert json.loads(whole["document"])["worksheet"]["name"] == whole["label"]["student"] == "Ann"
     assert json.loads(public["document"])["worksheet"]["name"] == public["label"]["student"] == ""
+
+
+def test_an_undo_entry_is_stashed_without_its_timeline(page):
+    page.ask("lab.train", steps=100)
+    step, snapshots = page.state.experiment.state.step, len(page.state.workspace.timeline.snapshots)
+    page.ask("lab.rebuild")
+    held = page.state.workspace.past[-1].moment
+    assert len(held.whole.pieces) - len(held.to_stash.pieces) == snapshots > 5
+    page.pickles = {key: page.pickles[key] for key in held.to_stash.keys}
+    assert page.ask("stash.dropped", workspace=OWN, claim=held.to_stash.keys, allowed=True)["label"]["step"] == step
 
 
 def test_a_box_is_unsaved_unless_its_text_is_in_the_file(page):

@@ -1,10 +1,11 @@
 """Checkpoints, from which a restarted Python carries on. They also move undo and redo entries out of its memory."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..commands import COMMANDS, control
-from ..experiment.workspace import Entry
+from ..experiment.timeline import Timeline
+from ..experiment.workspace import Entry, Moment
 from ..lab.lab import Lab
 from ..own_parts.part import PAUSED
 from .bridge import command_named
@@ -25,20 +26,34 @@ class Checkpoint(NamedTuple):
     pickles: dict[str, Bytes]
 
 
-def _put_away(entry: Entry) -> Claim:
+@dataclass(frozen=True)
+class PutAway:
+    """A moment that the page keeps."""
+
+    whole: Claim
+    to_stash: Claim  # without the timeline, which can be several times the size of the rest
+
+    def __call__(self) -> Moment:
+        moment: Moment = self.whole()
+        return moment
+
+
+def _put_away(entry: Entry) -> PutAway:
+    if isinstance(entry.moment, PutAway):
+        return entry.moment
     moment = entry.moment()
     PAGE_STORE.at_hand = moment.experiment.source
-    return PAGE_STORE.put(moment)
+    return PutAway(PAGE_STORE.put(moment), PAGE_STORE.put(replace(moment, timeline=Timeline())))
 
 
 @control
 def checkpoint(lab: Lab) -> Checkpoint:
-    claims: list[tuple[str, Claim]] = []
+    held: list[tuple[str, PutAway]] = []
 
     def stored(name: str, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
-        own = [entry.moment if isinstance(entry.moment, Claim) else _put_away(entry) for entry in entries]
-        claims.extend((name, claim) for claim in own)
-        return tuple(Entry(entry.name, claim) for entry, claim in zip(entries, own, strict=True))
+        own = [_put_away(entry) for entry in entries]
+        held.extend((name, moment) for moment in own)
+        return tuple(Entry(entry.name, moment) for entry, moment in zip(entries, own, strict=True))
 
     workspaces = {
         name: replace(workspace, past=stored(name, workspace.past), future=stored(name, workspace.future))
@@ -46,8 +61,12 @@ def checkpoint(lab: Lab) -> Checkpoint:
     }
     lab.state.amend_work(workspaces=workspaces)
     root = PAGE_STORE.put(lab.state.work)
-    moments = [HeldMoment(name, claim.keys) for name, claim in claims]
-    return Checkpoint(root.keys, moments, *PAGE_STORE.hand_over(root, [claim for _, claim in claims]))
+    moments = [HeldMoment(name, moment.to_stash.keys) for name, moment in held]
+    return Checkpoint(
+        root.keys,
+        moments,
+        *PAGE_STORE.hand_over(root, [claim for _, moment in held for claim in (moment.whole, moment.to_stash)]),
+    )
 
 
 @control
