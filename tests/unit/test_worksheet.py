@@ -5,7 +5,7 @@ import pytest
 from tests.unit.state_helpers import SHEET, with_worksheet
 from tests.unit.support import everything, refused, reopened, tiny_lab
 from transformer_lab import limits
-from transformer_lab.experiment.worksheet import Answer, Worksheet
+from transformer_lab.experiment.worksheet import Answer, Attempt, Worksheet
 from transformer_lab.page import files
 
 MINE = Answer("loss", "Loss", "Will it fall?", "yes", "It will", "Rewritten since.")
@@ -66,3 +66,60 @@ def test_undoing_an_open_restores_the_worksheet_with_what_was_written_since():
     lab.state.amend_work(worksheet=SHEET.with_answer(later))
     lab.undo()
     assert lab.state.worksheet == Worksheet("Me", (own, later))
+
+
+def solving(name, code, passed=False, exercise="softmax"):
+    lab = tiny_lab()
+    lab.state.amend_work(worksheet=Worksheet(name, (), (Attempt(exercise, "Softmax", code, 0, code, passed),)))
+    return lab
+
+
+def code_of(lab):
+    return lab.state.worksheet.attempt("softmax").code
+
+
+@pytest.mark.parametrize(("choice", "code"), [("merge", "a stub"), ("prefer", "solved")])
+def test_a_solution_in_the_file_is_not_dropped_for_an_unfinished_one(choice, code):
+    lab, file = solving("Al", "a stub"), solving("Al", "solved", passed=True).save()
+    with refused("answers_differ"):
+        files.load(lab, file, "ask")
+    files.load(lab, file, choice)
+    assert code_of(lab) == code
+    lab.undo()
+    assert code_of(lab) == "a stub"
+
+
+def test_only_what_was_written_since_the_last_file_is_known_to_be_later():
+    lab, first = tiny_lab(), solving("Al", "first", passed=True).save()
+    files.load(lab, first, "ask")
+    with refused("answers_differ"):
+        files.load(lab, solving("Al", "second").save(), "ask")
+    lab.state.amend_work(worksheet=solving("Al", "typed since").state.worksheet)
+    for earlier in (first, solving("Al", "second").save()):
+        files.load(lab, earlier, "ask")
+        assert code_of(lab) == "typed since"
+
+
+@pytest.mark.parametrize("exercise", ["softmax", "adam"])
+def test_one_unsigned_file_after_another_asks(exercise):
+    lab = tiny_lab()
+    files.load(lab, solving("", "by one").save(), "ask")
+    lab.state.amend_work(worksheet=solving("", "by one", passed=True).state.worksheet)  # the teacher's Check
+    with refused("other_persons_file"):
+        files.load(lab, solving("", "by two", exercise=exercise).save(), "ask")
+
+
+def test_an_explanation_stays_with_its_own_prediction():
+    lab, mine = tiny_lab(), Answer("loss", choice="no", prediction="It will not")
+    lab.state.amend_work(worksheet=Worksheet(SHEET.name, (mine,)))
+    lab.load(with_worksheet())
+    assert lab.state.worksheet.answers == (mine,)
+
+
+def test_undo_takes_back_a_scripts_merge_with_what_may_be_another_persons_file():
+    lab, unsigned = tiny_lab(), Worksheet("", (OTHER,))
+    lab.state.amend_work(worksheet=unsigned)
+    lab.load(with_worksheet())
+    assert lab.state.worksheet == Worksheet(SHEET.name, (OTHER, *SHEET.answers))
+    lab.undo()
+    assert lab.state.worksheet == unsigned

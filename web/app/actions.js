@@ -63,12 +63,16 @@ export const load = (text, options) =>
 export const openAsking = (open) =>
   attempt("bar", () => withConsent((trust) => askingWhose((worksheet) => open(worksheet, trust))));
 
+/** For each of Python's doubts about a file's worksheet, the answers that it takes. @type {Record<string, string[]>} */
+const WORKSHEET_CHOICES = { other_persons_file: ["keep", "replace", "merge"], answers_differ: ["merge", "prefer"] };
+
 /** @param {(worksheet: string) => Promise<unknown>} open */
 const askingWhose = (open) =>
   open("ask").catch(async (error) => {
-    if (!(error instanceof Refusal && error.code === "other_persons_file")) throw error;
-    const choices = Object.fromEntries(["keep", "replace", "merge"].map((name) => [name, t(`whose.${name}`)]));
-    const choice = await askUser({ title: t("whoseWorksheet"), body: error.message, choices });
+    if (!(error instanceof Refusal && error.code in WORKSHEET_CHOICES)) throw error;
+    const { code } = error;
+    const choices = Object.fromEntries(WORKSHEET_CHOICES[code].map((name) => [name, t(`whose.${code}.${name}`)]));
+    const choice = await askUser({ title: t(`whose.${code}`), body: error.message, choices });
     if (choice) await open(choice);
   });
 

@@ -8,6 +8,7 @@ from ..limits import MAX_ANSWER_TEXT, MAX_ANSWERS, MAX_EXERCISE_CODE, MAX_EXPLAN
 from ..rules import Field, ListOf, Maybe, Record, Text, flag, whole
 
 NAME, CODE = Text(100), Text(MAX_EXERCISE_CODE)
+Written = tuple[str | None, ...]  # an entry's id, and what the student put in it: no marks, and none of the lab's words
 
 
 class Answer(NamedTuple):
@@ -22,9 +23,19 @@ class Answer(NamedTuple):
     explain: str = ""  # the question that the explanation answers
 
     def merged(self, other: "Answer") -> "Answer":
-        """A verdict goes only with the prediction that it judged."""
+        """A verdict and an explanation go only with their own prediction."""
+        if self.choice and other.choice not in ("", self.choice):
+            return self
         further_on = not self.choice or (self.choice == other.choice and not self.verdict)
         return (other if further_on else self)._replace(explanation=self.explanation or other.explanation)
+
+    @property
+    def written(self) -> Written:
+        return self.lesson, self.choice or None, self.explanation or None
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(self.verdict)
 
 
 class Attempt(NamedTuple):
@@ -51,6 +62,14 @@ class Attempt(NamedTuple):
         further_on = self.code is None or (self.code == other.code and self.passed is None)
         return (other if further_on and other.code is not None else self)._replace(hints=max(self.hints, other.hints))
 
+    @property
+    def written(self) -> Written:
+        return self.exercise, self.code
+
+    @property
+    def is_finished(self) -> bool:
+        return bool(self.passed)
+
 
 Entry = TypeVar("Entry", Answer, Attempt)  # each begins with its id
 
@@ -65,6 +84,17 @@ def _with(entries: tuple[Entry, ...], *new: Entry) -> tuple[Entry, ...]:
 def _merged(mine: tuple[Entry, ...], theirs: tuple[Entry, ...]) -> tuple[Entry, ...]:
     by_id = {entry[0]: entry for entry in mine}
     return _with(mine, *(by_id[entry[0]].merged(entry) if entry[0] in by_id else entry for entry in theirs))
+
+
+def _disputed(mine: tuple[Entry, ...], theirs: tuple[Entry, ...], on_file: set[Written]) -> list[str]:
+    """What was written here since the last Save or Open is the later work, unless the other is further on."""
+
+    def is_disputed(own: Entry, other: Entry) -> bool:
+        differ = any(None not in pair and pair[0] != pair[1] for pair in zip(own.written, other.written, strict=True))
+        return differ and (own.written in on_file or other.is_finished > own.merged(other).is_finished)
+
+    by_id = {entry[0]: entry for entry in theirs if entry.written not in on_file}
+    return [own.title or own[0] for own in mine if own[0] in by_id and is_disputed(own, by_id[own[0]])]
 
 
 def _reverted(now: tuple[Entry, ...], before: tuple[Entry, ...], after: tuple[Entry, ...]) -> tuple[Entry, ...]:
@@ -94,6 +124,15 @@ class Worksheet(NamedTuple):
         name = self.name if self.name.strip() else other.name
         return Worksheet(name, _merged(self.answers, other.answers), _merged(self.attempts, other.attempts))
 
+    def disputed(self, other: "Worksheet", on_file: "Worksheet") -> list[str]:
+        """The titles of those entries of which only their writer can say which version should stand."""
+        answers = _disputed(self.answers, other.answers, on_file.written)
+        return answers + _disputed(self.attempts, other.attempts, on_file.written)
+
+    @property
+    def written(self) -> set[Written]:
+        return {entry.written for entry in self.answers} | {entry.written for entry in self.attempts}
+
     def reverted(self, before: "Worksheet", after: "Worksheet") -> "Worksheet":
         """Go back to `before`, taking along what has been written since `after`."""
         return before._replace(
@@ -101,13 +140,16 @@ class Worksheet(NamedTuple):
             attempts=_reverted(self.attempts, before.attempts, after.attempts),
         )
 
-    def same_person(self, other: "Worksheet") -> bool | None:
-        """None if only one of the two is signed, and the other has answers that it lacks."""
+    def same_person(self, other: "Worksheet", on_file: "Worksheet") -> bool | None:
+        """None if names cannot tell, and neither can the answers."""
         mine, theirs = ("".join(unicodedata.normalize("NFKC", each.name).casefold().split()) for each in (self, other))
-        if bool(mine) == bool(theirs):
+        if mine and theirs:
             return mine == theirs
+        if not (mine or theirs):  # with nothing written since it was opened, a teacher may be going through a pile
+            here, there = self.written, other.written
+            return here != on_file.written or here <= there or there <= here or None
         signed, unsigned = (self, other) if mine else (other, self)
-        return {*unsigned.answers, *unsigned.attempts} <= {*signed.answers, *signed.attempts} or None
+        return unsigned.written <= signed.written or None
 
 
 _SHORT, _TITLE, _LONG = Text(100), Text(200), Text(MAX_ANSWER_TEXT)

@@ -11,8 +11,9 @@ from ..words import Words
 from .adding_parts import with_my_parts
 from .state import LabState
 
-# What to do when the file may be another person's: refuse, so that the page can ask; or what the user then chose.
-WORKSHEET_CHOICES = Choice(("ask", "merge", "keep", "replace"))
+# What to do when the two worksheets are at odds: refuse, so that the page can ask; or what the user then chose.
+# Where both have an entry, "merge" lets the present one stand, and "prefer" the file's.
+WORKSHEET_CHOICES = Choice(("ask", "merge", "prefer", "keep", "replace"))
 UNSIGNED = Words("someone who gave no name", "一位未署名者")
 
 
@@ -24,25 +25,33 @@ def open_file(
     What comes from a file or an example is safe there, so only earlier work can be unsaved.
     """
     work, theirs = state.work, opened.worksheet
-    choice = _decided(work.worksheet, theirs, choice)
-    merged = work.worksheet.merged(theirs) if choice == "merge" else work.worksheet
-    unsaved = not on_file or (work.unsaved if choice == "replace" else work.own.unsaved)
-    mine = with_my_parts(state, opened)
-    fields |= {"parts": mine.parts, "runs": merged_runs(work.runs, opened.runs)}
-    state.begin("open", mine, own=True, worksheet=theirs if choice == "replace" else None, unsaved=unsaved, **fields)
-    if choice != "replace" and merged != work.worksheet:
-        state.amend_work(worksheet=merged)
-    if on_file and state.worksheet == theirs:
+    mine, same_person = work.worksheet, work.worksheet.same_person(theirs, work.worksheet_on_file)
+    if choice is None:
+        choice = "replace" if same_person is False else "merge"
+    elif WORKSHEET_CHOICES(choice, "worksheet") == "ask":
+        _ask_if_in_doubt(mine, theirs, work.worksheet_on_file)
+        choice = "merge"
+    worksheet = _joined(mine, theirs, choice)
+    # Undo takes back all but the plain merging of one person's answers.
+    undoable = worksheet != mine and not (same_person and choice == "merge")
+    unsaved = not on_file or (work.unsaved if choice in ("replace", "prefer") else work.own.unsaved)
+    saved = with_my_parts(state, opened)
+    fields |= {"parts": saved.parts, "runs": merged_runs(work.runs, opened.runs)}
+    state.begin("open", saved, own=True, worksheet=worksheet if undoable else None, unsaved=unsaved, **fields)
+    state.amend_work(worksheet=worksheet)
+    if on_file and worksheet == theirs:
         state.amend_work(worksheet_on_file=theirs)
 
 
-def _decided(mine: Worksheet, theirs: Worksheet, choice: str | None) -> str:
-    same_person = mine.same_person(theirs)
-    if same_person:
-        return "merge"
-    if choice is None:
-        return "merge" if same_person is None else "replace"
-    if WORKSHEET_CHOICES(choice, "worksheet") == "ask":
+def _joined(mine: Worksheet, theirs: Worksheet, choice: str) -> Worksheet:
+    if choice in ("keep", "replace"):
+        return mine if choice == "keep" else theirs
+    return mine.merged(theirs) if choice == "merge" else theirs.merged(mine)
+
+
+def _ask_if_in_doubt(mine: Worksheet, theirs: Worksheet, on_file: Worksheet) -> None:
+    if not mine.same_person(theirs, on_file):
         names = [quoted(each.name) if each.name.strip() else UNSIGNED for each in (mine, theirs)]
         raise Refusal("other_persons_file", mine=names[0], theirs=names[1])
-    return choice
+    if titles := mine.disputed(theirs, on_file):
+        raise Refusal("answers_differ", titles=" · ".join(titles))

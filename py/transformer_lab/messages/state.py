@@ -19,6 +19,10 @@ MESSAGES = {
         "This file has the worksheet of {theirs}, and the one here is that of {mine}.",
         "这个文件里是{theirs}的学习单，而当前的学习单是{mine}的。",
     ),
+    "answers_differ": Words(
+        "The file and this page have different work for: {titles}. All the rest will be merged.",
+        "文件和当前页面在这些题目上的内容不同：{titles}。其余内容会合并。",
+    ),
     "too_many_answers": Words(
         "Together the two worksheets would have more than {limit} lessons. "
         "Save this one, then open the file in a new tab.",
