@@ -142,9 +142,23 @@ def test_a_file_or_a_handout_shows_its_code_and_asks(open_lab, file_with_code, t
     expect(page.get_by_role("dialog")).to_contain_text("builtins.was_run")
     expect(page.locator("dialog .token-keyword").first).to_be_visible()  # the copy carries the editor
     assert "NameError" in lab(page, "run", "was_run")["error"]
+    button(page, "Don't open").click()
+    expect(page.get_by_role("alert")).to_contain_text("handout was not opened")
+    page.reload()
     button(page, "Run the code and open").click()
     expect(page.locator("#training")).to_be_visible()
     assert saved(page)["recipe"]["activation"] == "mine"
+
+
+def test_removing_a_part_can_be_undone(page):
+    lab(page, "addPart", {"slot": "activation", "name": "mine", "code": GELU})
+    before = saved(page)["parts"]
+    lab(page, "removePart", {"slot": "activation", "name": "mine"})
+    tab(page, "Code")
+    page.get_by_label("Your parts").check()
+    click(page, "Undo removing “mine”")
+    expect(button(page, "Undo removing “mine”")).to_have_count(0)
+    assert saved(page)["parts"] == before
 
 
 def test_a_part_that_never_ends_can_be_stopped_and_costs_no_work(page):

@@ -137,3 +137,14 @@ def test_the_report_names_own_parts():
     lab.add_part("positions", "ALiBi", STUDENT_PARTS["ALiBi"][1])
     lab.rebuild(positions="ALiBi")
     assert "ALiBi" in lab.export("report.txt").decode()
+
+
+def test_a_removed_part_comes_back_even_if_its_name_was_taken():
+    lab = Lab()
+    lab.add_part("activation", "mine", GELU)
+    lab.remove_part("activation", "mine")
+    lab.add_part("activation", "mine", MISH)
+    assert parts.last_removed(lab) == "mine"
+    parts.bring_back(lab)
+    assert codes(lab) == {"mine": MISH, "mine_2": GELU}
+    assert parts.last_removed(lab) is None

@@ -248,3 +248,42 @@ def test_a_removed_part_leaves_the_model_form_too(lab):
     lab.state.amend(drafts=lab.state.workspace.drafts._replace(settings={"activation": "mine", "layers": 2}))
     lab.remove_part("activation", "mine")
     assert lab.state.workspace.drafts.settings == {"layers": 2}
+
+
+FAR = """ACTS_ON = "scores"
+def forward(x, w, positions, hook):
+    far = positions[:, None, :, None] - positions[:, None, None, :] >= 128
+    return np.where(far, 0.5 * x, x), {"far": far}
+def backward(dy, cache, w):
+    return np.where(cache["far"], 0.5 * dy, dy), {}
+"""
+
+
+def test_a_mistake_between_distant_tokens_is_found(lab):
+    lab.add_part("positions", "far", FAR)
+    with pytest.raises(Refusal, match="Line 6"):
+        lab.add_part("positions", "far", FAR.replace("0.5 * dy", "dy"))
+
+
+@pytest.mark.usefixtures("fast_engine")
+@pytest.mark.parametrize(
+    ("start", "change", "engine"),
+    [
+        ("calls = 0", "global calls; calls += 1", "numpy"),
+        ("calls = {'so far': [0]}", "calls['so far'][0] += 1", "numpy"),
+        ("class Counter: pass\ncalls = Counter()", "calls.n = getattr(calls, 'n', 0) + 1", "numpy"),
+        ("tables = {}", "tables.setdefault(x.shape, np.ones(x.shape))", "simd"),
+    ],
+)
+def test_what_a_part_counts_between_calls_is_never_frozen(lab, start, change, engine):
+    added = lab.add_part("activation", "mine", f"{start}\n{activation('x', before=change)}")
+    assert added.engine == engine
+    assert engine == "simd" or "changes calls" in added.reason
+
+
+def test_an_own_optimiser_gets_one_tensor_at_a_time(lab):
+    lab.add_part("optimizer", "mine", "def update(w, g, m, v, f):\n    return w - f.rate * g, m + g.size, v")
+    lab.rebuild(optimizer="mine")
+    lab.train(1)
+    moments = lab.config.unflatten(lab.state.experiment.state.first_moment).values()
+    assert all((tensor == tensor.size).all() for tensor in moments)

@@ -1,9 +1,9 @@
 // A copy of the page that a teacher saved: it starts on their experiment, with their words and lesson.
 import { signal } from "@preact/signals";
 import { pageWithHandout, readHandout } from "../runtime/shell.js";
-import { language, ownTitle } from "../text/language.js";
+import { language, ownTitle, words } from "../text/language.js";
 import { change } from "./changes.js";
-import { ask } from "./link.js";
+import { ask, Refusal } from "./link.js";
 import { question } from "./questions.js";
 import { attempt } from "./refusals.js";
 import { tab } from "./store.js";
@@ -29,13 +29,13 @@ export async function openHandout() {
   unsubscribe();
 }
 
-/** A damaged handout leaves the ordinary lab, with a refusal above it. @param {Uint8Array} data */
+/** A handout that is damaged or declined leaves the ordinary lab, with a refusal above it. @param {Uint8Array} data */
 async function open(data) {
   await attempt("bar", async () => {
     const start = (/** @type {boolean} */ trust_code) =>
       change("handout.start", { language: language.peek(), trust_code }, data.slice());
     const started = await withConsent(start);
-    if (!started) return;
+    if (!started) throw new Refusal("handout_declined", words("handoutDeclined"));
     [handout.value, isHandout.value, openExercise.value] = [started.handout, true, started.exercise];
     ownTitle.value = started.handout.title;
     if (started.handout.lesson) tab.value = "lessons";

@@ -49,6 +49,7 @@ export const CODE = {
   "parts.revert": ["Discard edits", "放弃修改"],
   "parts.revertAbout": ["Ctrl+Z in the editor brings them back", "在编辑器里按 Ctrl+Z 可以找回"],
   "parts.remove": ["Remove", "移除"],
+  "parts.bringBack": ["Undo removing “{name}”", "撤销移除“{name}”"],
   "parts.rebuild": ["Rebuild with it", "用它重建"],
   "parts.nameInUse": ["That name is in use", "这个名字已被使用"],
   "parts.wouldReplace": ["You already have a part named “{name}”.", "你已经有一个名为“{name}”的部件。"],
@@ -122,6 +123,10 @@ export const CODE = {
   trustAbout: [
     "Opening it lets this code run. Code can read and change all your work in this page, so say yes only if you trust whoever wrote it.",
     "打开它就会运行下面的代码。代码能读取和修改你在本页的全部工作，所以只有信任作者时才同意。",
+  ],
+  handoutDeclined: [
+    "This page's handout was not opened, so this is the ordinary lab. Reload the page to be asked again.",
+    "这个页面附带的内容没有打开，现在显示的是普通的实验室。刷新页面可以重新选择。",
   ],
   trustNo: ["Don't open", "不打开"],
   trustYes: ["Run the code and open", "运行代码并打开"],

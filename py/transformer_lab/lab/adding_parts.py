@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..data.text import refuse_file_name
 from ..errors import Refusal
 from ..experiment.saved import Saved
+from ..limits import UNDO_DEPTH
 from ..own_parts.collection import Parts, joined, merged, own_part
 from ..own_parts.part import PAUSED
 from ..rules import quoted
@@ -32,14 +33,23 @@ def add(state: LabState, slot: str, name: str, code: str) -> tuple[str, Words | 
 
 
 def remove(state: LabState, slot: str, name: str) -> None:
-    others = tuple(part for part in state.work.parts if (part.slot, part.name) != (slot, name))
-    if others == state.work.parts:
+    doomed = tuple(part for part in state.work.parts if (part.slot, part.name) == (slot, name))
+    if not doomed:
         raise Refusal("no_such_part", slot=quoted(slot), name=quoted(name))
-    _keep(state, others)
+    _keep(state, tuple(part for part in state.work.parts if part not in doomed))
+    state.amend_work(removed_parts=(state.work.removed_parts + doomed)[-UNDO_DEPTH:])
     drafts = state.workspace.drafts
     if drafts.settings.get(slot) == name:  # chosen in the model form, which can no longer offer it
         settings = {key: value for key, value in drafts.settings.items() if key != slot}
         state.amend(drafts=drafts._replace(settings=settings))
+
+
+def bring_back(state: LabState) -> None:
+    """Undo the last removal. If the name has since gone to other code, the part gets a number."""
+    if not (removed := state.work.removed_parts):
+        raise Refusal("nothing_to_undo")
+    _keep(state, merged(state.work.parts, removed[-1:], replace(state.experiment.recipe, own_parts=()))[0])
+    state.amend_work(removed_parts=removed[:-1])
 
 
 def with_my_parts(state: LabState, opened: Saved) -> Saved:

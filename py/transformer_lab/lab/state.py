@@ -41,6 +41,7 @@ class Work:
     cores: int | None = None  # the most to use. It belongs to the computer, so no file holds it.
     sweep: Sweep | None = None  # the latest
     deleted_runs: tuple[Runs, ...] = ()  # the latest deletion last
+    removed_parts: Parts = ()  # likewise
 
     @property
     def workspace(self) -> Workspace:

@@ -17,9 +17,10 @@ from .gradients import check_gradients
 from .optimising import check_optimiser, first_steps
 from .part import OwnPart
 from .running import check_running
-from .trial import B, T, Trial, tiny_model
+from .trial import LONG, B, T, Trial, tiny_model
 
 AGREEMENT = 1e-3
+SEES_DISTANCE = ("positions", "attention", "block")  # and so may go wrong only between tokens that are far apart
 NO_FAST_ENGINE = Words("The fast engine does not run here.", "这里无法运行快速引擎。")
 
 
@@ -36,6 +37,10 @@ def check(part: OwnPart) -> Checked:
             trial = Trial(part)
             for step in (check_running, check_gradients, check_causality):
                 step(trial)
+            if part.slot in SEES_DISTANCE:
+                long = Trial(part, 1, LONG)
+                check_gradients(long, of_weights=part.slot == "positions")
+                check_causality(long)
         return _record(part)
 
 

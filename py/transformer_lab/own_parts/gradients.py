@@ -65,9 +65,11 @@ class Nudged:
         return None if (slope and agree(finer, claimed)) or agree(coarse, claimed, 30 * AGREEMENT) else coarse
 
 
-def check_gradients(trial: Trial) -> None:
+def check_gradients(trial: Trial, of_weights: bool = True) -> None:
     dy = np.where(np.isfinite(trial.forward(trial.x)), trial.dy, 0)  # no gradient reaches a masked score
     for name, claimed in trial.backward(dy).items():
+        if name != "x" and not of_weights:
+            continue
         nudged = Nudged(trial, trial.w.get(name, trial.x), claimed, dy)
         for entry in nudged.suspects():
             if (slope := nudged.other_slope(entry)) is not None:

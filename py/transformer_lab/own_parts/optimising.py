@@ -27,18 +27,17 @@ def first_steps(config: ModelConfig) -> tuple[Learned, Array]:
 
 def check_optimiser(part: OwnPart) -> None:
     line = part.line_of("update", returning=True)
-    # With weight decay it is given each tensor in turn, and otherwise all the weights as one vector.
-    for config in (tiny_model(part), tiny_model(part, weight_decay=1e-9)):
-        start, rates = first_steps(config)
-        steepness = (np.arange(len(start.weights)) % 5 > 0).astype(np.float32)  # an unseen token's gradient is 0
-        learned = start
-        for of_step in rates:
-            step = partial(_step, config, learned, steepness * learned.weights, of_step)
-            check_repeats(part, after := finite(part, "update", step), step())
-            learned = Learned(*after.values())
-            if learned.second_moment.min() < 0:
-                raise part.fault(Refusal("part_second_negative"), line)
-        rise = config.unflatten(steepness * (learned.weights**2 - start.weights**2))
-        moved = [name for name in rise if is_block_matrix(config, name) or not part.declares("MATRICES_ONLY")]
-        if sum(rise[name].sum() for name in moved) > 0:
-            raise part.fault(Refusal("part_uphill"), line)
+    config = tiny_model(part)
+    start, rates = first_steps(config)
+    steepness = (np.arange(len(start.weights)) % 5 > 0).astype(np.float32)  # an unseen token's gradient is 0
+    learned = start
+    for of_step in rates:
+        step = partial(_step, config, learned, steepness * learned.weights, of_step)
+        check_repeats(part, after := finite(part, "update", step), step())
+        learned = Learned(*after.values())
+        if learned.second_moment.min() < 0:
+            raise part.fault(Refusal("part_second_negative"), line)
+    rise = config.unflatten(steepness * (learned.weights**2 - start.weights**2))
+    moved = [name for name in rise if is_block_matrix(config, name) or not part.declares("MATRICES_ONLY")]
+    if sum(rise[name].sum() for name in moved) > 0:
+        raise part.fault(Refusal("part_uphill"), line)

@@ -12,6 +12,7 @@ from .part import OwnPart
 
 # No two sizes are alike, so that a mixed-up axis shows.
 B, T, H, C, F = 3, 7, 4, 24, 32
+LONG = 136  # tokens: past the usual sizes of a sliding window
 PLACES = {
     "norm": "blocks.0.ln1",
     "positions": "embed",
@@ -22,10 +23,10 @@ PLACES = {
 }
 
 
-def tiny_model(part: OwnPart, **settings: Any) -> ModelConfig:
+def tiny_model(part: OwnPart, context: int = 16) -> ModelConfig:
     """Attention gets rotary positions, since those are the ones that it must pass on."""
     chosen: dict[str, Any] = {"positions": "rotary" if part.slot == "attention" else "learned", part.slot: part.name}
-    return ModelConfig(11, 1, C, H, F, context=16, own_parts=(part,), **chosen, **settings)
+    return ModelConfig(11, 1, C, H, F, context=context, own_parts=(part,), **chosen)
 
 
 def lively_weights(config: ModelConfig, random: "np.random.Generator") -> Array:
@@ -38,11 +39,11 @@ def lively_weights(config: ModelConfig, random: "np.random.Generator") -> Array:
 class Trial:
     """`x`, `weights` and `dy` are float64. `w` holds views of the weights that the part answers for."""
 
-    def __init__(self, part: OwnPart) -> None:
-        self.part, self.config, self.random = part, tiny_model(part), np.random.default_rng(0)
+    def __init__(self, part: OwnPart, windows: int = B, length: int = T) -> None:
+        self.part, self.config, self.random = part, tiny_model(part, length + 9), np.random.default_rng(0)
         self.target = part.declares("ACTS_ON", "embedding") if part.slot == "positions" else part.slot
         self.weights = lively_weights(self.config, self.random)
-        self.x, self.dy = self.input(B, T), self.input(B, T)
+        self.x, self.dy = self.input(windows, length), self.input(windows, length)
         self.place = PLACES[part.slot]
         tensors = self.config.unflatten(self.weights).items()
         self.w = {name: each for name, each in tensors if name.startswith(f"{self.place}.") and name != "embed.token"}

@@ -80,6 +80,18 @@ def add_part(lab: Lab, slot: str, name: str, code: str) -> PartAdded:
 
 
 @view
+def last_removed(lab: Lab) -> str | None:
+    """Its name, unless the same part has been added again."""
+    work = lab.state.work
+    return next((part.name for part in work.removed_parts[-1:] if part not in work.parts), None)
+
+
+@change
+def bring_back(lab: Lab) -> None:
+    adding_parts.bring_back(lab.state)
+
+
+@view
 def hindrance(lab: Lab) -> PartHindrance | None:
     """Why the model's own parts do not run, or not at full speed."""
     recipe, config = lab.state.experiment.recipe, lab.config

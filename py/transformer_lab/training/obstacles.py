@@ -16,6 +16,7 @@ from ..simd.tape import Tape
 from ..words import Words
 from .loop import train_step
 from .optimising import Learned, rates_of_steps
+from .part_memory import remembered
 
 AT_LINE = Words(
     "The fast engine cannot record {operation}, in line {line} of your part “{name}”.",
@@ -24,6 +25,10 @@ AT_LINE = Words(
 SOMEWHERE = Words(
     "The fast engine cannot record {operation}, in your part “{name}”.",
     "快速引擎无法录制你的部件“{name}”里的 {operation}。",
+)
+REMEMBERS = Words(
+    "Your part “{name}” changes {variable} from call to call, which the fast engine would freeze.",
+    "你的部件“{name}”每次调用都会改变 {variable}，而快速引擎会把它固定住。",
 )
 DECLINED = Words("Your part “{name}” says RECORD = False.", "你的部件“{name}”写了 RECORD = False。")
 
@@ -58,6 +63,7 @@ def obstacle(config: ModelConfig) -> Obstacle | None:
             return _obstacle(part, None, DECLINED)
     arguments = learned, batch, *_ = example_step(config, 2, config.context)
     refusals: list[Refusal] = []
+    memories: list[dict[Part, dict[str, object]]] = []  # after each rehearsal; the first may fill a cache
 
     def rehearse(function: Callable[..., Any], *stand_ins: Any) -> Any:
         try:
@@ -66,8 +72,12 @@ def obstacle(config: ModelConfig) -> Obstacle | None:
             refusals.append(refusal)
             raise
 
+    def rehearse_step(tape: Tape) -> None:
+        trace(partial(rehearse, train_step), arguments, tape)
+        memories.append({part: remembered(part) for part in config.own_parts})
+
     try:
-        repeatable(partial(trace, partial(rehearse, train_step), arguments))
+        repeatable(rehearse_step)
         trace(partial(rehearse, batch_loss), (learned.weights, batch), Tape())  # a part may act otherwise here
     except (Refusal, NotRecordableError) as error:
         if not refusals:  # the recorder noticed only afterwards, as it does of a generator that has moved on
@@ -78,6 +88,9 @@ def obstacle(config: ModelConfig) -> Obstacle | None:
         # Whatever stops the rehearsal counts. If it is a plain mistake, NumPy will meet it too, and say so.
         slot, line = place["slot"], place["line"]
         return _obstacle(config.parts[slot], line, AT_LINE if line else SOMEWHERE, refusals[0].__cause__ or error)
+    for part, first in memories[0].items():
+        if changed := [name for name, value in memories[1][part].items() if value != first.get(name)]:
+            return Obstacle(part, REMEMBERS.filled(variable=changed[0], name=part.name))
     return None
 
 

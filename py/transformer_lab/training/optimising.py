@@ -24,7 +24,8 @@ def clip(gradient: Array, limit: float) -> tuple[Array, Array]:
 
 
 def optimise(config: ModelConfig, learned: Learned, gradient: Array, rates: Array) -> Learned:
-    if not (config.weight_decay or config.frozen or len(optimisers(config)) > 1):  # every weight is treated alike
+    treats_every_weight_alike = len(optimisers(config)) == 1 and config.parts["optimizer"].own_code is None
+    if treats_every_weight_alike and not (config.weight_decay or config.frozen):
         optimiser, factors = optimiser_for(config, "embed.token", rates)
         return Learned(*optimiser.module.update(learned.weights, gradient, *learned[1:], factors))
     w, first, second, g = map(config.unflatten, (*learned, gradient))

@@ -1,13 +1,27 @@
 // The user's own parts, and the built-in ones to start from.
-import { ignoreFailure } from "../../app/refusals.js";
+import { change } from "../../app/changes.js";
+import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { constants, screen } from "../../app/store.js";
 import { useView } from "../../app/views.js";
+import { Action } from "../../controls/Action.jsx";
 import { Note } from "../../controls/Explained.jsx";
 import { say, t } from "../../text/language.js";
 import { editing, openPart } from "./editing.js";
 import { PartEditor } from "./PartEditor.jsx";
 
 const SLOTS = ["activation", "norm", "positions", "attention", "feed_forward", "block", "optimizer"];
+
+function BringBack() {
+  const name = useView("parts.last_removed", {}, [screen.value.parts_stamp]).data;
+  if (!name) return null;
+  return (
+    <p class="note">
+      <Action kind="link" run={() => attempt("bar", () => change("parts.bring_back"))}>
+        {t("parts.bringBack", { name })}
+      </Action>
+    </p>
+  );
+}
 
 export function Parts() {
   const parts = useView("parts.listed", {}, [screen.value.parts_stamp]).data;
@@ -17,6 +31,7 @@ export function Parts() {
   return (
     <>
       <Note>{t("parts.about")}</Note>
+      <BringBack />
       <dl class="part-list">
         {SLOTS.map((slot) => (
           <div>
