@@ -134,6 +134,15 @@ DATA = {
     "merges": Setting(Words("Merges", "合并次数"), 500, whole(0, MAX_MERGES)),
     "long_lines": Setting(Words("Lines longer than the window", "比窗口长的行"), "refuse", Choice(("refuse", "split"))),
 }
+# A setting that has no effect while another has one of these values.
+IDLE_WHEN = {
+    "horizon": ("schedule", ("constant",)),
+    "floor": ("schedule", ("constant",)),
+    "cooldown": ("schedule", ("constant", "cosine")),
+    "muon_rate": ("optimizer", ("adam", "sgd")),
+    "merges": ("tokenizer", ("characters",)),
+    "long_lines": ("layout", ("continuous",)),
+}
 MIX = Setting(Words("Share of old data", "旧数据的比例"), 0.0, Number(0, 0.9))
 # A model keeps its tokenizer, so fine-tuning takes the other data settings only.
 FINE_TUNING = {"mix": MIX} | {name: DATA[name] for name in DATA if name not in ("tokenizer", "merges")} | STAGE
@@ -192,6 +201,10 @@ def rules(table: Table) -> dict[str, Rule]:
 def declared(table: Table) -> dict[str, Rule]:
     """As the fields of a file. One that is older than a setting has that setting's default."""
     return {name: Field(setting.rule, lacking=setting.default) for name, setting in table.items()}
+
+
+def is_idle(name: str, values: Mapping[str, Any]) -> bool:
+    return name in IDLE_WHEN and values[IDLE_WHEN[name][0]] in IDLE_WHEN[name][1]
 
 
 def among(table: Table, settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -208,3 +208,51 @@ def test_the_command_takes_the_same_path_as_lab(cli):
     assert [line.split("\t")[0] for line in cli("examples lines.json --count 2 --prompt fox").out.splitlines()] == [
         "new"
     ] * 2
+
+
+def test_what_an_earlier_stage_trained_on_is_never_held_out(lab):
+    lab.fine_tune(pairs=PAIRS)
+    usually = lab.state.experiment.source.held_out_keys
+    lab.fine_tune(pairs=PAIRS, held_out="none")
+    lab.train(1)
+    lab.fine_tune(NEW_TEXT)
+    lab.train(1)
+    lab.fine_tune(pairs=PAIRS)
+    lab.train(1)
+    assert usually
+    assert not lab.state.experiment.source.holds_out
+    lab.fine_tune(NEW_TEXT)
+    assert everything(reopened(lab))[0] == everything(lab)[0]
+    with refused("held_out_too_late"):
+        lab.fine_tune(pairs=[PAIRS[0] | {"held_out": True}, *PAIRS[1:]])
+
+
+def test_a_line_of_an_earlier_stage_is_not_new():
+    lab = tiny_lab("\n".join(f"n{number}" for number in range(40)), layout="lines")
+    lab.train(1)
+    before = lab.state.experiment.source
+    lab.fine_tune("\n".join(f"m{number}" for number in range(40)))
+    for source in (lab.state.experiment.source, reopened(lab).state.experiment.source):
+        assert [source.origin(line) for line in before.keys] == [before.origin(line) for line in before.keys]
+        assert source.origin("n41") == "new"
+
+
+def test_a_fine_tuning_that_took_no_step_has_no_say_in_the_next():
+    lab = tiny_lab("\n".join(f"n{number}" for number in range(40)), layout="lines")
+    lab.fine_tune(NEW_TEXT)
+    lab.fine_tune("\n".join(f"m{number}" for number in range(40)))
+    assert lab.state.experiment.source.settings.layout == "lines"
+    lab.open("facts-en")
+    lab.fine_tune(NEW_TEXT)
+    lab.fine_tune()
+    assert len(lab.state.experiment.source.pairs) == 800
+
+
+def test_a_kept_run_keeps_its_base_model(lab):
+    lab.fine_tune(pairs=PAIRS)
+    lab.train(2)
+    before = lab.ask("a cat?", base=True)
+    lab.keep_run("tuned")
+    other = reopened(lab)
+    other.open_run("tuned")
+    assert other.ask("a cat?", base=True) == before

@@ -116,3 +116,14 @@ def test_the_command_takes_several_files_and_names_a_bad_one(cli):
     assert "bad.csv: Line 2 has no answer" in cli(*start, "bad.csv", "--out", "other.json").err
     cli(*start, "b.jsonl", "--out", "a.csv", "--force")
     assert Path("a.csv").read_bytes() == SAVED["excel"].encode()
+
+
+def test_a_markdown_table_has_no_pair_in_its_rule():
+    assert read("| Question | Answer |\n|:---|---:|\n|one|-|\n") == [("one", "-")]
+    assert read("question|answer\n--- | ---\none|two\n") == [("one", "two")]
+
+
+def test_several_answers_are_not_run_together():
+    assert read('{"question": "capital?", "answers": [{"text": "Paris"}, "Paris"]}') == [("capital?", "Paris")]
+    with refused("pair_several"):
+        read('{"question": "capital?", "answers": ["Paris", "City of Light"]}')

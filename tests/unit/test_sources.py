@@ -220,3 +220,29 @@ def test_the_steps_on_offer_follow_the_schedule():
     for settings, steps in (({"preset": "small"}, 1500), ({}, 200), ({"warmup": 150}, 300)):
         lab.rebuild(LONG_TEXT, **settings)
         assert lab.state.controls.steps == steps
+
+
+@pytest.mark.parametrize(("layout", "held_out"), list(product(["continuous", "lines"], ["spread", "end"])))
+def test_every_tokenizer_is_scored_on_the_same_characters(layout, held_out):
+    choose = random.Random(0)
+    stock = ["".join(choose.choices("abcdefgh", k=4)) for _ in range(300)]
+    text = "\n".join(" ".join(choose.choices(stock, k=5)) for _ in range(6000))
+
+    def scored(**settings):
+        source = text_source(text, DEFAULT_DATA._replace(layout=layout, held_out=held_out, **settings))
+        batch = source.fixed_windows(Windows(4, 32, 1))
+        return source.vocabulary.decode(batch.targets[batch.loss_weights > 0])
+
+    plain = scored()
+    for merges in (20, 200):
+        merged = scored(tokenizer="bpe", merges=merges)
+        # They part only where a window's edge falls inside a token. Another sample shares less than a third.
+        passages = [plain[at : at + 12] for at in range(len(plain) - 12)]
+        assert sum(passage in merged for passage in passages) > 0.5 * len(passages)
+        assert len(merged) == pytest.approx(len(plain), rel=0.03)
+        assert layout == "continuous" or merged == plain
+
+
+def test_a_continuous_text_has_no_examples_to_write():
+    with refused("has_no_examples"):
+        tiny_lab().examples()

@@ -19,7 +19,7 @@ from .windows import Windows, pick, shares_of
 from .written import Written
 
 NAME = Words("The corpus", "语料")
-FEWEST_SCORED, MOST_SCORED, BATCHES_SCORED = 2048, 8192, 6  # tokens in the fixed windows
+FEWEST_SCORED, MOST_SCORED, BATCHES_SCORED = 2048, 8192, 6  # characters in the fixed windows
 MOST_TEXTS = 10_000
 FIRST_PROMPT, SAMPLE_PROMPT = 12, 6  # characters
 ABOUT = {
@@ -57,11 +57,29 @@ class Stretches:
 
     def cut(self, chosen: Array, offsets: Array, length: int) -> Batch:
         """The windows with these numbers, counted through all the stretches."""
+        return self._windows(*self.located(chosen, length), offsets, length)
+
+    def located(self, chosen: Array, length: int) -> tuple[Array, Array]:
+        """The stretch of each of those windows, and the place of its first token."""
         room = self.room(length)
         firsts = np.cumsum(room) - room
         stretch = np.searchsorted(firsts, chosen, side="right") - 1
+        return stretch, self.starts[stretch] + chosen - firsts[stretch]
+
+    def tiled(self, wanted: Array, offsets: int, length: int) -> Batch:
+        """Of the windows that lie end to end, those that predict a wanted token. Only such tokens count."""
+        firsts = np.concatenate(
+            [np.arange(start, end - 1, length) for start, end in zip(self.starts, self.ends, strict=True)]
+        )
+        stretch = np.searchsorted(self.ends, firsts, side="right")
+        tiles = self._windows(stretch, firsts, np.arange(len(firsts)) % offsets, length)
+        counted = (tiles.loss_weights > 0) & wanted.take(firsts[:, None] + np.arange(1, length + 1), mode="clip")
+        used = counted.any(axis=1)
+        return Batch(tiles.inputs[used], tiles.targets[used], tiles.positions[used], shares_of(counted[used]))
+
+    def _windows(self, stretch: Array, firsts: Array, offsets: Array, length: int) -> Batch:
         along = np.arange(length + 1, dtype=np.int32)
-        places = (self.starts[stretch] + chosen - firsts[stretch])[..., None] + along
+        places = firsts[..., None] + along
         inside = places < self.ends[stretch][..., None]
         tokens = np.where(inside, self.tokens.take(places, mode="clip"), UNK_TOKEN).astype(np.int32)
         positions = (offsets[..., None] + along[:-1]).astype(np.int32)
@@ -150,13 +168,27 @@ class Corpus(FromText):
         return self._training.cut(chosen, pick(draws[:, windows.batch :], windows.offsets), windows.length)
 
     def fixed_windows(self, windows: Windows) -> Batch:
+        if self.holds_out and self.vocabulary.merges:
+            return self._held_out.tiled(self._scored_tokens(windows), windows.offsets, windows.length)
         stretches = self._held_out if self.holds_out else self._training
+        evenly = self._evenly(stretches, windows)
+        return stretches.cut(evenly, np.arange(len(evenly)) % windows.offsets, windows.length)
+
+    def _scored_tokens(self, windows: Windows) -> Array:
+        """Those that end where a model of characters is scored. Another sample would differ more than tokenizers do."""
+        characters = Stretches(Vocabulary(self.characters), self._texts(self.held_out_spans))
+        _, firsts = characters.located(self._evenly(characters, windows), windows.length)
+        scored = np.zeros(len(characters.tokens) + windows.length, bool)
+        scored[firsts[:, None] + np.arange(1, windows.length + 1)] = True
+        tokens: Array = scored[np.cumsum(self.vocabulary.lengths[self._held_out.tokens]) - 1]
+        return tokens
+
+    def _evenly(self, stretches: Stretches, windows: Windows) -> Array:
         room = int(stretches.room(windows.length).sum())
         affordable = BATCHES_SCORED * windows.batch * windows.length if self.holds_out else 0
         wanted = min(max(affordable, FEWEST_SCORED), MOST_SCORED)
         count = min(wanted // windows.length, room)
-        evenly = np.arange(count, dtype=np.int64) * (room - 1) // max(count - 1, 1)
-        return stretches.cut(evenly, np.arange(count) % windows.offsets, windows.length)
+        return np.arange(count, dtype=np.int64) * (room - 1) // max(count - 1, 1)
 
     @cached_property
     def _training(self) -> Stretches:

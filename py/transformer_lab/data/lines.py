@@ -1,7 +1,7 @@
 """A list, such as of names or poems: each line is an example, with a start and an end."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -68,6 +68,13 @@ class Lines(Packed, FromText):
         targets, ends = self.vocabulary.encode_each(lines)
         targets[ends] = self.vocabulary.numbers[END]
         return Examples.of(targets, ends, self.vocabulary.numbers[START], np.ones(len(targets), bool))
+
+    def _sample(self, length: int, wanted: int) -> Batch:
+        """Counted in characters, so that every tokenizer is scored on the same lines."""
+        scored = self._scored
+        characters = np.cumsum(self.vocabulary.lengths[scored.targets])[scored.starts + scored.lengths - 1]
+        chosen = replace(scored, lengths=scored.lengths[: np.searchsorted(characters, wanted) + 1])
+        return chosen.in_pieces(length).in_order(length)
 
     @property
     def needed_window(self) -> int:

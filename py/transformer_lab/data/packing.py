@@ -14,7 +14,7 @@ import numpy as np
 from ..limits import RECIPE, highest
 from ..model.config import Array
 from ..model.loss import Batch
-from .source import Settings
+from .source import Met, Settings
 from .splitting import held_out_keys, scrambled, training_keys
 from .windows import Windows, pick, shares_of
 from .written import Written
@@ -98,7 +98,17 @@ class Packed(Written):
 
     @cached_property
     def held_out_keys(self) -> set[str]:
-        return held_out_keys(self.keys, self.settings.held_out, self.always_holds_out)
+        """What an earlier stage trained on cannot be held out."""
+        tenth = held_out_keys(self.keys, self.settings.held_out, self.always_holds_out)
+        return tenth.difference(*(stage.training for stage in self._met_alike))
+
+    @property
+    def _met_alike(self) -> list[Met]:
+        return [stage for stage in self.met if stage.asked_with == self.asked_with]
+
+    @property
+    def met_by_its_end(self) -> tuple[Met, ...]:
+        return *self.met, Met(self.asked_with, self.training_keys, self.held_out_keys)
 
     @cached_property
     def training_keys(self) -> set[str]:
@@ -157,15 +167,21 @@ class Packed(Written):
 
     def fixed_windows(self, windows: Windows) -> Batch:
         wanted = min(max(BATCHES_SCORED * windows.batch * windows.length, FEWEST_SCORED), MOST_SCORED)
-        return self._scored.in_pieces(windows.length).in_order(windows.length, wanted)
+        return self._sample(windows.length, wanted)
 
-    def origin(self, example: str) -> str:
-        return "training" if example in self.training_keys else "held_out" if example in self.held_out_keys else "new"
-
-    @cached_property
-    def _training(self) -> Examples:
-        return self.encoded(self.training_indices)
+    def _sample(self, length: int, wanted: int) -> Batch:
+        return self._scored.in_pieces(length).in_order(length, wanted)
 
     @cached_property
     def _scored(self) -> Examples:
         return self.encoded(self.scored_indices[:MOST_SCORED])
+
+    def origin(self, example: str) -> str:
+        stages = *self._met_alike, self.met_by_its_end[-1]
+        if any(example in stage.training for stage in stages):
+            return "training"
+        return "held_out" if any(example in stage.held_out for stage in stages) else "new"
+
+    @cached_property
+    def _training(self) -> Examples:
+        return self.encoded(self.training_indices)

@@ -25,6 +25,7 @@ ROLES = {"user": "question", "human": "question", "assistant": "answer", "gpt": 
 YES, NO = ("true", "yes", "y", "1", "x", "是"), ("false", "no", "n", "0", "", "否")
 DELIMITERS = "\t,;|"
 BETWEEN_RECORDS = r"(?:[\s,[\]]|#.*|//.*)*+"  # of JSON: the marks of a list around them, and comments
+MARKDOWN_RULE = r"\|?(:?-+:? *\|)+:?-+:? *"
 TITLE_ROWS = 20  # may stand above the header
 
 Row = tuple[int, list[str]]  # with the number of its line
@@ -64,11 +65,17 @@ def _pair(line: int, given: dict[str, Any]) -> Pair:
 
 
 def _text(value: Any, line: int) -> str:
-    if isinstance(value, list):  # a message in parts
-        return "".join(_text(part.get("text", part) if isinstance(part, dict) else part, line) for part in value)
+    if isinstance(value, list):
+        if len(different := set(_parts(value, line))) > 1:
+            raise Refusal("pair_several", line=line)
+        return "".join(different)
     if isinstance(value, dict):
         raise Refusal("pair_not_text", line=line)
     return "" if value is None else json.dumps(value) if isinstance(value, bool) else value
+
+
+def _parts(values: list[Any], line: int) -> list[str]:
+    return [_text(part.get("text", part) if isinstance(part, dict) else part, line) for part in values]
 
 
 def _from_json(text: str) -> Iterator[Found]:
@@ -106,7 +113,11 @@ def _turns(messages: list[dict[str, Any]], line: int) -> list[dict[str, Any]]:
         (ROLES.get(str(each.get("role", each.get("from"))).lower(), ""), each.get("content", each.get("value")))
         for each in messages
     ]
-    turns = [dict(turn) for turn in pairwise(said) if [role for role, _ in turn] == ["question", "answer"]]
+    turns = [
+        {role: "".join(_parts(text, line)) if isinstance(text, list) else text for role, text in turn}
+        for turn in pairwise(said)
+        if [role for role, _ in turn] == ["question", "answer"]
+    ]
     if not turns:
         raise Refusal("pair_no_turn", line=line)
     return turns
@@ -156,7 +167,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
-            if cells:
+            if cells and not (delimiter == "|" and re.fullmatch(MARKDOWN_RULE, "|".join(cells))):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error:

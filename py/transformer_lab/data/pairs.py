@@ -11,11 +11,10 @@ from ..errors import Refusal
 from ..limits import MAX_PAIR_TEXT, MAX_PAIRS
 from ..model.config import Array
 from ..model.loss import Batch
-from ..rules import ListOf, Name, Record, flag
+from ..rules import ListOf, Name, Record, flag, quoted
 from ..words import Words
 from .packing import LONGEST_WINDOW, Examples, Packed
 from .source import Pair
-from .splitting import held_out_keys
 from .text import clean
 from .vocabulary import ANSWER, END, QUESTION, characters_in
 
@@ -71,8 +70,9 @@ class Pairs(Packed):
         marked = {pair.question for pair in self.pairs if pair.held_out and self.settings.held_out != "none"}
         if marked == set(self.keys):
             raise Refusal("all_held_out")
-        # Someone who types in five pairs wants all five learnt.
-        return marked or held_out_keys(self.keys, self.settings.held_out, always=False)
+        if trained := [key for stage in self._met_alike for key in sorted(marked & stage.training)]:
+            raise Refusal("held_out_too_late", question=quoted(trained[0]))
+        return marked or super().held_out_keys
 
     @cached_property
     def content(self) -> str:

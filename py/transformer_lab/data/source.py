@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import Refusal
-from ..limits import DATA, defaults
+from ..limits import DATA, defaults, is_idle
 from ..model.config import Array
 from ..model.loss import Batch
 from ..words import Words
@@ -30,8 +30,7 @@ class DataSettings(NamedTuple):
     long_lines: str
 
     def in_use(self) -> Settings:
-        idle = {"merges": self.tokenizer != "bpe", "long_lines": self.layout != "lines"}
-        return {name: value for name, value in self._asdict().items() if not idle.get(name)}
+        return {name: value for name, value in self._asdict().items() if not is_idle(name, self._asdict())}
 
 
 DEFAULT_DATA = DataSettings(**defaults(DATA))
@@ -49,12 +48,21 @@ class Problem(NamedTuple):
     held_out: bool  # whether training can never have met it
 
 
+class Met(NamedTuple):
+    """The lines or questions of one stage."""
+
+    asked_with: str
+    training: set[str]
+    held_out: set[str]
+
+
 class Source(ABC):
     name: str | None = None  # of the example whose recipe it needs, if it is built in
     settings = DEFAULT_DATA
     generated = False  # expanded from a grammar, and labelled so
     pairs: tuple[Pair, ...] = ()  # its own questions and answers, to fine-tune on
     old: "Source | None" = None  # in fine-tuning, the data of the stage before
+    met: tuple[Met, ...] = ()  # in fine-tuning, the examples of all the stages before
     mix = 0.0  # the share of each batch that comes from `old`
 
     usual_mix, usual_passes = 0.0, 10  # in fine-tuning: the share of old data, and how often the new is read
@@ -127,6 +135,10 @@ class Source(ABC):
     def after(self, _old: "Source", _mix: float) -> "Source":
         """The same data, to fine-tune a model that was trained on `old`."""
         raise Refusal("puzzle_not_tuned")
+
+    @property
+    def met_by_its_end(self) -> tuple[Met, ...]:
+        return self.met
 
     # Training
 

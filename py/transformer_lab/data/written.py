@@ -11,7 +11,7 @@ from ..errors import Refusal
 from ..jobs import Job, finish
 from ..limits import MAX_DISTINCT
 from .bpe import Merge, learn_merges
-from .source import DEFAULT_DATA, DataSettings, Pair, Source
+from .source import DEFAULT_DATA, DataSettings, Met, Pair, Source
 from .vocabulary import Vocabulary, characters_in
 
 
@@ -23,6 +23,7 @@ class Written(Source):
     always_holds_out: bool = False  # however short it is
     given: Vocabulary | None = None  # in place of one that is learnt from this data
     old: Source | None = None
+    met: tuple[Met, ...] = ()
     mix: float = 0.0
 
     def __post_init__(self) -> None:
@@ -32,9 +33,7 @@ class Written(Source):
             raise Refusal("corpus_too_varied", count=len(self.characters), limit=MAX_DISTINCT)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept: dict[str, Any] = {
-            each.name: getattr(self, each.name) for each in fields(self)
-        }  # without the cached arrays
+        kept = {each.name: getattr(self, each.name) for each in fields(self)}  # without the cached arrays
         kept["given"] = vars(self).get("vocabulary", self.given)  # merges take seconds to learn again
         return partial(type(self), **kept), ()
 
@@ -76,8 +75,8 @@ class Written(Source):
 
     def with_settings(self, settings: DataSettings) -> Source:
         if settings == self.settings:
-            return replace(self, old=None, mix=0.0) if self.old else self
-        return replace(self, settings=settings, given=None, old=None, mix=0.0)
+            return replace(self, old=None, met=(), mix=0.0) if self.old else self
+        return replace(self, settings=settings, given=None, old=None, met=(), mix=0.0)
 
     def read_with(self, vocabulary: Vocabulary) -> Self:
         if vocabulary.including([*self.characters, *self.special]) is not vocabulary:
@@ -91,4 +90,4 @@ class Written(Source):
         vocabulary = old.vocabulary.including([*self.characters, *self.special])
         if (count := sum(len(text) == 1 for text in vocabulary.texts)) > MAX_DISTINCT:
             raise Refusal("corpus_too_varied", count=count, limit=MAX_DISTINCT)
-        return replace(self, given=vocabulary, old=old.as_old(vocabulary), mix=mix)
+        return replace(self, given=vocabulary, old=old.as_old(vocabulary), met=old.met_by_its_end, mix=mix)

@@ -43,7 +43,7 @@ def _stories(language: str, about: Words, prompt: str) -> Example:
     return Example(f"stories-{language}", about, source, PRESETS["small"], prompt, steps=1500)
 
 
-def _storyteller(language: str, about: Words, prompt: str, window: int, horizon: int) -> Example:
+def _storyteller(language: str, about: Words, prompt: str, window: int, horizon: int, **own: Any) -> Example:
     def source() -> Source:
         from .stories import write_storybook
 
@@ -52,7 +52,7 @@ def _storyteller(language: str, about: Words, prompt: str, window: int, horizon:
         return text_source(write_storybook("stories-en.txt", "storyteller-en.txt"), _WORDS, generated=True)
 
     sizes = {"layers": 3, "width": 64, "heads": 4, "ff": 128, "context": window, "window": window, "batch": 4}
-    settings = _PRETRAINING | sizes | {"horizon": horizon, "learning_rate": 0.015, "muon_rate": 0.03}
+    settings = _PRETRAINING | sizes | {"horizon": horizon, "learning_rate": 0.015, "muon_rate": 0.03} | own
     return Example(f"storyteller-{language}", about, source, settings, prompt, trained=horizon, is_packed=True)
 
 
@@ -130,6 +130,7 @@ _ALL = (
         "Once upon a time, there was a shy",
         window=168,
         horizon=4000,
+        tied=False,  # tied, it mixes up its heroes' names far more often
     ),
     _facts(
         "zh",

@@ -47,7 +47,9 @@ def _stages(written: Sequence[Fields], vocabulary: Vocabulary) -> list[Stage]:
     for index, fields in enumerate(written):
         start, name = stages[-1].end if stages else 0, f"history[{index}]"
         kept = {key: fields[key] for key in ("schedule", "mix", "frozen_tensors", "scores", "runs")}
-        stage = Stage(_read_with(fields["source"], vocabulary), start, start + len(fields["loss"]), **kept)
+        source = _read_with(fields["source"], vocabulary)
+        source = source.after(stages[-1].source, 0).as_old(vocabulary) if stages else source
+        stage = Stage(source, start, start + len(fields["loss"]), **kept)
         require(len(fields["loss"]) == len(fields["gradient_norm"]), f"{name}.loss", f"{name}.gradient_norm")
         require(index > 0 or not (stage.mix or stage.frozen_tensors), f"{name}.mix, frozen_tensors", "history")
         _check_stage(stage, index > 0, name)

@@ -41,8 +41,10 @@ def fine_tuned(
     present: Saved, corpus: str | list[str] | None, pairs: Any, freeze: Any, settings: dict[str, Any]
 ) -> Saved:
     settings, base = checked(limits.FINE_TUNING, settings), present.experiment
-    new = _new_source(base.source, corpus, pairs, among(limits.DATA, settings))
     stages = _finished_stages(base)
+    # The pairs that the table shows stay on offer, though their fine-tuning took no step.
+    present_data = base.source if base.source.pairs and corpus is None else stages[-1].source
+    new = _new_source(present_data, corpus, pairs, among(limits.DATA, settings))
     length = len(new.content) + sum(len(stage.source.content) for stage in stages)
     if length > limits.MAX_TEXT_IN_ALL_STAGES:
         raise Refusal("too_much_text", length=length, limit=limits.MAX_TEXT_IN_ALL_STAGES)

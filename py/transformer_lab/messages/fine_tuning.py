@@ -55,6 +55,10 @@ MESSAGES = {
         "Every question is held out, so none is left to train on. Hold out only some.",
         "所有问题都被留出了，没有可供训练的。请只留出一部分。",
     ),
+    "held_out_too_late": Words(
+        "{question} cannot be held out, since the model has been trained on it. Untick it, or undo that training.",
+        "模型已经训练过{question}，所以它不能再留出。请取消勾选，或撤销那次训练。",
+    ),
     "pair_past_window": Words(
         "Pair {pair} needs {needed} positions; the window has {window}, and can have at most {limit}. Shorten it.",
         "第 {pair} 组问答需要 {needed} 个位置；训练窗口有 {window} 个，最多 {limit} 个。请把它删短。",

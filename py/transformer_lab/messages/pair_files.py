@@ -45,6 +45,10 @@ MESSAGES = {
         "Line {line} has a question or an answer that is not text. Make it text, or delete that line.",
         "第 {line} 行的问题或答案不是文字。请改成文字，或删去这一行。",
     ),
+    "pair_several": Words(
+        "Line {line} has a list of several questions or answers. Keep one, or give each pair a line of its own.",
+        "第 {line} 行列出了多个问题或答案。请只保留一个，或让每组问答各占一行。",
+    ),
     "pair_no_turn": Words(
         "Line {line} has no user's message with the assistant's after it. Add one, or delete that line.",
         "第 {line} 行没有“user 提问、assistant 回答”的一轮对话。请补上，或删去这一行。",
