@@ -35,7 +35,8 @@ def test_runs_are_kept_compared_renamed_deleted_and_opened_by_hand(open_lab):
     rebuild.scroll_into_view_if_needed()
     offer = page.locator(".keep-replaced")
     height = offer.bounding_box()["height"]
-    lab(page, "rebuild", {"width": 32})
+    lab(page, "rebuild", {"width": 16})
+    lab(page, "rebuild", {"width": 32})  # a change of mind leaves the offer standing
     button(page, "Keep the run that this replaced (step 60)").click()
     expect(offer).to_contain_text("“Run 1”")
     assert offer.bounding_box()["height"] == height

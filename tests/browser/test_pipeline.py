@@ -155,3 +155,18 @@ def test_the_facts_example_leads_through_its_four_steps(page):
     expect(page.locator(".exchange").first).to_contain_text("There is no such animal")
     expect(page.locator(".reply-tuned p").first).to_have_text(re.compile(r"^It lives in the \w+\."))
     assert fits_the_first_screen(page)
+
+
+def test_the_buttons_keep_a_models_layout_and_the_pairs_in_use(page):
+    lab(page, "rebuild", {"corpus": "\n".join(NAMES), "layout": "lines"})
+    page.locator("#corpus-draft").fill("\n".join(name[::-1] for name in NAMES))
+    click(page, "Fine-tune")
+    expect(button(page, "Undo")).to_have_attribute("title", "Undo the start of fine-tuning")
+    assert saved(page)["history"][-1]["source"]["settings"]["layout"] == "lines"
+
+    lab(page, "fineTune", {"pairs": [{"question": "bal?", "answer": "lab"}]})
+    lab(page, "train", 5)
+    expect(figure(page, "loss")).to_contain_text("it trains on are right, at step 5. This is a fit")
+    choose_file(page, button(page.locator("#pairs"), "Import a file…"), b"question,answer\nkin?,nik\n", "pairs.csv")
+    expect(page.get_by_label("Answer 2", exact=True)).to_have_value("nik")
+    expect(page.get_by_label("Answer 1", exact=True)).to_have_value("lab")

@@ -1,5 +1,6 @@
 """Each command gives what the library gives, and refuses in one line."""
 
+import csv
 import json
 import unicodedata
 import webbrowser
@@ -197,3 +198,18 @@ def test_help_gives_each_range(cli):
     assert "Width: 8 to 256." in cli("train --help").out
     assert f"1 to {limits.MAX_LENGTH:,}" in cli("generate -h").out
     assert "collect" in cli("").out
+
+
+def test_a_loss_without_the_mask_comes_with_a_warning(cli):
+    assert "see its answers" in cli("train corpus.txt --no-causal --steps 1 --out new.json").err
+    assert "see its answers" in cli("evaluate new.json corpus.txt").err
+    assert "see its answers" not in cli("evaluate run.json corpus.txt").err
+    assert [row["sees_answers"] for row in csv.DictReader(cli("collect new.json run.json").out.splitlines())] == [
+        "1",
+        "0",
+    ]
+
+
+def test_merges_without_their_tokenizer_are_pointed_out(cli):
+    assert "--tokenizer bpe" in cli("train corpus.txt --merges 5 --steps 1 --out a.json").err
+    assert "--tokenizer bpe" not in cli("train corpus.txt --merges 5 --tokenizer bpe --steps 1 --out b.json").err

@@ -252,3 +252,10 @@ def test_a_damaged_run_is_refused(damage):
     damage(document["runs"][0])
     with refused("damaged_file"):
         Lab().load(json.dumps(document))
+
+
+def test_steps_that_came_with_an_example_add_no_time():
+    lab = Lab()
+    assert lab.keep_run("as it came").seconds is None
+    lab.train(5)
+    assert lab.keep_run("further").seconds == lab.state.experiment.history.runs[-1].seconds > 0

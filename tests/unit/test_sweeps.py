@@ -217,3 +217,15 @@ def test_the_command_gives_the_same_runs_from_its_pool(tmp_path, monkeypatch, ca
     for bad in (["--vary", "width"], ["--vary", "width=wide"], ["--question", "rate"], []):
         assert run(["sweep", "text.txt", *bad, "--out=other.json"]) != 0
     assert not Path("other.json").exists()
+
+
+@pytest.mark.parametrize("vary", [{"merges": [5, 9]}, {"muon_rate": [0.1, 1]}, {"cooldown": [0.5], "width": [8, 16]}])
+def test_a_setting_that_would_have_no_effect_is_not_swept(vary):
+    with refused("idle_setting"):
+        tiny_lab().sweep(vary, steps=1)
+
+
+def test_a_setting_that_some_runs_use_is_swept_and_the_verdict_names_its_unit():
+    lab = tiny_lab(LONG_TEXT)
+    assert len(lab.sweep({"tokenizer": ["characters", "bpe"], "merges": [5]}, steps=1)) == 2
+    assert "bits per character" in next(verdict(groups.grouped(lab.state.work.runs))).en

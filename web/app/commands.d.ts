@@ -91,7 +91,9 @@ export interface Commands {
   "pairs.suggestions": { kind: "view"; args: Record<string, never>; result: Suggestions };
   "pairs.template": { kind: "view"; args: { question?: string | null; answer?: string | null }; result: Template };
   "parts.add_part": { kind: "change"; args: { slot: string; name: string; code: string }; result: PartAdded };
+  "parts.bring_back": { kind: "change"; args: Record<string, never>; result: null };
   "parts.hindrance": { kind: "view"; args: Record<string, never>; result: PartHindrance | null };
+  "parts.last_removed": { kind: "view"; args: Record<string, never>; result: string | null };
   "parts.listed": { kind: "view"; args: Record<string, never>; result: Array<ListedPart> };
   "parts.opened": { kind: "view"; args: { slot: string; name: string | null }; result: OpenedPart };
   "parts.resume": { kind: "control"; args: Record<string, never>; result: null };
@@ -104,7 +106,7 @@ export interface Commands {
   "runs.bring_back": { kind: "control"; args: Record<string, never>; result: null };
   "runs.delete": { kind: "control"; args: { names: Array<string> }; result: null };
   "runs.keep": { kind: "change"; args: { name: string | null; language: string }; result: RunRow };
-  "runs.keep_replaced": { kind: "change"; args: { language: string }; result: RunRow };
+  "runs.keep_replaced": { kind: "change"; args: { language: string; rebuilds_ago?: number }; result: RunRow };
   "runs.on_prompt": { kind: "view"; args: { name: string; prompt: string | null; layer: number; head: number }; result: RunOnPrompt };
   "runs.rename": { kind: "control"; args: { name: string; to: string }; result: string };
   "runs.sample": { kind: "view"; args: { name: string; prompt: string }; result: string };
@@ -222,6 +224,7 @@ export interface Constants {
   sampling: Record<string, Field>;
   controls: Record<string, Field>;
   tunable: Array<string>;
+  idle_when: Record<string, [string, Array<string>]>;
   families: Record<string, Record<string, any>>;
   presets: Record<string, Record<string, any>>;
   encodings: Array<string>;

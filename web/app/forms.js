@@ -3,7 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { draftText, unappliedSettings, writeSettings } from "./drafts.js";
 import { keep } from "./link.js";
 import { attempt, ignoreFailure, report, standing } from "./refusals.js";
-import { screen, show, steady } from "./store.js";
+import { constants, screen, show, steady } from "./store.js";
 
 /**
  * A value that follows the screen, except while the user's own edits are on their way to Python.
@@ -71,6 +71,11 @@ export const recipe = {
     writeSettings(Object.fromEntries(Object.entries(values).filter(differing)));
   },
 };
+/** Whether a setting has any effect beside the others. @param {string} name @param {Record<string, any>} values */
+export function applies(name, values) {
+  const [other, idle] = constants.peek().idle_when[name] ?? [];
+  return !idle?.includes(values[other]);
+}
 export const sampling = linked(
   "generate",
   (now) => now.sampling,

@@ -9,7 +9,7 @@ import { busy, constants, identity } from "./store.js";
 /**
  * @typedef {object} Box
  * @property {string} fileId @property {"texts.read_corpus" | "texts.read_test_text" | "pairs.read"} reader turns the bytes into text
- * @property {(text: string, asAWhole?: boolean) => void} onText
+ * @property {(text: string, asAWhole?: boolean) => unknown} onText
  */
 /** @typedef {{files: File[], encoding?: string, text?: string}} Doubt with what it was last read as, and what that gave */
 
@@ -47,7 +47,7 @@ export function importText(box, picked) {
   async function read() {
     if (isJson(file) && file.size > constants.peek().most_bytes.text) return openWhenFree(file);
     try {
-      box.onText(await textOf(box, files, "UTF-8"), true);
+      await box.onText(await textOf(box, files, "UTF-8"), true);
     } catch (error) {
       const code = error instanceof Refusal ? (error.code === "in_file" ? error.details : error.code) : "";
       if (code === "experiment_for_text" && files.length === 1) return openWhenFree(file);
@@ -63,7 +63,7 @@ export function readAgain(box, { files, text: earlier }, encoding) {
   async function read() {
     const text = await textOf(box, files, encoding);
     setDoubt(box, { files, encoding, text });
-    box.onText(text, earlier === undefined); // a wrong reading is no draft to set aside
+    await box.onText(text, earlier === undefined); // a wrong reading is no draft to set aside
   }
   ignoreFailure(attempt(box.fileId, read));
 }

@@ -31,8 +31,9 @@ async function shown(keeping) {
 
 /** @param {string | null} name null for the next free one */
 export const keepRun = (name) => shown(attempt("keep", () => change("runs.keep", { name, language: language.peek() })));
-export const keepReplaced = () =>
-  shown(attempt("rebuild", () => change("runs.keep_replaced", { language: language.peek() })));
+/** @param {number} ago in rebuilds */
+export const keepReplaced = (ago) =>
+  shown(attempt("rebuild", () => change("runs.keep_replaced", { language: language.peek(), rebuilds_ago: ago })));
 /** @param {string} name */
 export const openRun = (name) => attempt("runs", () => change("lab.open_run", { name }));
 

@@ -43,7 +43,10 @@ export const COMPARE = {
     "The tokenizers differ, so losses are in bits per character.",
     "分词方式不同，所以损失按每字符比特数计。",
   ],
-  "compare.howUntimed": ["A run whose time was never measured is left out.", "没有测过时间的运行不画出。"],
+  "compare.howUntimed": [
+    "Only time measured in training counts: steps that came with an example add none.",
+    "只计训练时实际测得的时间：示例自带的步数不计时。",
+  ],
   "compare.howTrend": ["Each run at its best.", "取每个运行的最佳值。"],
   "compare.goOn": ["Go on", "继续"],
   "compare.stopped": [

@@ -294,9 +294,11 @@ export const INSIDE = {
     "第 {step} 步：把一个头清零后，{characters} 个固定[字符|词元]上的损失变化：方块越红，模型越离不开它。点击即可将它清零。",
   ],
   "inside.importanceHowAccuracy": [
-    "At step {step}, the change in loss when one head is zeroed, and the share of held-out {unit} that are still right. Click one to zero it.",
-    "第 {step} 步：把一个头清零后，损失的变化，以及留出的{unit}中仍然正确的比例。点击即可将它清零。",
+    "At step {step}, the change in loss when one head is zeroed, and the share of {which} {unit} that are still right. Click one to zero it.",
+    "第 {step} 步：把一个头清零后，损失的变化，以及{which}的{unit}中仍然正确的比例。点击即可将它清零。",
   ],
+  "inside.ofHeldOut": ["held-out", "留出"],
+  "inside.ofTrained": ["trained-on", "训练过"],
   "inside.scoredCount": ["{characters} [characters|tokens] scored", "评估了 {characters} 个[字符|词元]"],
   "inside.stopped": ["Stopped.", "已停止。"],
   "inside.resume": ["Work it out", "重新计算"],

@@ -101,6 +101,10 @@ export const LAB = {
   ],
   accuracyOf: ["{unit} right", "{unit}正确率"],
   fineTuningReady: ["The model has its new data. Train it to fine-tune.", "模型已换上新数据，点击“训练”开始微调。"],
+  accuracyFit: [
+    "{accuracy} of the {unit} it trains on are right, at step {step}. This is a fit, not generalisation.",
+    "第 {step} 步，训练过的{unit}中有 {accuracy} 正确。这是拟合，不是泛化。",
+  ],
   accuracyScore: [
     "{accuracy} of held-out {unit} are right, at step {step}.",
     "第 {step} 步，留出的{unit}中有 {accuracy} 正确。",

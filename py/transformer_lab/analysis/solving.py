@@ -67,6 +67,8 @@ def usual_sampling(source: Source) -> Sampling:
 def write_examples(predictor: Predictor, prompt: str, sampling: Sampling, count: int) -> Job[list[WrittenExample]]:
     """Each has a seed of its own, and the next seed shares none of them."""
     source, examples = predictor.source, []
+    if not source.packs:
+        raise Refusal("has_no_examples")
     for index in range(count):
         seeded = sampling._replace(seed=sampling.seed * count + index)
         written = yield from within_progress(generate(predictor, prompt, seeded), (index, count))

@@ -20,6 +20,7 @@ from .failures import about
 from .files import read_lab, read_text
 from .options import Encoding, ExperimentFile, Force, Language, TrustCode, given, with_settings
 from .output import file_or_standard_output, write_folder
+from .training import tell_if_it_sees_answers
 
 EXPORT_NAMES = Choice((*EXPORTS, "huggingface"))
 
@@ -85,7 +86,9 @@ def evaluate(
     language: Language = "en",
 ) -> None:
     """Print the loss, the perplexity and the bits per character of a text."""
-    terminal.result_as_json(_score(read_lab(experiment, language, trust_code), test, encoding)._asdict())
+    lab = read_lab(experiment, language, trust_code)
+    terminal.result_as_json(_score(lab, test, encoding)._asdict())
+    tell_if_it_sees_answers(lab)
 
 
 def export(

@@ -7,13 +7,15 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from ..analysis.architecture import sees_its_answers
 from ..errors import Refusal
 from ..examples.catalogue import EXAMPLES
+from ..exports.report_words import SEES_ANSWERS
 from ..jobs import Stop
 from ..lab.building import REBUILD
 from ..lab.lab import Lab
 from ..lab.run import TrainResult
-from ..limits import PRESETS, TUNABLE, checked
+from ..limits import PRESETS, TUNABLE, checked, is_idle
 from ..words import Words
 from . import terminal
 from .failures import as_refusal, report
@@ -29,6 +31,7 @@ AT_FLOOR = Words(
     "The schedule ends at step {end}. After that the rate stays at its floor; --horizon {horizon} would extend it.",
     "学习率计划在第 {end} 步走完，之后学习率停在下限；用 --horizon {horizon} 可以延长计划。",
 )
+NO_MERGES = Words("--merges has no effect without --tokenizer bpe.", "没有 --tokenizer bpe 时，--merges 不起作用。")
 LOSS = Words("loss {loss:.4f}", "损失 {loss:.4f}")
 SECONDS_BETWEEN_SAVES = 20  # leaves time for a slow step and the writing, within the 30 that the manual promises
 BYTES_PER_PARAMETER, BYTES_PER_STEP = 20, 20  # what training can add to a file: the best step's state, and the curves
@@ -96,6 +99,8 @@ class Start(NamedTuple):
             lab.rebuild(preset=preset, **(settings if preset else EXAMPLES[example].settings | settings))
         else:
             lab.rebuild(read_corpus(self.corpus or [], self.encoding), preset=preset, **settings)
+        if "merges" in settings and is_idle("merges", lab.state.experiment.source.settings._asdict()):
+            terminal.tell(NO_MERGES.in_language(self.language))
         return lab
 
 
@@ -105,8 +110,14 @@ def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) 
         result = _run_and_save(lab, steps, output, requests)
     if result.remaining:
         raise Refusal("stopped", step=result.step, left=result.remaining, file=terminal.readable(out))
+    tell_if_it_sees_answers(lab)
     numbers = {name: getattr(result, name) for name in ("step", "loss", "held_out_loss", "accuracy")}
     terminal.result_as_json(numbers | ({} if result.old_loss is None else {"old_loss": result.old_loss}))
+
+
+def tell_if_it_sees_answers(lab: Lab) -> None:
+    if sees_its_answers(lab.config):
+        terminal.tell(SEES_ANSWERS.in_language(lab.language))
 
 
 def _resumed(path: str, language: str, trust_code: bool, settings: dict[str, Any]) -> Lab:

@@ -67,6 +67,16 @@ def variants(
     return tuple(variant(label, own) for label, own in changes.items())
 
 
+def refuse_idle(names: Iterable[str], chosen: Sequence[Variant]) -> None:
+    """A setting that no variant uses would give equal runs, and the false news that it does not matter."""
+    every = [variant.recipe.settings | variant.source.settings._asdict() for variant in chosen]
+    for name in names:
+        if all(limits.is_idle(name, values) for values in every):
+            other = limits.IDLE_WHEN[name][0]
+            value = quoted(every[0][other])
+            raise Refusal("idle_setting", name=VARIABLE[name].label, other=VARIABLE[other].label, value=value)
+
+
 def sweep_of(chosen: Iterable[Variant], seeds: Any, steps: Any, language: str, question: str | None = None) -> Sweep:
     steps = limits.checked(limits.CONTROLS, {"steps": steps})["steps"]
     return Sweep(tuple(chosen), whole(1, limits.MAX_SEEDS)(seeds, SEEDS), steps, language, question)

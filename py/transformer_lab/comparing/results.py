@@ -39,7 +39,7 @@ def result_of(experiment: Experiment, planned: int | None = None, diverged: bool
     best, stride = experiment.best_score, math.ceil(len(scores) / (CURVE_POINTS - 2)) or 1
     drawn = sorted({each.step: each.loss for each in (*scores[::stride], *scores[-1:], best) if each}.items())
     training = learning.curve(history.loss[history.start :], CURVE_POINTS)  # earlier stages were of other data
-    seconds = [run.seconds for stage in experiment.stages for run in stage.runs]
+    seconds = [run.seconds for stage in experiment.stages for run in stage.runs if run.seconds is not None]
     return Result(
         key=_digest(repr((settings, origins, step, diverged)).encode() + experiment.state.weights.tobytes()),
         settings=settings,
@@ -51,7 +51,7 @@ def result_of(experiment: Experiment, planned: int | None = None, diverged: bool
         step=step,
         planned=planned or step,
         diverged=diverged,
-        seconds=None if None in seconds else sum(filter(None, seconds), 0.0),
+        seconds=sum(seconds, 0.0) if seconds or not step else None,
         loss=float(history.loss[-1]) if step else None,
         held_out_loss=experiment.score.loss if experiment.score and source.holds_out else None,
         best=best,
@@ -88,7 +88,9 @@ def _measures(source: Source, windows: Windows) -> Measures:
     batch = source.fixed_windows(windows)
     # A question is read though it is not scored. Only what follows a row's last scored place is padding.
     read = np.cumsum(batch.loss_weights[:, ::-1] > 0, axis=1)[:, ::-1] > 0
-    characters = float(source.vocabulary.lengths[batch.targets][read].sum()) / len(read)
+    # With merges, training fills its windows, and only the scored ones have gaps.
+    tokens = windows.length if source.vocabulary.merges else read.sum() / len(read)
+    characters = float(source.vocabulary.lengths[batch.targets][read].mean() * tokens)
     beginning = " ".join(source.content[:PREVIEW].split())
     data = source.name or f"{beginning}… #{_digest(source.content.encode())[:6]}"
     return Measures(characters, source.bits_per_character(1, batch), data)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ..words import Words
-from .groups import Group, Spread
+from .groups import Group, Spread, in_bits
 
 WINNER = Words(
     "{name} wins: its best held-out loss is {loss:.3f}, and the next, {other}, has {next:.3f}. "
@@ -42,6 +42,10 @@ OTHER_WINDOWS = Words(
     "Their windows differ, so they were scored on different samples of the held-out text.",
     "它们的窗口不同，所以评分用的是留出文本的不同抽样。",
 )
+IN_BITS = Words(
+    "The tokenizers differ, so means and rankings are in bits per character.",
+    "分词方式不同，所以平均值和排名都按每字符比特数计。",
+)
 MOST_NAMED = 6
 
 
@@ -69,6 +73,8 @@ def winners(groups: Sequence[Group]) -> list[str]:
 
 
 def verdict(groups: Sequence[Group]) -> Iterator[Words]:
+    if in_bits(run for group in groups for run in group.runs):
+        yield IN_BITS
     texts = {group.first.held_out_key for group in groups}
     if several_texts := len(texts - {None}) > 1:
         yield OTHER_TEXTS.filled(count=len(texts - {None}))

@@ -34,7 +34,7 @@ class Result(NamedTuple):
     step: int
     planned: int  # the step that it was meant to reach
     diverged: bool
-    seconds: float | None  # None if it was trained by a version that did not measure them
+    seconds: float | None  # None if none were measured, as with an example or a file of version 1
     loss: float | None  # of the last batch
     held_out_loss: float | None  # of the last weights
     best: Score | None
@@ -134,7 +134,9 @@ def compact(experiment: Experiment) -> Experiment:
     """What a kept run holds of it. Its state is there once, even if the last step is the best."""
     best, state = experiment.best, experiment.state
     same = best and best.step == state.step and best.weights.tobytes() == state.weights.tobytes()
-    return replace(experiment, best=None if same else best, baseline=None, generated=(), evaluation=None)
+    baseline = experiment.baseline
+    base_model = baseline if experiment.source.old and baseline and baseline.step == state.start else None
+    return replace(experiment, best=None if same else best, baseline=base_model, generated=(), evaluation=None)
 
 
 def reopened(experiment: Experiment) -> Experiment:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ..analysis.architecture import sees_its_answers
 from ..experiment.agreement import Fields
 from ..words import Words
 from .spreadsheet import as_text, write_csv
@@ -21,6 +22,7 @@ COLUMNS = (
     "accuracy_of",
     "loss_per",
     "held_out_data",
+    "sees_answers",
 )
 
 
@@ -36,7 +38,7 @@ def work_row(file: str, fields: Fields) -> Row:
         row["best_held_out_loss"] = best.loss if (best := history.best_with(fields["score"])) else None
         # Two students' scores compare only if they are in one unit, and of the same held-out data.
         row |= {"accuracy_of": source.accuracy_unit and source.accuracy_unit.en, "held_out_data": source.held_out_key}
-    row["loss_per"] = source.vocabulary.unit
+    row |= {"loss_per": source.vocabulary.unit, "sees_answers": int(sees_its_answers(fields["recipe"]))}
     # Columns go by a lesson's id, which is the same in both languages.
     for answer in worksheet.answers:
         row |= {

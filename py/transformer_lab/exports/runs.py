@@ -22,10 +22,6 @@ SEEDS = Words(
     "Over {count} seeds, the best held-out loss has mean {mean:.4f} and range {low:.4f}–{high:.4f}.",
     "{count} 个种子的最佳留出损失：平均 {mean:.4f}，范围 {low:.4f}–{high:.4f}。",
 )
-IN_BITS = Words(
-    "The tokenizers differ, so means and rankings are in bits per character.",
-    "分词方式不同，所以平均值和排名都按每字符比特数计。",
-)
 
 
 def runs_csv(runs: Runs) -> bytes:
@@ -53,7 +49,7 @@ def report_lines(runs: Runs, language: str, spelled: Callable[[object], str]) ->
         yield from (f"    {run.name}: {'; '.join(_facts(run, language, bits))}" for run in group.runs)
         if group.best and (count := len(group.runs) - group.diverged) > 1:
             yield "    " + SEEDS.say(language, count=count, **group.best._asdict())
-    yield from (sentence.in_language(language) for sentence in (*[IN_BITS] * bits, *verdict(compared)))
+    yield from (sentence.in_language(language) for sentence in verdict(compared))
 
 
 def _facts(run: KeptRun, language: str, bits: bool) -> Iterator[str]:

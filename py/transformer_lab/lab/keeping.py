@@ -48,12 +48,12 @@ def keep(state: LabState, experiment: Experiment, unfinished: int, name: str | N
     return next(row for row in rows(state) if row.name == name)
 
 
-def keep_replaced(state: LabState, language: str) -> RunRow:
-    """The run that the last rebuild replaced, for as long as Undo could bring it back."""
+def keep_replaced(state: LabState, language: str, rebuilds_ago: int = 1) -> RunRow:
+    """The run that a rebuild replaced, for as long as Undo could bring it back."""
     rebuilds = [entry for entry in state.workspace.past if entry.name == "rebuild"]
-    if not rebuilds:
+    if len(rebuilds) < rebuilds_ago:
         raise Refusal("nothing_replaced")
-    moment = rebuilds[-1].moment()
+    moment = rebuilds[-rebuilds_ago].moment()
     return keep(state, moment.experiment, moment.unfinished, None, language)
 
 

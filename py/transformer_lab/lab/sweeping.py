@@ -31,6 +31,7 @@ def planned(state: LabState, vary: Any, seeds: Any, steps: Any, language: str) -
     """Variations on the present recipe. By default each is trained for the steps that the page offers."""
     experiment, changes = state.experiment, planning.grid(vary, language)
     chosen = planning.variants(experiment.source, experiment.recipe.settings, changes, state.offered_parts)
+    planning.refuse_idle(vary, chosen)
     return planning.sweep_of(chosen, seeds, state.controls.steps if steps is None else steps, language)
 
 

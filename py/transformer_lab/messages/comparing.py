@@ -35,6 +35,10 @@ MESSAGES = {
         "A sweep uses the seeds 0, 1, … by itself. Give the number of seeds instead.",
         "扫描会自动使用种子 0、1、……，请改为指定种子数。",
     ),
+    "idle_setting": Words(
+        "“{name}” has no effect while “{other}” is {value}. Change that too.",
+        "“{other}”是{value}时，“{name}”不起作用。请一并修改。",
+    ),
     "bad_variant": Words("“{label}” cannot be built. {reason}", "无法构建“{label}”。{reason}"),
     "vary_option": Words(
         "--vary takes a setting and its values, such as learning-rate=0.001,0.01, and each setting once. "

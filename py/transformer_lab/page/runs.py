@@ -35,8 +35,8 @@ def keep(lab: Lab, name: str | None, language: str) -> RunRow:
 
 
 @change
-def keep_replaced(lab: Lab, language: str) -> RunRow:
-    return keeping.keep_replaced(lab.state, language)
+def keep_replaced(lab: Lab, language: str, rebuilds_ago: int = 1) -> RunRow:
+    return keeping.keep_replaced(lab.state, language, rebuilds_ago)
 
 
 @control

@@ -37,6 +37,7 @@ class Constants(NamedTuple):
     sampling: dict[str, Field]
     controls: dict[str, Field]
     tunable: list[str]
+    idle_when: dict[str, tuple[str, tuple[str, ...]]]
     families: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, Any]]
     encodings: tuple[str, ...]
@@ -123,6 +124,7 @@ def constants(_lab: Lab) -> Constants:
         sampling=fields(limits.SAMPLING),
         controls=fields(limits.CONTROLS),
         tunable=list(limits.TUNABLE),
+        idle_when=dict(limits.IDLE_WHEN),
         families=limits.FAMILIES,
         presets={name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},
         encodings=ENCODINGS,

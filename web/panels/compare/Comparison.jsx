@@ -60,13 +60,11 @@ function ChartControls() {
 const inARow = (sentences) => sentences.join(language.value === "zh" ? "" : " ");
 
 /** @param {Comparison} data */
-function captionOf({ groups, in_bits: inBits, x }) {
-  const untimed = x === "seconds" && groups.some(({ training }) => !training);
+function captionOf({ groups, x }) {
   const notes = {
     "compare.how": true,
     "compare.howBand": groups.some(({ runs }) => runs.length > 1),
-    "compare.howBits": inBits,
-    "compare.howUntimed": untimed,
+    "compare.howUntimed": x === "seconds",
   };
   return inARow(Object.entries(notes).flatMap(([key, applies]) => (applies ? [t(key)] : [])));
 }

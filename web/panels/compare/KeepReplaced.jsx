@@ -6,30 +6,38 @@ import { Action } from "../../controls/Action.jsx";
 import { t } from "../../text/language.js";
 import "../../styles/compare.css";
 
-/** The trained run that a rebuild has just replaced. @type {import("@preact/signals").Signal<{step: number, keptAs?: string} | null>} */
+/** The trained run that a rebuild has just replaced. @type {import("@preact/signals").Signal<{step: number, ago: number, keptAs?: string} | null>} */
 const replaced = signal(null);
-let stepAtRisk = 0;
+/** @type {typeof replaced.value} */
+let atRisk = null;
+
+/** Rebuilding a model that was never trained leaves the offer standing. */
+function endangered() {
+  const [{ step }, offered] = [screen.peek(), replaced.peek()];
+  return step ? { step, ago: 1 } : offered && { ...offered, ago: offered.ago + 1 };
+}
 
 beforeChange.add((name) => {
-  stepAtRisk = name === "rebuild" ? screen.peek().step : 0;
+  atRisk = name === "rebuild" ? endangered() : null;
 });
 identity.subscribe(() => {
-  replaced.value = stepAtRisk && screen.peek().undo === "rebuild" ? { step: stepAtRisk } : null;
-  stepAtRisk = 0;
+  replaced.value = atRisk && screen.peek().undo === "rebuild" ? atRisk : null;
+  atRisk = null;
 });
 
 /** The offer comes after the rebuild, so that it holds nothing up. Its line is always there, so that nothing moves. */
 export function KeepReplaced() {
   const run = replaced.value;
-  async function keep() {
-    const { name, step } = await keepReplaced();
-    replaced.value = { step, keptAs: name };
+  /** @param {number} ago */
+  async function keep(ago) {
+    const { name, step } = await keepReplaced(ago);
+    replaced.value = { step, ago, keptAs: name };
   }
   return (
     <div class="note keep-replaced" role="status">
       {run?.keptAs && t("compare.replacedKept", { name: run.keptAs })}
       {run && !run.keptAs && (
-        <Action kind="link" queues run={keep}>
+        <Action kind="link" queues run={() => keep(run.ago)}>
           {t("compare.keepReplaced", { step: run.step })}
         </Action>
       )}

@@ -203,7 +203,6 @@ function Differences({ data }) {
     ...[t("compare.run"), t(data.in_bits ? "compare.bestBits" : "compare.best"), ...(ends ? [""] : [])],
     ...[t("compare.atStep"), t("compare.time"), t("compare.parameters"), ...columns.map(({ label }) => say(label))],
     ...(withSeeds ? [t("compare.seeds")] : []),
-    "",
   ];
   return (
     <Scrollable label={t("compare.differences")} class="run-table">
@@ -219,6 +218,7 @@ function Differences({ data }) {
                 <td />
               ),
             )}
+            <td class="run-tools" />
           </tr>
         </thead>
         {groups.map((group, index) => (

@@ -40,7 +40,7 @@ function Answers({ run: { name, key }, view: { data, error, stale }, side }) {
       <Figure
         name={`compare-next-${side + 1}`}
         title={t("next")}
-        caption={t("compare.nextHow")}
+        caption={figures.unfinished ? <span class="caution">{t("unfinishedPrompt")}</span> : t("compare.nextHow")}
         conditions={[name, ...figures.bar_conditions]}
         drawing={probabilityBars}
         data={figures.bars}

@@ -9,6 +9,7 @@ import { Fetched } from "./Fetched.jsx";
 export function HeadImportance() {
   const { model_stamp: stamp, controls, source } = screen.value;
   const unit = source.accuracy_unit;
+  const which = t(source.holds_out ? "inside.ofHeldOut" : "inside.ofTrained");
   const restore = controls.zeroed_head !== null && (
     <button type="button" class="link" onClick={() => select({ zeroed_head: null })}>
       {t("inside.restoreHead")}
@@ -28,7 +29,7 @@ export function HeadImportance() {
             title={t("inside.importance")}
             caption={
               unit
-                ? t("inside.importanceHowAccuracy", { ...data, unit: say(unit) })
+                ? t("inside.importanceHowAccuracy", { ...data, unit: say(unit), which })
                 : t("inside.importanceHow", { ...data })
             }
             conditions={[...data.conditions, t("inside.scoredCount", { characters: data.characters })]}

@@ -1,4 +1,4 @@
-import { recipe } from "../../app/forms.js";
+import { applies, recipe } from "../../app/forms.js";
 import { constants } from "../../app/store.js";
 import { Settings } from "../../controls/Fields.jsx";
 import { t } from "../../text/language.js";
@@ -8,14 +8,10 @@ export function DataSettings({ applied }) {
   const table = constants.value.data;
   const base = /** @type {Record<string, unknown>} */ ({ ...applied });
   const values = { ...base, ...recipe.typed.value };
-  const idle = /** @type {Record<string, boolean>} */ ({
-    merges: values.tokenizer !== "bpe",
-    long_lines: values.layout !== "lines",
-  });
   /** @param {Record<string, unknown>} typed */
   const set = (typed) =>
     recipe.set(Object.fromEntries(Object.entries(typed).filter(([name, value]) => value !== base[name])));
-  const names = Object.keys(table).filter((name) => !idle[name]);
+  const names = Object.keys(table).filter((name) => applies(name, values));
   return (
     <details>
       <summary>{t("dataSettings")}</summary>

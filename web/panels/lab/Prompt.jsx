@@ -18,6 +18,12 @@ const FIRST_PROMPT = "风吹过海面，海面有";
 const FIRST_SAMPLE = "风吹过海面，"; // tells the first-use model from others
 const SECOND_PROMPT = "雨落在花园，花园有";
 
+/** A user's part may hide a token with a score that no chip has room for. @param {number} score */
+const spellScore = (score) =>
+  Math.abs(score) < 1000
+    ? fixed(score, 1)
+    : score.toExponential(0).replace("+", "").replace("Infinity", "∞").replace("-", "−");
+
 export function Prompt() {
   const { reading, parameters, source, shown_step: step, controls } = screen.value;
   const firstUse = source.example === FIRST_SAMPLE;
@@ -131,7 +137,7 @@ function Chips({ reading }) {
               />
               <span style={masked || !attends ? undefined : shade}>{label}</span>
               {attends && <small>{masked ? "–" : fixed(weights[index], 2)}</small>}
-              {attends && <small>{fixed(scores[index], 1)}</small>}
+              {attends && <small>{spellScore(scores[index])}</small>}
               {attends && key === query && (
                 <i>
                   <Explained>{t("query")}</Explained>

@@ -77,6 +77,7 @@ function Scores({ loss, perplexity, step, characters: scored, bits_per_character
   return (
     <div class="stack tight">
       <Numbers numbers={numbers} />
+      {steady.value.sees_answers && <b class="note caution">{t("seesAnswers")}</b>}
       {isInBox === false && <Note>{t("otherText")}</Note>}
       {data && (
         <Figure

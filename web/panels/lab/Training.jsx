@@ -131,7 +131,7 @@ function summary({ learning: { scores, loss, uniform, edited, earlier, memorisin
   const memorising = since === null ? "" : t("memorising", { step: since });
   if (latest.accuracy !== null && latest.training_accuracy === null && source.accuracy_unit) {
     const values = { accuracy: percent(latest.accuracy), unit: say(source.accuracy_unit), step: latest.step };
-    return `${t("accuracyScore", values)} ${memorising}`;
+    return `${t(source.holds_out ? "accuracyScore" : "accuracyFit", values)} ${memorising}`;
   }
   if (memorising) return memorising;
   if (source.holds_out)

@@ -1,6 +1,6 @@
 import { tune } from "../../../app/actions.js";
 import { unappliedSettings } from "../../../app/drafts.js";
-import { controlSetting, nextSeed, recipe } from "../../../app/forms.js";
+import { applies, controlSetting, nextSeed, recipe } from "../../../app/forms.js";
 import { constants, steady } from "../../../app/store.js";
 import { Action } from "../../../controls/Action.jsx";
 import { Note } from "../../../controls/Explained.jsx";
@@ -10,20 +10,13 @@ import { Cores } from "../../frame/Engine.jsx";
 
 const engine = controlSetting("rebuild", "engine");
 const SIZES = ["layers", "width", "heads", "ff", "context", "window", "batch"];
-/** Settings that mean something only beside another. @type {Record<string, (values: Record<string, any>) => boolean>} */
-const APPLIES = {
-  horizon: ({ schedule }) => schedule !== "constant",
-  floor: ({ schedule }) => schedule !== "constant",
-  cooldown: ({ schedule }) => schedule === "linear",
-  muon_rate: ({ optimizer }) => optimizer !== "adam" && optimizer !== "sgd",
-};
 
 /** Every setting that the diagram does not show. @param {{inDiagram: string[]}} props */
 export function MoreSettings({ inDiagram }) {
   const { recipe: table, controls, tunable } = constants.value;
   const values = recipe.typed.value;
   const shown = Object.keys(table).filter(
-    (name) => name !== "seed" && !inDiagram.includes(name) && (APPLIES[name]?.(values) ?? true),
+    (name) => name !== "seed" && !inDiagram.includes(name) && applies(name, values),
   );
   const isFlag = (/** @type {string} */ name) => Number(typeof values[name] === "boolean");
   const ofTraining = shown.filter((name) => !SIZES.includes(name)).sort((a, b) => isFlag(a) - isFlag(b));

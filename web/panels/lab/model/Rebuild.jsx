@@ -107,13 +107,8 @@ function Remedy({ error, isPreset }) {
   );
 }
 
-/** On the draft, with the data settings that a model's tokenizer leaves open. */
+/** On the draft, with whichever data settings were chosen, of those that a model's tokenizer leaves open. */
 function fineTuneOnDraft() {
-  const data = only({ ...constants.peek().data_defaults, ...recipe.typed.peek() }, [
-    "layout",
-    "held_out",
-    "training_share",
-    "long_lines",
-  ]);
+  const data = only(recipe.typed.peek(), ["layout", "held_out", "training_share", "long_lines"]);
   return fineTune({ ...data, ...tuning.peek().text, corpus: draft.peek() });
 }

@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { draftText } from "../../../app/drafts.js";
 import { importText } from "../../../app/importing.js";
+import { ask } from "../../../app/link.js";
 import { screen, tab } from "../../../app/store.js";
 
 /** @typedef {[string, string, boolean]} Row */
@@ -30,12 +31,18 @@ export function addRows(rows, more) {
 let [beforeImport, afterImport] = ["", ""];
 export const isAsImported = () => pairsDraft.value === afterImport;
 
+/** The table, unless it shows only an example's pairs. */
+async function usersOwnRows() {
+  const applied = screen.peek().source.generated ? "" : await ask("pairs.applied");
+  return pairsDraft.peek() || applied;
+}
+
 /** An import adds to what was typed. Reading it in another encoding replaces the first reading. @type {import("../../../app/importing.js").Box} */
 export const pairsBox = {
   fileId: "pairs-file",
   reader: "pairs.read",
-  onText(json, isFirstReading) {
-    if (isFirstReading) beforeImport = pairsDraft.peek();
+  async onText(json, isFirstReading) {
+    if (isFirstReading) beforeImport = await usersOwnRows();
     addRows(rowsOf(beforeImport), rowsOf(json));
     afterImport = pairsDraft.peek();
   },
