@@ -156,6 +156,16 @@ def test_a_winner_needs_the_same_text_and_a_gap_wider_than_the_spread(pattern, f
     assert next(verdict(compared)).en.startswith(begins)
 
 
+@pytest.mark.parametrize(("gap", "won"), [(0.02, []), (0.04, ["a"])])
+def test_a_small_gap_between_tokenizers_names_no_winner(pattern, gap, won):
+    def in_bits(run, key):
+        return run._replace(result=run.result._replace(tokenizer_key=key, bits_per_nat=1.0))
+
+    first, second = made_up(pattern, "a", [1.0, 1.001]), made_up(pattern, "b", [1 + gap, 1.001 + gap])
+    assert winners(groups.grouped(first + second)) == ["a"]
+    assert winners(groups.grouped([in_bits(run, run.name[0]) for run in first + second])) == won
+
+
 def test_the_same_run_under_two_names_is_not_two_seeds(pattern):
     (one,) = made_up(pattern, "a", [1.0])
     assert [len(group.runs) for group in groups.grouped([one, one._replace(name="copy")])] == [1, 1]

@@ -43,9 +43,11 @@ OTHER_WINDOWS = Words(
     "它们的窗口不同，所以评分用的是留出文本的不同抽样。",
 )
 IN_BITS = Words(
-    "The tokenizers differ, so means and rankings are in bits per character.",
-    "分词方式不同，所以平均值和排名都按每字符比特数计。",
+    "The tokenizers differ, so means and rankings are in bits per character. "
+    "A gap under {bits} between two of them decides nothing.",
+    "分词方式不同，所以平均值和排名都按每字符比特数计。两种分词方式之间不到 {bits} 的差距不算数。",
 )
+TOKENIZER_NOISE = 0.03  # bits: two tokenizers' windows begin at other characters, whatever the seed
 MOST_NAMED = 6
 
 
@@ -64,7 +66,8 @@ def rivals(groups: Sequence[Group]) -> list[list[Group]]:
 def beats(one: Group, other: Group) -> bool:
     """Both have several seeds, their ranges are apart, and the gap between the means is wider than either range."""
     mine, theirs = _best(one), _best(other)
-    widest = max(mine.high - mine.low, theirs.high - theirs.low)
+    noise = TOKENIZER_NOISE if one.first.tokenizer_key != other.first.tokenizer_key else 0
+    widest = max(mine.high - mine.low, theirs.high - theirs.low, noise)
     return min(len(one.ended), len(other.ended)) > 1 and mine.high < theirs.low and theirs.mean - mine.mean > widest
 
 
@@ -74,7 +77,7 @@ def winners(groups: Sequence[Group]) -> list[str]:
 
 def verdict(groups: Sequence[Group]) -> Iterator[Words]:
     if in_bits(run for group in groups for run in group.runs):
-        yield IN_BITS
+        yield IN_BITS.filled(bits=TOKENIZER_NOISE)
     texts = {group.first.held_out_key for group in groups}
     if several_texts := len(texts - {None}) > 1:
         yield OTHER_TEXTS.filled(count=len(texts - {None}))

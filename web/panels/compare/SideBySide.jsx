@@ -35,12 +35,13 @@ function Answers({ run: { name, key }, view: { data, error, stale }, side }) {
   const sample = useView(data ? "runs.sample" : null, asked, [key, JSON.stringify(screen.value.sampling)]);
   if (!data) return error ? <Problem error={error} /> : <p class="empty">{t("working")}</p>;
   const { figures, layers, prompt } = data;
+  const caution = figures.mostly_unknown ? "mostlyUnknown" : figures.unfinished && "unfinishedPrompt";
   return (
     <>
       <Figure
         name={`compare-next-${side + 1}`}
         title={t("next")}
-        caption={figures.unfinished ? <span class="caution">{t("unfinishedPrompt")}</span> : t("compare.nextHow")}
+        caption={caution ? <span class="caution">{t(caution)}</span> : t("compare.nextHow")}
         conditions={[name, ...figures.bar_conditions]}
         drawing={probabilityBars}
         data={figures.bars}

@@ -104,7 +104,7 @@ export function TopBar({ tabs }) {
           </button>
         </Menu>
         {["stash", "help"].map((name) => (
-          <button type="button" class="quiet" onClick={() => setDialog(name)}>
+          <button type="button" class="quiet" data-opens={name} onClick={() => setDialog(name)}>
             {t(name)}
           </button>
         ))}
