@@ -3,6 +3,7 @@
 import csv
 import json
 import pickle
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -256,3 +257,13 @@ def test_a_kept_run_keeps_its_base_model(lab):
     other = reopened(lab)
     other.open_run("tuned")
     assert other.ask("a cat?", base=True) == before
+
+
+def test_only_a_stage_that_took_a_step_has_met_its_data():
+    names = "\n".join(f"n{number}" for number in range(200))
+    for steps, layout in product((0, 1), ("lines", "continuous")):
+        lab = tiny_lab(names, held_out="none", layout=layout)
+        if steps:
+            lab.train(steps)
+        lab.fine_tune(names, layout="lines")
+        assert [each.state.experiment.source.holds_out for each in (lab, reopened(lab))] == [not steps] * 2

@@ -259,6 +259,23 @@ def backward(dy, cache, w):
 """
 
 
+COUNTING_CLOSURE = """def counter(n=0):
+    def count():
+        nonlocal n
+        n += 1
+    return count
+calls = counter()"""
+
+
+@pytest.mark.usefixtures("fast_engine")
+def test_right_parts_of_unusual_make_pass(lab):
+    hidden = FAR.replace("np.where(far, 0.5 * x, x)", "x + np.where(far, -1e30, 0)").replace("0.5 * dy", "dy")
+    short = FAR.replace("0.5 * x, x)", "0.5 * x, x) + np.zeros((64, 64))[: x.shape[2], : x.shape[2]]")
+    partial = f"{activation('x')}\nimport functools\nforward = functools.partial(forward)"
+    for slot, code in [("positions", hidden), ("positions", short), ("activation", partial)]:
+        assert lab.add_part(slot, "mine", code).engine == "simd"
+
+
 def test_a_mistake_between_distant_tokens_is_found(lab):
     lab.add_part("positions", "far", FAR)
     with pytest.raises(Refusal, match="Line 6"):
@@ -272,6 +289,8 @@ def test_a_mistake_between_distant_tokens_is_found(lab):
         ("calls = 0", "global calls; calls += 1", "numpy"),
         ("calls = {'so far': [0]}", "calls['so far'][0] += 1", "numpy"),
         ("class Counter: pass\ncalls = Counter()", "calls.n = getattr(calls, 'n', 0) + 1", "numpy"),
+        ("import itertools; calls = itertools.count()", "next(calls)", "numpy"),
+        (COUNTING_CLOSURE, "calls()", "numpy"),
         ("tables = {}", "tables.setdefault(x.shape, np.ones(x.shape))", "simd"),
     ],
 )

@@ -246,3 +246,15 @@ def test_every_tokenizer_is_scored_on_the_same_characters(layout, held_out):
 def test_a_continuous_text_has_no_examples_to_write():
     with refused("has_no_examples"):
         tiny_lab().examples()
+
+
+def test_a_short_text_weighs_its_characters_alike_for_every_tokenizer():
+    def weights(**settings):
+        source = text_source(LONG_TEXT, DEFAULT_DATA._replace(**settings))
+        batch = source.fixed_windows(Windows(8, 128, 1))
+        last_letters = np.array([ord(text[-1:] or " ") for text in source.vocabulary.texts])[batch.targets]
+        return np.bincount(last_letters.reshape(-1), batch.loss_weights.reshape(-1))
+
+    plain, merged = weights(), weights(tokenizer="bpe", merges=1)
+    untouched = [ord(letter) for letter in "cdglmr"]
+    assert merged[untouched] / merged[untouched].sum() == pytest.approx(plain[untouched] / plain[untouched].sum())

@@ -123,3 +123,12 @@ def test_undo_takes_back_a_scripts_merge_with_what_may_be_another_persons_file()
     assert lab.state.worksheet == Worksheet(SHEET.name, (OTHER, *SHEET.answers))
     lab.undo()
     assert lab.state.worksheet == unsigned
+
+
+def test_an_answer_that_was_merged_in_is_not_taken_for_one_typed_here():
+    lab = solving("Al", "typed here", exercise="adam")
+    files.load(lab, solving("Al", "draft").save(), "ask")
+    for _ in range(2):
+        with refused("answers_differ"):
+            files.load(lab, solving("Al", "final").save(), "ask")
+        files.load(lab, solving("Al", "final").save(), "merge")

@@ -67,13 +67,13 @@ class Stretches:
         return stretch, self.starts[stretch] + chosen - firsts[stretch]
 
     def tiled(self, wanted: Array, offsets: int, length: int) -> Batch:
-        """Of the windows that lie end to end, those that predict a wanted token. Only such tokens count."""
+        """Of windows laid end to end, those that predict a wanted token. Each counts as often as it is wanted."""
         firsts = np.concatenate(
             [np.arange(start, end - 1, length) for start, end in zip(self.starts, self.ends, strict=True)]
         )
         stretch = np.searchsorted(self.ends, firsts, side="right")
         tiles = self._windows(stretch, firsts, np.arange(len(firsts)) % offsets, length)
-        counted = (tiles.loss_weights > 0) & wanted.take(firsts[:, None] + np.arange(1, length + 1), mode="clip")
+        counted = (tiles.loss_weights > 0) * wanted.take(firsts[:, None] + np.arange(1, length + 1), mode="clip")
         used = counted.any(axis=1)
         return Batch(tiles.inputs[used], tiles.targets[used], tiles.positions[used], shares_of(counted[used]))
 
@@ -120,6 +120,14 @@ class Corpus(FromText):
     def held_out_spans(self) -> list[Span]:
         long_enough = len(self.text) >= (2 * MIN_CORPUS if self.always_holds_out else HELD_OUT_FROM)
         return held_out_spans(len(self.text), self.settings.held_out if long_enough else "none")
+
+    def examples(self, asked_with: str) -> tuple[set[str], set[str]]:
+        return self._lines if asked_with == "examples" else (set(), set())
+
+    @cached_property
+    def _lines(self) -> tuple[set[str], set[str]]:
+        """A list may be read as one stream first, and as lines later."""
+        return set(self.training_text.split("\n")) - {""}, set(self.held_out_text.split("\n")) - {""}
 
     @cached_property
     def training_spans(self) -> list[Span]:
@@ -175,11 +183,11 @@ class Corpus(FromText):
         return stretches.cut(evenly, np.arange(len(evenly)) % windows.offsets, windows.length)
 
     def _scored_tokens(self, windows: Windows) -> Array:
-        """Those that end where a model of characters is scored. Another sample would differ more than tokenizers do."""
+        """How often a model of characters is scored where each token ends. Samples differ more than tokenizers do."""
         characters = Stretches(Vocabulary(self.characters), self._texts(self.held_out_spans))
         _, firsts = characters.located(self._evenly(characters, windows), windows.length)
-        scored = np.zeros(len(characters.tokens) + windows.length, bool)
-        scored[firsts[:, None] + np.arange(1, windows.length + 1)] = True
+        places = firsts[:, None] + np.arange(1, windows.length + 1)
+        scored = np.bincount(places.reshape(-1), minlength=len(characters.tokens))
         tokens: Array = scored[np.cumsum(self.vocabulary.lengths[self._held_out.tokens]) - 1]
         return tokens
 

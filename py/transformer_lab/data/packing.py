@@ -14,7 +14,7 @@ import numpy as np
 from ..limits import RECIPE, highest
 from ..model.config import Array
 from ..model.loss import Batch
-from .source import Met, Settings
+from .source import Settings
 from .splitting import held_out_keys, scrambled, training_keys
 from .windows import Windows, pick, shares_of
 from .written import Written
@@ -100,15 +100,14 @@ class Packed(Written):
     def held_out_keys(self) -> set[str]:
         """What an earlier stage trained on cannot be held out."""
         tenth = held_out_keys(self.keys, self.settings.held_out, self.always_holds_out)
-        return tenth.difference(*(stage.training for stage in self._met_alike))
+        return tenth.difference(*self._trained_before)
 
     @property
-    def _met_alike(self) -> list[Met]:
-        return [stage for stage in self.met if stage.asked_with == self.asked_with]
+    def _trained_before(self) -> list[set[str]]:
+        return [earlier.examples(self.asked_with)[0] for earlier in self.met]
 
-    @property
-    def met_by_its_end(self) -> tuple[Met, ...]:
-        return *self.met, Met(self.asked_with, self.training_keys, self.held_out_keys)
+    def examples(self, asked_with: str) -> tuple[set[str], set[str]]:
+        return (self.training_keys, self.held_out_keys) if asked_with == self.asked_with else (set(), set())
 
     @cached_property
     def training_keys(self) -> set[str]:
@@ -177,10 +176,10 @@ class Packed(Written):
         return self.encoded(self.scored_indices[:MOST_SCORED])
 
     def origin(self, example: str) -> str:
-        stages = *self._met_alike, self.met_by_its_end[-1]
-        if any(example in stage.training for stage in stages):
+        stages = [source.examples(self.asked_with) for source in (*self.met, self)]
+        if any(example in training for training, _ in stages):
             return "training"
-        return "held_out" if any(example in stage.held_out for stage in stages) else "new"
+        return "held_out" if any(example in held_out for _, held_out in stages) else "new"
 
     @cached_property
     def _training(self) -> Examples:

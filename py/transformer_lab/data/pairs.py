@@ -70,7 +70,7 @@ class Pairs(Packed):
         marked = {pair.question for pair in self.pairs if pair.held_out and self.settings.held_out != "none"}
         if marked == set(self.keys):
             raise Refusal("all_held_out")
-        if trained := [key for stage in self._met_alike for key in sorted(marked & stage.training)]:
+        if trained := [key for keys in self._trained_before for key in sorted(marked & keys)]:
             raise Refusal("held_out_too_late", question=quoted(trained[0]))
         return marked or super().held_out_keys
 

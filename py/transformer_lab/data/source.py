@@ -48,21 +48,13 @@ class Problem(NamedTuple):
     held_out: bool  # whether training can never have met it
 
 
-class Met(NamedTuple):
-    """The lines or questions of one stage."""
-
-    asked_with: str
-    training: set[str]
-    held_out: set[str]
-
-
 class Source(ABC):
     name: str | None = None  # of the example whose recipe it needs, if it is built in
     settings = DEFAULT_DATA
     generated = False  # expanded from a grammar, and labelled so
     pairs: tuple[Pair, ...] = ()  # its own questions and answers, to fine-tune on
     old: "Source | None" = None  # in fine-tuning, the data of the stage before
-    met: tuple[Met, ...] = ()  # in fine-tuning, the examples of all the stages before
+    met: tuple["Source", ...] = ()  # in fine-tuning, the data of every earlier stage that took a step
     mix = 0.0  # the share of each batch that comes from `old`
 
     usual_mix, usual_passes = 0.0, 10  # in fine-tuning: the share of old data, and how often the new is read
@@ -132,13 +124,13 @@ class Source(ABC):
         """What is left of it once the model has gone on to other data."""
         raise Refusal("puzzle_not_tuned")
 
-    def after(self, _old: "Source", _mix: float) -> "Source":
+    def after(self, _old: "Source", _mix: float, _met: tuple["Source", ...] = ()) -> "Source":
         """The same data, to fine-tune a model that was trained on `old`."""
         raise Refusal("puzzle_not_tuned")
 
-    @property
-    def met_by_its_end(self) -> tuple[Met, ...]:
-        return self.met
+    def examples(self, _asked_with: str) -> tuple[set[str], set[str]]:
+        """Its lines, or its questions: those that it trains on, and those that it holds out."""
+        return set(), set()
 
     # Training
 
@@ -254,7 +246,8 @@ class Source(ABC):
 
     def bits_per_character(self, loss: float, batch: Batch) -> float:
         """A batch's mean loss for each token, in a unit that does not depend on the tokenizer."""
-        return loss / math.log(2) / float(self.vocabulary.lengths[batch.targets[batch.loss_weights > 0]].mean())
+        lengths = self.vocabulary.lengths[batch.targets]
+        return loss / math.log(2) / float(np.average(lengths, weights=batch.loss_weights.astype(np.float64)))
 
     # Prompts
 

@@ -11,7 +11,7 @@ from ..errors import Refusal
 from ..jobs import Job, finish
 from ..limits import MAX_DISTINCT
 from .bpe import Merge, learn_merges
-from .source import DEFAULT_DATA, DataSettings, Met, Pair, Source
+from .source import DEFAULT_DATA, DataSettings, Pair, Source
 from .vocabulary import Vocabulary, characters_in
 
 
@@ -23,7 +23,7 @@ class Written(Source):
     always_holds_out: bool = False  # however short it is
     given: Vocabulary | None = None  # in place of one that is learnt from this data
     old: Source | None = None
-    met: tuple[Met, ...] = ()
+    met: tuple[Source, ...] = ()
     mix: float = 0.0
 
     def __post_init__(self) -> None:
@@ -86,8 +86,8 @@ class Written(Source):
     def as_old(self, vocabulary: Vocabulary) -> Self:
         return replace(self, given=vocabulary, old=None, mix=0.0)
 
-    def after(self, old: Source, mix: float) -> Self:
+    def after(self, old: Source, mix: float, met: tuple[Source, ...] = ()) -> Self:
         vocabulary = old.vocabulary.including([*self.characters, *self.special])
         if (count := sum(len(text) == 1 for text in vocabulary.texts)) > MAX_DISTINCT:
             raise Refusal("corpus_too_varied", count=count, limit=MAX_DISTINCT)
-        return replace(self, given=vocabulary, old=old.as_old(vocabulary), met=old.met_by_its_end, mix=mix)
+        return replace(self, given=vocabulary, old=old.as_old(vocabulary), met=met, mix=mix)

@@ -86,14 +86,15 @@ def _merged(mine: tuple[Entry, ...], theirs: tuple[Entry, ...]) -> tuple[Entry, 
     return _with(mine, *(by_id[entry[0]].merged(entry) if entry[0] in by_id else entry for entry in theirs))
 
 
-def _disputed(mine: tuple[Entry, ...], theirs: tuple[Entry, ...], on_file: set[Written]) -> list[str]:
-    """What was written here since the last Save or Open is the later work, unless the other is further on."""
+def _disputed(mine: tuple[Entry, ...], theirs: tuple[Entry, ...], filed: frozenset[Written]) -> list[str]:
+    """What was typed here, and is in no file yet, is the later work, unless one never seen here is further on."""
 
     def is_disputed(own: Entry, other: Entry) -> bool:
         differ = any(None not in pair and pair[0] != pair[1] for pair in zip(own.written, other.written, strict=True))
-        return differ and (own.written in on_file or other.is_finished > own.merged(other).is_finished)
+        is_ahead = other.written not in filed and other.is_finished > own.merged(other).is_finished
+        return differ and (own.written in filed or is_ahead)
 
-    by_id = {entry[0]: entry for entry in theirs if entry.written not in on_file}
+    by_id = {entry[0]: entry for entry in theirs}
     return [own.title or own[0] for own in mine if own[0] in by_id and is_disputed(own, by_id[own[0]])]
 
 
@@ -124,10 +125,10 @@ class Worksheet(NamedTuple):
         name = self.name if self.name.strip() else other.name
         return Worksheet(name, _merged(self.answers, other.answers), _merged(self.attempts, other.attempts))
 
-    def disputed(self, other: "Worksheet", on_file: "Worksheet") -> list[str]:
+    def disputed(self, other: "Worksheet", filed: frozenset[Written]) -> list[str]:
         """The titles of those entries of which only their writer can say which version should stand."""
-        answers = _disputed(self.answers, other.answers, on_file.written)
-        return answers + _disputed(self.attempts, other.attempts, on_file.written)
+        answers = _disputed(self.answers, other.answers, filed)
+        return answers + _disputed(self.attempts, other.attempts, filed)
 
     @property
     def written(self) -> set[Written]:
@@ -140,14 +141,14 @@ class Worksheet(NamedTuple):
             attempts=_reverted(self.attempts, before.attempts, after.attempts),
         )
 
-    def same_person(self, other: "Worksheet", on_file: "Worksheet") -> bool | None:
+    def same_person(self, other: "Worksheet", filed: frozenset[Written]) -> bool | None:
         """None if names cannot tell, and neither can the answers."""
         mine, theirs = ("".join(unicodedata.normalize("NFKC", each.name).casefold().split()) for each in (self, other))
         if mine and theirs:
             return mine == theirs
-        if not (mine or theirs):  # with nothing written since it was opened, a teacher may be going through a pile
+        if not (mine or theirs):  # if these answers came from a file, a teacher may be going through a pile
             here, there = self.written, other.written
-            return here != on_file.written or here <= there or there <= here or None
+            return here.isdisjoint(filed) or here <= there or there <= here | filed or None
         signed, unsigned = (self, other) if mine else (other, self)
         return unsigned.written <= signed.written or None
 

@@ -48,7 +48,8 @@ def fine_tuned(
     length = len(new.content) + sum(len(stage.source.content) for stage in stages)
     if length > limits.MAX_TEXT_IN_ALL_STAGES:
         raise Refusal("too_much_text", length=length, limit=limits.MAX_TEXT_IN_ALL_STAGES)
-    source = new.after(stages[-1].source.as_old(base.vocabulary), settings.get("mix", new.usual_mix))
+    last = stages[-1]._replace(source=stages[-1].source.as_old(base.vocabulary))
+    source = new.after(last.source, settings.get("mix", new.usual_mix), last.met)
     recipe = _recipe(base.recipe, stages[-1], source, among(limits.STAGE, settings))
 
     fresh, step = Experiment.untrained(source, recipe), base.state.step

@@ -5,7 +5,7 @@ from typing import Any
 from ..errors import Refusal
 from ..experiment.kept import merged as merged_runs
 from ..experiment.saved import Saved
-from ..experiment.worksheet import Worksheet
+from ..experiment.worksheet import Worksheet, Written
 from ..rules import Choice, quoted
 from ..words import Words
 from .adding_parts import with_my_parts
@@ -25,11 +25,11 @@ def open_file(
     What comes from a file or an example is safe there, so only earlier work can be unsaved.
     """
     work, theirs = state.work, opened.worksheet
-    mine, same_person = work.worksheet, work.worksheet.same_person(theirs, work.worksheet_on_file)
+    mine, same_person = work.worksheet, work.worksheet.same_person(theirs, work.answers_in_files)
     if choice is None:
         choice = "replace" if same_person is False else "merge"
     elif WORKSHEET_CHOICES(choice, "worksheet") == "ask":
-        _ask_if_in_doubt(mine, theirs, work.worksheet_on_file)
+        _ask_if_in_doubt(mine, theirs, work.answers_in_files)
         choice = "merge"
     worksheet = _joined(mine, theirs, choice)
     # Undo takes back all but the plain merging of one person's answers.
@@ -38,7 +38,7 @@ def open_file(
     saved = with_my_parts(state, opened)
     fields |= {"parts": saved.parts, "runs": merged_runs(work.runs, opened.runs)}
     state.begin("open", saved, own=True, worksheet=worksheet if undoable else None, unsaved=unsaved, **fields)
-    state.amend_work(worksheet=worksheet)
+    state.amend_work(worksheet=worksheet, answers_in_files=work.answers_in_files | theirs.written)
     if on_file and worksheet == theirs:
         state.amend_work(worksheet_on_file=theirs)
 
@@ -49,9 +49,9 @@ def _joined(mine: Worksheet, theirs: Worksheet, choice: str) -> Worksheet:
     return mine.merged(theirs) if choice == "merge" else theirs.merged(mine)
 
 
-def _ask_if_in_doubt(mine: Worksheet, theirs: Worksheet, on_file: Worksheet) -> None:
-    if not mine.same_person(theirs, on_file):
+def _ask_if_in_doubt(mine: Worksheet, theirs: Worksheet, filed: frozenset[Written]) -> None:
+    if not mine.same_person(theirs, filed):
         names = [quoted(each.name) if each.name.strip() else UNSIGNED for each in (mine, theirs)]
         raise Refusal("other_persons_file", mine=names[0], theirs=names[1])
-    if titles := mine.disputed(theirs, on_file):
+    if titles := mine.disputed(theirs, filed):
         raise Refusal("answers_differ", titles=" · ".join(titles))

@@ -1,6 +1,7 @@
 """Check and use. A part that fails a check is refused, at the user's own line."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,11 +38,20 @@ def check(part: OwnPart) -> Checked:
             trial = Trial(part)
             for step in (check_running, check_gradients, check_causality):
                 step(trial)
-            if part.slot in SEES_DISTANCE:
-                long = Trial(part, 1, LONG)
+            if part.slot in SEES_DISTANCE and (long := _longest_trial(part)):
                 check_gradients(long, of_weights=part.slot == "positions")
                 check_causality(long)
         return _record(part)
+
+
+def _longest_trial(part: OwnPart) -> Trial | None:
+    """A part may be written for short windows only. A model with longer ones will say so, at the user's line."""
+    for length in LONG:
+        with suppress(Refusal):
+            trial = Trial(part, 1, length)
+            trial.forward(trial.x)
+            return trial
+    return None
 
 
 def _record(part: OwnPart) -> Checked:

@@ -16,6 +16,7 @@ from .trial import Trial
 NUDGE, FINER, COARSE = 1e-5, 1e-7, 1e-2
 AGREEMENT = 1e-3  # constants that were typed with four digits pass
 OTHER_ENTRIES = 8
+MASKED = -5000  # a score this low has a weight of exactly 0
 
 
 class Nudged:
@@ -66,7 +67,10 @@ class Nudged:
 
 
 def check_gradients(trial: Trial, of_weights: bool = True) -> None:
-    dy = np.where(np.isfinite(trial.forward(trial.x)), trial.dy, 0)  # no gradient reaches a masked score
+    y = trial.forward(trial.x)
+    dy = np.where(
+        y > (MASKED if trial.target == "scores" else -np.inf), trial.dy, 0
+    )  # no gradient reaches a masked score
     for name, claimed in trial.backward(dy).items():
         if name != "x" and not of_weights:
             continue

@@ -73,7 +73,7 @@ def _load(part: OwnPart) -> SimpleNamespace:
     if part.slot == "positions" and defined.get("ACTS_ON", TARGETS[0]) not in TARGETS:
         raise part.fault(Refusal("part_acts_on", choices=", ".join(f'"{target}"' for target in TARGETS)), None)
     guarded = {name: _guarded(part, name, defined[name], required.get(name)) for name in RESULTS if name in defined}
-    return SimpleNamespace(**defined | guarded)
+    return SimpleNamespace(**defined | guarded | {"__globals__": defined})
 
 
 def _takes(function: Any, signature: str) -> bool:

@@ -12,7 +12,7 @@ from .part import OwnPart
 
 # No two sizes are alike, so that a mixed-up axis shows.
 B, T, H, C, F = 3, 7, 4, 24, 32
-LONG = 136  # tokens: past the usual sizes of a sliding window
+LONG = (136, 55, 23)  # tokens: past the usual sizes of a sliding window, or else within those of a part's tables
 PLACES = {
     "norm": "blocks.0.ln1",
     "positions": "embed",

@@ -79,6 +79,11 @@ class Stage(NamedTuple):
     scores: tuple[Score, ...]
     runs: tuple[Run, ...]
 
+    @property
+    def met(self) -> tuple[Source, ...]:
+        """The data that the model has been trained on by its end."""
+        return (*self.source.met, self.source) if self.end > self.start else self.source.met
+
 
 def _no_records() -> Array:
     return np.zeros(0, np.float32)
