@@ -17,7 +17,8 @@ def page_file():
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=system_chromium())
+        # V8 would optimise Python's interpreter four or five times over in each new page, on the other tests' core.
+        yield playwright.chromium.launch(executable_path=system_chromium(), args=["--js-flags=--no-wasm-deopt"])
 
 
 @pytest.fixture
