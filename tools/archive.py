@@ -15,6 +15,10 @@ SITE_PACKAGES = f"{STANDARD_LIBRARY}/site-packages"
 EXTRAS = re.compile(r"\.py$|/numpy/(fft|linalg|ma|random)/(?!__init__)|/python3\.14/(ssl|bz2|lzma|compression/zstd)\b")
 
 
+def module_name(file: str) -> str:
+    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 def pack(files: Mapping[str, bytes]) -> bytes:
     # Files of one kind sit together, where they compress best.
     paths = sorted(files, key=lambda path: (path.rpartition(".")[2], path))

@@ -15,7 +15,7 @@ import zipfile
 from pathlib import Path
 from types import CodeType
 
-from tools.archive import EXTRAS, SITE_PACKAGES, STANDARD_LIBRARY, pack
+from tools.archive import EXTRAS, SITE_PACKAGES, STANDARD_LIBRARY, module_name, pack
 from tools.sources import PACKAGE, ROOT, package_files
 
 # Imported from inside the libraries, where no scan of our own source finds them.
@@ -65,10 +65,6 @@ def pyc(source: bytes, path: str) -> bytes:
     """A file that Python loads without looking for its source (PEP 552)."""
     unchecked_hash = (1).to_bytes(4, "little") + importlib.util.source_hash(source)
     return importlib.util.MAGIC_NUMBER + unchecked_hash + bytecode(source, path, optimize=2)
-
-
-def module_name(file: str) -> str:
-    return file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
 class Strip(ast.NodeTransformer):

@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tools.archive import EXTRAS, pack, unpack
+from tools.archive import EXTRAS, module_name, pack, unpack
 from tools.node import CACHE, MODULES, pip, run_script
 from tools.payload import encode
 from tools.sources import ROOT, digest, package_files
@@ -71,9 +71,9 @@ def library_imports(wheel: Path) -> list[str]:
     available: set[str] = set()
     for archive in (MODULES / "pyodide/python_stdlib.zip", wheel):
         with zipfile.ZipFile(archive) as opened:
-            available |= {name.removesuffix(".py").removesuffix("/__init__") for name in opened.namelist()}
+            available |= set(map(module_name, opened.namelist()))
     names = {name for file in package_files() if file.suffix == ".py" for name in imported_names(file.read_bytes())}
-    return sorted(name for name in names if name.replace(".", "/") in available)
+    return sorted(names & available)
 
 
 def runtime_folder() -> Path:

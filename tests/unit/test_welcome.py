@@ -84,7 +84,7 @@ def test_terms_are_whole_words_in_either_language():
         "Use the arrow keys; each key has attention weights.": ["key", "attentionWeight"],
         "用方向键选择注意力头，再看损失。": ["head", "loss"],
     }
-    module = (ROOT / "web/glossary/terms.js").as_uri()
+    module = (ROOT / "web/glossary/finding.js").as_uri()
     command = [node_and_npm()[0], "--input-type=module", "--eval", FIND_TERMS, module, json.dumps(list(texts))]
     found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert {"".join(each[0] for each in text): [each[1] for each in text if each[1:]] for text in found} == texts

@@ -2,7 +2,8 @@
 import { signal } from "@preact/signals";
 import { Fragment, toChildArray } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { GLOSSARY, withTerms } from "../glossary/terms.js";
+import { withTerms } from "../glossary/finding.js";
+import { GLOSSARY } from "../glossary/terms.js";
 import { say } from "../text/language.js";
 import "../styles/glossary.css";
 

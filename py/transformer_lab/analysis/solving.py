@@ -54,7 +54,7 @@ def base_model(experiment: Experiment, engine: Engine) -> Predictor:
     baseline, old = experiment.baseline, experiment.source.old
     if baseline is None:
         raise Refusal("no_base_model")
-    if old and baseline.step <= experiment.state.start:
+    if old and experiment.baseline_is_base_model:
         experiment = replace(experiment, source=old)
     return Predictor(experiment, engine, baseline.weights)
 

@@ -19,7 +19,7 @@ from .splitting import held_out_keys, scrambled, training_keys
 from .windows import Windows, pick, shares_of
 from .written import Written
 
-FEWEST_SCORED, MOST_SCORED, BATCHES_SCORED = 8192, 32_768, 24  # tokens in the fixed windows
+FEWEST_SCORED, MOST_SCORED, BATCHES_SCORED = 8192, 32_768, 24  # in the fixed windows: tokens, or characters of lines
 LONGEST_WINDOW = highest(RECIPE["window"])
 
 

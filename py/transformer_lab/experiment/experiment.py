@@ -112,6 +112,11 @@ class Experiment:
         return Snapshot(self.state.step, self.state.weights)
 
     @property
+    def baseline_is_base_model(self) -> bool:
+        """Whether it is from before this fine-tuning."""
+        return bool(self.source.old and self.baseline and self.baseline.step <= self.state.start)
+
+    @property
     def vocabulary(self) -> Vocabulary:
         return self.source.vocabulary
 

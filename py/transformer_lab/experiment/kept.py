@@ -134,8 +134,7 @@ def compact(experiment: Experiment) -> Experiment:
     """What a kept run holds of it. Its state is there once, even if the last step is the best."""
     best, state = experiment.best, experiment.state
     same = best and best.step == state.step and best.weights.tobytes() == state.weights.tobytes()
-    baseline = experiment.baseline
-    base_model = baseline if experiment.source.old and baseline and baseline.step == state.start else None
+    base_model = experiment.baseline if experiment.baseline_is_base_model else None
     return replace(experiment, best=None if same else best, baseline=base_model, generated=(), evaluation=None)
 
 

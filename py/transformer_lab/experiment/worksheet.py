@@ -8,7 +8,7 @@ from ..limits import MAX_ANSWER_TEXT, MAX_ANSWERS, MAX_EXERCISE_CODE, MAX_EXPLAN
 from ..rules import Field, ListOf, Maybe, Record, Text, flag, whole
 
 NAME, CODE = Text(100), Text(MAX_EXERCISE_CODE)
-Written = tuple[str | None, ...]  # an entry's id, and what the student put in it: no marks, and none of the lab's words
+Typed = tuple[str | None, ...]  # an entry's id, and what the student put in it: no marks, and none of the lab's words
 
 
 class Answer(NamedTuple):
@@ -30,7 +30,7 @@ class Answer(NamedTuple):
         return (other if further_on else self)._replace(explanation=self.explanation or other.explanation)
 
     @property
-    def written(self) -> Written:
+    def written(self) -> Typed:
         return self.lesson, self.choice or None, self.explanation or None
 
     @property
@@ -63,7 +63,7 @@ class Attempt(NamedTuple):
         return (other if further_on and other.code is not None else self)._replace(hints=max(self.hints, other.hints))
 
     @property
-    def written(self) -> Written:
+    def written(self) -> Typed:
         return self.exercise, self.code
 
     @property
@@ -86,7 +86,7 @@ def _merged(mine: tuple[Entry, ...], theirs: tuple[Entry, ...]) -> tuple[Entry, 
     return _with(mine, *(by_id[entry[0]].merged(entry) if entry[0] in by_id else entry for entry in theirs))
 
 
-def _disputed(mine: tuple[Entry, ...], theirs: tuple[Entry, ...], filed: frozenset[Written]) -> list[str]:
+def _disputed(mine: tuple[Entry, ...], theirs: tuple[Entry, ...], filed: frozenset[Typed]) -> list[str]:
     """What was typed here, and is in no file yet, is the later work, unless one never seen here is further on."""
 
     def is_disputed(own: Entry, other: Entry) -> bool:
@@ -125,13 +125,13 @@ class Worksheet(NamedTuple):
         name = self.name if self.name.strip() else other.name
         return Worksheet(name, _merged(self.answers, other.answers), _merged(self.attempts, other.attempts))
 
-    def disputed(self, other: "Worksheet", filed: frozenset[Written]) -> list[str]:
+    def disputed(self, other: "Worksheet", filed: frozenset[Typed]) -> list[str]:
         """The titles of those entries of which only their writer can say which version should stand."""
         answers = _disputed(self.answers, other.answers, filed)
         return answers + _disputed(self.attempts, other.attempts, filed)
 
     @property
-    def written(self) -> set[Written]:
+    def written(self) -> set[Typed]:
         return {entry.written for entry in self.answers} | {entry.written for entry in self.attempts}
 
     def reverted(self, before: "Worksheet", after: "Worksheet") -> "Worksheet":
@@ -141,7 +141,7 @@ class Worksheet(NamedTuple):
             attempts=_reverted(self.attempts, before.attempts, after.attempts),
         )
 
-    def same_person(self, other: "Worksheet", filed: frozenset[Written]) -> bool | None:
+    def same_person(self, other: "Worksheet", filed: frozenset[Typed]) -> bool | None:
         """None if names cannot tell, and neither can the answers."""
         mine, theirs = ("".join(unicodedata.normalize("NFKC", each.name).casefold().split()) for each in (self, other))
         if mine and theirs:

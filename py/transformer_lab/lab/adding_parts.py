@@ -7,7 +7,7 @@ from ..data.text import refuse_file_name
 from ..errors import Refusal
 from ..experiment.saved import Saved
 from ..limits import UNDO_DEPTH
-from ..own_parts.collection import Parts, joined, merged, own_part
+from ..own_parts.collection import Parts, joined, merged, named_apart, own_part
 from ..own_parts.part import PAUSED
 from ..rules import quoted
 from ..words import Words
@@ -48,7 +48,7 @@ def bring_back(state: LabState) -> None:
     """Undo the last removal. If the name has since gone to other code, the part gets a number."""
     if not (removed := state.work.removed_parts):
         raise Refusal("nothing_to_undo")
-    _keep(state, merged(state.work.parts, removed[-1:], replace(state.experiment.recipe, own_parts=()))[0])
+    _keep(state, joined(state.work.parts, named_apart(removed[-1:], state.work.parts)))
     state.amend_work(removed_parts=removed[:-1])
 
 

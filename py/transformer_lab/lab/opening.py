@@ -5,7 +5,7 @@ from typing import Any
 from ..errors import Refusal
 from ..experiment.kept import merged as merged_runs
 from ..experiment.saved import Saved
-from ..experiment.worksheet import Worksheet, Written
+from ..experiment.worksheet import Typed, Worksheet
 from ..rules import Choice, quoted
 from ..words import Words
 from .adding_parts import with_my_parts
@@ -29,7 +29,7 @@ def open_file(
     if choice is None:
         choice = "replace" if same_person is False else "merge"
     elif WORKSHEET_CHOICES(choice, "worksheet") == "ask":
-        _ask_if_in_doubt(mine, theirs, work.answers_in_files)
+        _ask_if_in_doubt(mine, theirs, same_person, work.answers_in_files)
         choice = "merge"
     worksheet = _joined(mine, theirs, choice)
     # Undo takes back all but the plain merging of one person's answers.
@@ -49,8 +49,8 @@ def _joined(mine: Worksheet, theirs: Worksheet, choice: str) -> Worksheet:
     return mine.merged(theirs) if choice == "merge" else theirs.merged(mine)
 
 
-def _ask_if_in_doubt(mine: Worksheet, theirs: Worksheet, filed: frozenset[Written]) -> None:
-    if not mine.same_person(theirs, filed):
+def _ask_if_in_doubt(mine: Worksheet, theirs: Worksheet, same_person: bool | None, filed: frozenset[Typed]) -> None:
+    if not same_person:
         names = [quoted(each.name) if each.name.strip() else UNSIGNED for each in (mine, theirs)]
         raise Refusal("other_persons_file", mine=names[0], theirs=names[1])
     if titles := mine.disputed(theirs, filed):

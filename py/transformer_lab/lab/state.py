@@ -11,7 +11,7 @@ from ..experiment.experiment import Controls, Experiment, Sampling, Snapshot
 from ..experiment.kept import Runs
 from ..experiment.saved import Saved
 from ..experiment.sweep import Sweep
-from ..experiment.worksheet import Worksheet, Written
+from ..experiment.worksheet import Typed, Worksheet
 from ..experiment.workspace import Workspace
 from ..jobs import Job, Stop
 from ..own_parts.collection import Parts, by_name
@@ -36,7 +36,7 @@ class Work:
     current: str = OWN
     worksheet: Worksheet = field(default_factory=Worksheet)
     worksheet_on_file: Worksheet = field(default_factory=Worksheet)  # as last saved or opened
-    answers_in_files: frozenset[Written] = frozenset()  # all that were saved, opened or restored here
+    answers_in_files: frozenset[Typed] = frozenset()  # all that were saved, opened or restored here
     lesson_files: Mapping[str, "LessonFile"] = field(default_factory=dict)  # teachers' lessons, by id
     lesson_progress: Mapping[str, "LessonProgress"] = field(default_factory=dict)
     cores: int | None = None  # the most to use. It belongs to the computer, so no file holds it.

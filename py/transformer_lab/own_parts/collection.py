@@ -1,7 +1,7 @@
 """The user's parts as a collection: in memory, and in a file. Nothing here runs their code."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -68,21 +68,23 @@ def code_in(value: Any) -> Iterator[Code]:
 
 
 def merged(mine: Parts, theirs: Parts, recipe: Recipe) -> tuple[Parts, Recipe]:
-    """Add a file's parts. One whose name is taken by other code gets a number, and the file's recipe follows it."""
-    known, incoming = by_name(mine), by_name([*recipe.own_parts, *theirs])
+    """Add a file's parts. The file's recipe follows any that is renamed."""
+    used = len(recipe.own_parts)
+    incoming = named_apart([*recipe.own_parts, *theirs], mine)
+    settings: dict[str, Any] = {part.slot: part.name for part in incoming[:used]}
+    return joined(mine, incoming[used:]), replace(recipe, own_parts=incoming[:used], **settings)
+
+
+def named_apart(parts: Sequence[Part], mine: Parts) -> Parts:
+    """A part whose name is taken by other code gets a number."""
+    known, incoming = by_name(mine), by_name(parts)
 
     def fits(part: OwnPart, name: str) -> bool:
         holder = known.get((part.slot, name))
         return holder.own_code == part.own_code if holder else name == part.name or (part.slot, name) not in incoming
 
     names = {key: next(name for name in numbered(part.name) if fits(part, name)) for key, part in incoming.items()}
-
-    def renamed(parts: Iterable[Part]) -> Parts:
-        return tuple(OwnPart(part.slot, names[part.slot, part.name], part.own_code or "") for part in parts)
-
-    used = renamed(recipe.own_parts)
-    settings: dict[str, Any] = {part.slot: part.name for part in used}
-    return joined(mine, renamed(theirs)), replace(recipe, own_parts=used, **settings)
+    return tuple(OwnPart(part.slot, names[part.slot, part.name], part.own_code or "") for part in parts)
 
 
 def numbered(name: str) -> Iterator[str]:

@@ -67,10 +67,8 @@ class Nudged:
 
 
 def check_gradients(trial: Trial, of_weights: bool = True) -> None:
-    y = trial.forward(trial.x)
-    dy = np.where(
-        y > (MASKED if trial.target == "scores" else -np.inf), trial.dy, 0
-    )  # no gradient reaches a masked score
+    lowest = MASKED if trial.target == "scores" else -np.inf
+    dy = np.where(trial.forward(trial.x) > lowest, trial.dy, 0)  # no gradient reaches a masked score
     for name, claimed in trial.backward(dy).items():
         if name != "x" and not of_weights:
             continue

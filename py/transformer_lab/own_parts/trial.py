@@ -12,6 +12,7 @@ from .part import OwnPart
 
 # No two sizes are alike, so that a mixed-up axis shows.
 B, T, H, C, F = 3, 7, 4, 24, 32
+SPARE_CONTEXT = 9  # positions past a window, since each window of a batch begins one later
 LONG = (136, 55, 23)  # tokens: past the usual sizes of a sliding window, or else within those of a part's tables
 PLACES = {
     "norm": "blocks.0.ln1",
@@ -23,10 +24,10 @@ PLACES = {
 }
 
 
-def tiny_model(part: OwnPart, context: int = 16) -> ModelConfig:
+def tiny_model(part: OwnPart, length: int = T) -> ModelConfig:
     """Attention gets rotary positions, since those are the ones that it must pass on."""
     chosen: dict[str, Any] = {"positions": "rotary" if part.slot == "attention" else "learned", part.slot: part.name}
-    return ModelConfig(11, 1, C, H, F, context=context, own_parts=(part,), **chosen)
+    return ModelConfig(11, 1, C, H, F, context=length + SPARE_CONTEXT, own_parts=(part,), **chosen)
 
 
 def lively_weights(config: ModelConfig, random: "np.random.Generator") -> Array:
@@ -40,7 +41,7 @@ class Trial:
     """`x`, `weights` and `dy` are float64. `w` holds views of the weights that the part answers for."""
 
     def __init__(self, part: OwnPart, windows: int = B, length: int = T) -> None:
-        self.part, self.config, self.random = part, tiny_model(part, length + 9), np.random.default_rng(0)
+        self.part, self.config, self.random = part, tiny_model(part, length), np.random.default_rng(0)
         self.target = part.declares("ACTS_ON", "embedding") if part.slot == "positions" else part.slot
         self.weights = lively_weights(self.config, self.random)
         self.x, self.dy = self.input(windows, length), self.input(windows, length)

@@ -62,11 +62,8 @@ def checkpoint(lab: Lab) -> Checkpoint:
     lab.state.amend_work(workspaces=workspaces)
     root = PAGE_STORE.put(lab.state.work)
     moments = [HeldMoment(name, moment.to_stash.keys) for name, moment in held]
-    return Checkpoint(
-        root.keys,
-        moments,
-        *PAGE_STORE.hand_over(root, [claim for _, moment in held for claim in (moment.whole, moment.to_stash)]),
-    )
+    claims = [claim for _, moment in held for claim in (moment.whole, moment.to_stash)]
+    return Checkpoint(root.keys, moments, *PAGE_STORE.hand_over(root, claims))
 
 
 @control
