@@ -99,9 +99,11 @@ def test_leaving_warns_only_about_unsaved_changes(page):
     assert not warns()
     page.locator("#corpus-draft").fill(OWN_TEXT)
     with page.expect_event("dialog") as dialog:
-        page.close(run_before_unload=True)
+        # Not by closing the tab: Chromium can crash when a tab whose closing was cancelled is then disposed of.
+        page.evaluate("setTimeout(() => location.reload())")
     assert dialog.value.type == "beforeunload"
     dialog.value.dismiss()
+    expect(page.locator("#corpus-draft")).to_have_value(OWN_TEXT)
 
 
 def test_one_students_worksheet_does_not_follow_into_the_next_students_file(page):
