@@ -919,6 +919,7 @@ export interface SourceFacts {
   vocabulary: number;
   unit: string;
   holds_out: boolean;
+  caution: Words | null;
   length: number;
   generated: boolean;
   settings: DataSettings;

@@ -3,7 +3,7 @@ import { fixed, percent, say, t } from "../text/language.js";
 import { curveChart, runLook } from "./curves.js";
 import { spellNumber } from "./ticks.js";
 
-/** @typedef {import("../app/types").Learning & {holdsOut: boolean, counted: import("../app/types").Words | null, references: Record<string, number>, from: number}} Data `from` is the first step on the axis */
+/** @typedef {import("../app/types").Learning & {holdsOut: boolean, counted: import("../app/types").Words | null, caution: import("../app/types").Words | null, references: Record<string, number>, from: number}} Data `from` is the first step on the axis */
 
 const SHORTEST_STAGE = 50; // steps, for the axis
 
@@ -22,17 +22,19 @@ export function lossData({ learning, source }, references, whole = false) {
     holdsOut,
     from: whole ? 0 : firstStepNear(learning),
     counted: source.accuracy_unit,
+    caution: source.caution,
     references: (holdsOut && references) || { uniform: learning.uniform },
   };
 }
 
 /** The whole run, whichever step the rest of the page shows. @param {Data} data */
-export function lossConditions({ curve, from, shown_step: shown }) {
+export function lossConditions({ curve, from, shown_step: shown, caution }) {
   const last = curve.steps.at(-1) ?? 0;
   return [
     t("chart.steps", { last }),
     ...(from ? [t("stage.from", { step: from })] : []),
     ...(shown < last ? [t("chart.cursor", { step: shown })] : []),
+    ...(caution ? [say(caution)] : []),
   ];
 }
 

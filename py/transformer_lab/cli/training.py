@@ -111,6 +111,8 @@ def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) 
     if result.remaining:
         raise Refusal("stopped", step=result.step, left=result.remaining, file=terminal.readable(out))
     tell_if_it_sees_answers(lab)
+    if caution := lab.state.experiment.source.caution:
+        terminal.tell(caution.in_language(lab.language))
     numbers = {name: getattr(result, name) for name in ("step", "loss", "held_out_loss", "accuracy")}
     terminal.result_as_json(numbers | ({} if result.old_loss is None else {"old_loss": result.old_loss}))
 

@@ -11,8 +11,9 @@ from ..model.config import Array
 from ..model.loss import Batch
 from ..rules import ListOf, anything
 from ..words import Words
+from .overlap import share_within
 from .source import Pair, Source
-from .splitting import Span, held_out_spans, training_spans
+from .splitting import Span, held_out_spans, in_blocks, training_spans
 from .text import clean, refuse_file_name
 from .vocabulary import UNK_TOKEN, Vocabulary
 from .windows import Windows, pick, shares_of
@@ -30,6 +31,11 @@ ABOUT = {
         "{length} 个字符，从全文各处留出 {held_out} 个。",
     ),
 }
+READ_BEFORE = Words(
+    "An earlier stage trained on much of this held-out text, so its loss looks better than it would on new text.",
+    "这份留出文本有不少在之前的阶段训练过，所以它的损失比在新文本上要低。",
+)
+BY_CHANCE = 0.25  # two texts of one kind have up to this share in common: a speaker's name, a closing bracket
 
 
 def clean_corpus(text: str | list[str]) -> str:
@@ -142,6 +148,12 @@ class Corpus(FromText):
         held_out = sum(end - start for start, end in self.held_out_spans)
         return ABOUT[self.settings.held_out if held_out else "none"].filled(length=len(self.text), held_out=held_out)
 
+    @cached_property
+    def caution(self) -> Words | None:
+        """The split stays as it is, since it depends on no model, and still shows when this stage overfits."""
+        read = [earlier.training_text for earlier in self.met]
+        return READ_BEFORE if read and share_within(self.held_out_text, read, places=60) > BY_CHANCE else None
+
     @property
     def held_out_text(self) -> str:
         return "\0".join(self._texts(self.held_out_spans))
@@ -184,7 +196,7 @@ class Corpus(FromText):
 
     def _scored_tokens(self, windows: Windows) -> Array:
         """How often a model of characters is scored where each token ends. Samples differ more than tokenizers do."""
-        characters = Stretches(Vocabulary(self.characters), self._texts(self.held_out_spans))
+        characters = Stretches(Vocabulary(self.characters), self._scored_texts)
         _, firsts = characters.located(self._evenly(characters, windows), windows.length)
         places = firsts[:, None] + np.arange(1, windows.length + 1)
         scored = np.bincount(places.reshape(-1), minlength=len(characters.tokens))
@@ -204,7 +216,16 @@ class Corpus(FromText):
 
     @cached_property
     def _held_out(self) -> Stretches:
-        return Stretches(self.vocabulary, self._texts(self.held_out_spans))
+        return Stretches(self.vocabulary, self._scored_texts)
+
+    @cached_property
+    def _scored_texts(self) -> list[str]:
+        whole = self._texts(self.held_out_spans)
+        if self.later is None:
+            return whole
+        blocks, trained = self._texts(in_blocks(self.held_out_spans)), [self.later.training_text]
+        untouched = [block for block in blocks if share_within(block, trained, places=5) < 1 / 2]
+        return untouched if 0 < len(untouched) < len(blocks) else whole
 
     def _texts(self, spans: list[Span]) -> list[str]:
         return [self.text[start:end] for start, end in spans]

@@ -120,7 +120,9 @@ class Packed(Written):
     @cached_property
     def scored_indices(self) -> list[int]:
         """In a scrambled order, so that the first of them are a fair sample."""
-        ranks = {key: rank for rank, key in enumerate(scrambled(list(self.held_out_keys or self.training_keys)))}
+        untouched = self.later and self.held_out_keys - self.later.examples(self.asked_with)[0]
+        scored = scrambled(list(untouched or self.held_out_keys or self.training_keys))
+        ranks = {key: rank for rank, key in enumerate(scored)}
         return sorted((index for index, key in enumerate(self.keys) if key in ranks), key=lambda i: ranks[self.keys[i]])
 
     @property

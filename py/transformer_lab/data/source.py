@@ -93,6 +93,11 @@ class Source(ABC):
         """Equal for two sources only if they hold out the same data, so that their scores may be ranked."""
 
     @property
+    def caution(self) -> Words | None:
+        """Why its held-out loss flatters the model, if it does."""
+        return None
+
+    @property
     def task(self) -> Words | None:
         """What a user may put to it, if that needs saying."""
         return None
@@ -220,6 +225,10 @@ class Source(ABC):
     @abstractmethod
     def fixed_windows(self, windows: Windows) -> Batch:
         """The same windows every time: of the held-out data, or else of the training data."""
+
+    def old_windows(self, _windows: Windows) -> Batch | None:
+        """In fine-tuning, those of the stage before. What this stage trains on cannot show forgetting."""
+        return None
 
     def trained_windows(self, _windows: Windows) -> Batch | None:
         """All the training problems, if they are so few that a model may get them right by memory alone."""

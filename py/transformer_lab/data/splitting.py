@@ -18,10 +18,23 @@ def held_out_spans(length: int, how: str) -> list[Span]:
     total = max(length // 10, MAX_TOKEN_LENGTH + 1)  # so that it has a token to predict
     if how != "spread":
         return [(length - total, length)] if how == "end" else []
-    blocks = max(min(total // BLOCK, MOST_BLOCKS), min(total // SHORTEST_BLOCK, FEWEST_BLOCKS), 1)
+    blocks = _block_count(total)
     size = total // blocks
     middles = ((2 * block + 1) * length // (2 * blocks) for block in range(blocks))
     return [(middle - size // 2, middle - size // 2 + size) for middle in middles]
+
+
+def _block_count(total: int) -> int:
+    return max(min(total // BLOCK, MOST_BLOCKS), min(total // SHORTEST_BLOCK, FEWEST_BLOCKS), 1)
+
+
+def in_blocks(held_out: list[Span]) -> list[Span]:
+    """A text's end, in as many blocks as would be spread through it."""
+    if len(held_out) > 1:
+        return held_out
+    [(start, end)] = held_out
+    blocks = _block_count(end - start)
+    return list(pairwise(start + block * (end - start) // blocks for block in range(blocks + 1)))
 
 
 def training_spans(length: int, held_out: list[Span], share: float) -> list[Span]:

@@ -10,9 +10,11 @@ from typing import Any, Self
 from ..errors import Refusal
 from ..jobs import Job, finish
 from ..limits import MAX_DISTINCT
+from ..model.loss import Batch
 from .bpe import Merge, learn_merges
 from .source import DEFAULT_DATA, DataSettings, Pair, Source
 from .vocabulary import Vocabulary, characters_in
+from .windows import Windows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,6 +27,7 @@ class Written(Source):
     old: Source | None = None
     met: tuple[Source, ...] = ()
     mix: float = 0.0
+    later: Source | None = None  # what that trains on is not scored, unless nothing else is held out
 
     def __post_init__(self) -> None:
         if len(self.characters) < 2:
@@ -71,7 +74,15 @@ class Written(Source):
     @cached_property
     def held_out_key(self) -> str | None:
         data = self.held_out_text.encode()
-        return f"{self.asked_with}-{len(data)}-{zlib.crc32(data):08x}" if self.holds_out else None
+        read = "-read" if self.caution else ""
+        return f"{self.asked_with}-{len(data)}-{zlib.crc32(data):08x}{read}" if self.holds_out else None
+
+    def old_windows(self, windows: Windows) -> Batch | None:
+        return self._scored_old.fixed_windows(windows) if self._scored_old else None
+
+    @cached_property
+    def _scored_old(self) -> Source | None:
+        return replace(self.old, later=self) if isinstance(self.old, Written) and self.old.holds_out else self.old
 
     def with_settings(self, settings: DataSettings) -> Source:
         if settings == self.settings:

@@ -138,6 +138,8 @@ class _Writer:
     def stage(self, stage: Stage) -> Iterator[str]:
         source, losses = stage.source, self.experiment.history.loss[stage.start : stage.end]
         yield self.say(words.DATA, about=source.about)
+        if source.caution:
+            yield self.say(source.caution)
         if source.corpus:
             yield self.settings(DATA, source.settings.in_use())
         if source.generated:

@@ -71,9 +71,9 @@ class Subject:
         return accuracy
 
     def old_loss(self) -> Job[float | None]:
-        if (old := self.experiment.source.old) is None:
+        if (old := self.experiment.source.old_windows(self.experiment.recipe.windows)) is None:
             return None
-        return (yield from scoring.mean_loss(self.predictor, old.fixed_windows(self.experiment.recipe.windows)))
+        return (yield from scoring.mean_loss(self.predictor, old))
 
     def bits_per_character(self) -> Job[float]:
         return self.experiment.source.bits_per_character((yield from self.loss()), self.windows)

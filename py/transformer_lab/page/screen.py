@@ -53,6 +53,7 @@ class SourceFacts(NamedTuple):
     vocabulary: int
     unit: str  # "character" or "token"
     holds_out: bool
+    caution: Words | None  # about its held-out loss
     length: int  # of the corpus; 0 if it has none
     generated: bool
     settings: DataSettings
@@ -195,6 +196,7 @@ def _source(experiment: Experiment) -> SourceFacts:
         vocabulary=len(source.vocabulary),
         unit=source.vocabulary.unit,
         holds_out=source.holds_out,
+        caution=source.caution,
         length=len(source.corpus or ""),
         generated=source.generated,
         settings=source.settings,

@@ -101,6 +101,7 @@ export function LossFigure() {
         </button>
       )}{" "}
       {now.sees_answers && <b class="caution">{t("seesAnswers")}</b>}{" "}
+      {source.caution && <b class="caution">{say(source.caution)}</b>}{" "}
       {learning.can_return && learning.best && !training.value && (
         <Action kind="link" run={returnToBest}>
           {t("returnToBest", { step: learning.best.step })}
