@@ -78,15 +78,16 @@ def code_of(lab):
     return lab.state.worksheet.attempt("softmax").code
 
 
-@pytest.mark.parametrize(("choice", "code"), [("merge", "a stub"), ("prefer", "solved")])
-def test_a_solution_in_the_file_is_not_dropped_for_an_unfinished_one(choice, code):
-    lab, file = solving("Al", "a stub"), solving("Al", "solved", passed=True).save()
+@pytest.mark.parametrize("passed", [False, True])
+@pytest.mark.parametrize(("choice", "code"), [("merge", "typed here"), ("prefer", "solved")])
+def test_a_solution_in_the_file_is_not_dropped_for_one_typed_here(choice, code, passed):
+    lab, file = solving("Al", "typed here", passed), solving("Al", "solved", passed=True).save()
     with refused("answers_differ"):
         files.load(lab, file, "ask")
     files.load(lab, file, choice)
     assert code_of(lab) == code
     lab.undo()
-    assert code_of(lab) == "a stub"
+    assert code_of(lab) == "typed here"
 
 
 def test_only_what_was_written_since_the_last_file_is_known_to_be_later():

@@ -87,12 +87,12 @@ def _merged(mine: tuple[Entry, ...], theirs: tuple[Entry, ...]) -> tuple[Entry, 
 
 
 def _disputed(mine: tuple[Entry, ...], theirs: tuple[Entry, ...], filed: frozenset[Typed]) -> list[str]:
-    """What was typed here, and is in no file yet, is the later work, unless one never seen here is further on."""
+    """What was typed here, and is in no file yet, is later, but displaces no result never seen here."""
 
     def is_disputed(own: Entry, other: Entry) -> bool:
         differ = any(None not in pair and pair[0] != pair[1] for pair in zip(own.written, other.written, strict=True))
-        is_ahead = other.written not in filed and other.is_finished > own.merged(other).is_finished
-        return differ and (own.written in filed or is_ahead)
+        loses_result = other.is_finished and own.merged(other).written[1] != other.written[1]  # its choice, or code
+        return differ and (own.written in filed or (loses_result and other.written not in filed))
 
     by_id = {entry[0]: entry for entry in theirs}
     return [own.title or own[0] for own in mine if own[0] in by_id and is_disputed(own, by_id[own[0]])]
