@@ -210,6 +210,15 @@ def test_a_loss_without_the_mask_comes_with_a_warning(cli):
     ]
 
 
-def test_merges_without_their_tokenizer_are_pointed_out(cli):
-    assert "--tokenizer bpe" in cli("train corpus.txt --merges 5 --steps 1 --out a.json").err
-    assert "--tokenizer bpe" not in cli("train corpus.txt --merges 5 --tokenizer bpe --steps 1 --out b.json").err
+@pytest.mark.parametrize(
+    ("command", "remedy", "said"),
+    [
+        ("train corpus.txt --merges 5", "--tokenizer bpe", "--merges has no effect while --tokenizer is characters"),
+        ("train corpus.txt --floor 0.5", "--schedule cosine", "--floor has no effect while --schedule is constant"),
+        ("fine-tune --example english corpus.txt --long-lines split", "--layout lines", "--layout is continuous"),
+    ],
+)
+def test_an_option_that_has_no_effect_is_pointed_out(cli, command, remedy, said):
+    assert said in cli(f"{command} --steps 1 --out a.json").err
+    mended = cli(f"{command} {remedy} --steps 1 --out b.json")
+    assert (mended.status, "no effect" in mended.err) == (0, False)

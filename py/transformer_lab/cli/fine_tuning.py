@@ -13,7 +13,7 @@ from .failures import about
 from .files import read_corpus, read_lab, read_text
 from .options import Encoding, Force, Language, Steps, TrustCode, given, with_settings
 from .output import OutputFile
-from .training import train_and_report
+from .training import tell_of_idle_options, train_and_report
 
 Files = Annotated[
     list[str] | None,
@@ -54,6 +54,7 @@ def fine_tune(
     )
     read = [pair for path in pairs or [] for pair in _pairs_in(path, encoding)]
     lab.fine_tune(read_corpus(texts, encoding) or None, pairs=read or None, freeze=freeze, **given(settings))
+    tell_of_idle_options(lab, given(settings))
     train_and_report(lab, steps, output, out)
 
 

@@ -1,7 +1,7 @@
 """`train`: start or resume an experiment, and keep its finished steps however the run ends."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, NamedTuple
 
@@ -15,7 +15,7 @@ from ..jobs import Stop
 from ..lab.building import REBUILD
 from ..lab.lab import Lab
 from ..lab.run import TrainResult
-from ..limits import PRESETS, TUNABLE, checked, is_idle
+from ..limits import IDLE_WHEN, PRESETS, TUNABLE, checked, is_idle
 from ..words import Words
 from . import terminal
 from .failures import as_refusal, report
@@ -31,7 +31,7 @@ AT_FLOOR = Words(
     "The schedule ends at step {end}. After that the rate stays at its floor; --horizon {horizon} would extend it.",
     "学习率计划在第 {end} 步走完，之后学习率停在下限；用 --horizon {horizon} 可以延长计划。",
 )
-NO_MERGES = Words("--merges has no effect without --tokenizer bpe.", "没有 --tokenizer bpe 时，--merges 不起作用。")
+IDLE = Words("{option} has no effect while {other} is {value}.", "{other} 为 {value} 时，{option} 不起作用。")
 LOSS = Words("loss {loss:.4f}", "损失 {loss:.4f}")
 SECONDS_BETWEEN_SAVES = 20  # leaves time for a slow step and the writing, within the 30 that the manual promises
 BYTES_PER_PARAMETER, BYTES_PER_STEP = 20, 20  # what training can add to a file: the best step's state, and the curves
@@ -61,6 +61,7 @@ def train(
     """Train a new model, or go on with a saved one."""
     start = Start(corpus, example, resume, preset, part, settings, encoding, language, trust_code)
     lab, output, out = start.prepared(out, force)
+    tell_of_idle_options(lab, given(settings))
     train_and_report(lab, steps, output, out)
 
 
@@ -99,8 +100,6 @@ class Start(NamedTuple):
             lab.rebuild(preset=preset, **(settings if preset else EXAMPLES[example].settings | settings))
         else:
             lab.rebuild(read_corpus(self.corpus or [], self.encoding), preset=preset, **settings)
-        if "merges" in settings and is_idle("merges", lab.state.experiment.source.settings._asdict()):
-            terminal.tell(NO_MERGES.in_language(self.language))
         return lab
 
 
@@ -115,6 +114,16 @@ def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) 
         terminal.tell(caution.in_language(lab.language))
     numbers = {name: getattr(result, name) for name in ("step", "loss", "held_out_loss", "accuracy")}
     terminal.result_as_json(numbers | ({} if result.old_loss is None else {"old_loss": result.old_loss}))
+
+
+def tell_of_idle_options(lab: Lab, names: Iterable[str]) -> None:
+    values = lab.state.experiment.recipe.settings | lab.state.experiment.source.settings._asdict()
+    for name in names:
+        if is_idle(name, values):
+            other = IDLE_WHEN[name][0]
+            terminal.tell(
+                IDLE.say(lab.language, option=option_name(name), other=option_name(other), value=values[other])
+            )
 
 
 def tell_if_it_sees_answers(lab: Lab) -> None:
