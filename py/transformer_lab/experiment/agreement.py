@@ -22,7 +22,7 @@ def agreed(fields: Fields) -> Fields:
     present = stages[-1]
     records = (np.concatenate([stage[name] for stage in fields["history"]]) for name in ("loss", "gradient_norm"))
     history = History(next(records), next(records), present.scores, present.runs, tuple(stages[:-1]))
-    source = present.source.after(stages[-2].source, present.mix, stages[-2].met) if history.earlier else present.source
+    source = present.source
     require(present.end == state["step"], "history.loss", "state.step")
     for name, value in present.schedule.items():
         require(getattr(recipe, name) == value, f"history.schedule.{name}", f"recipe.{name}")
@@ -48,7 +48,9 @@ def _stages(written: Sequence[Fields], vocabulary: Vocabulary) -> list[Stage]:
         start, name = stages[-1].end if stages else 0, f"history[{index}]"
         kept = {key: fields[key] for key in ("schedule", "mix", "frozen_tensors", "scores", "runs")}
         source = _read_with(fields["source"], vocabulary)
-        source = source.after(stages[-1].source, 0, stages[-1].met).as_old(vocabulary) if stages else source
+        if stages:
+            source = source.after(stages[-1].source, fields["mix"], stages[-1].met)
+            source = source if index == len(written) - 1 else source.as_old(vocabulary)
         stage = Stage(source, start, start + len(fields["loss"]), **kept)
         require(len(fields["loss"]) == len(fields["gradient_norm"]), f"{name}.loss", f"{name}.gradient_norm")
         require(index > 0 or not (stage.mix or stage.frozen_tensors), f"{name}.mix, frozen_tensors", "history")
