@@ -81,6 +81,14 @@ def test_code_from_a_file_is_asked_about_and_checked_again(tmp_path):
     assert lessons.course(lab).open is None
 
 
+@pytest.mark.parametrize("fails_if", ["True", "w.dtype == np.float32"], ids=["in its exercise", "only in the model"])
+def test_a_failing_line_is_named_as_the_learner_saw_it(fails_if):
+    code = "\n\n" + RIGHT["adam"][0].strip("\n") + "\nplain = adam\ndef adam(w, *rest):\n"
+    lab = from_a_file(adam=code + f"    if {fails_if}: 1 / 0\n    return plain(w, *rest)\n")
+    with pytest.raises(Refusal, match=f"is line {len(code.splitlines()) + 1} of your code for “Adam”"):
+        lessons.check_code(lab, "own-model", trust_code=True)
+
+
 def test_a_teachers_own_part_is_asked_about_too():
     parts = {"optimizer": built_in("own-model").experiment.parts["optimizer"]._asdict()}
     with refused("untrusted_code"):

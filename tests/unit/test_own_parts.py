@@ -4,6 +4,7 @@ import copy
 import json
 import pickle
 
+import numpy as np
 import pytest
 
 from tests.student_parts import GELU, MISH, SQUARED_RELU, STUDENT_PARTS
@@ -121,6 +122,14 @@ def test_a_part_that_fails_only_later_is_explained_too():
             command()
     lab.undo()
     assert lab.step == 1200
+
+
+def test_a_parts_function_cannot_be_swapped_behind_its_code():
+    lab = built_with(GELU)
+    before = lab.probabilities("风")
+    with pytest.raises(Refusal, match="forward of your part “mine” cannot be replaced"):
+        lab.config.parts["activation"].module.forward = lambda x: (0 * x, {})
+    np.testing.assert_equal(lab.probabilities("风"), before)
 
 
 def test_edit_a_copy_starts_from_the_part_that_really_runs():

@@ -17,6 +17,7 @@ from ..words import Words
 from .exercising import RUN_ON_REQUEST
 
 PART_NAME = "exercises"
+Written = list[tuple[Exercise, str]]  # each with the learner's code
 _sound: set[Part] = set()  # those that have passed their checks
 
 
@@ -36,14 +37,29 @@ def assembled(
         pieces = ["import numpy as np", *given, *(written[name] for name in plan.exercises), plan.code]
         part = own_part(slot, PART_NAME, "\n\n\n".join(piece.strip("\n") for piece in pieces if piece) + "\n")
         if part not in _sound:
-            _check(part, [exercises[name] for name in plan.exercises])
+            _check(part, [(exercises[name], written[name]) for name in plan.exercises])
             _sound.add(part)
         parts.append(part)
     return tuple(parts)
 
 
-def _check(part: OwnPart, exercises: list[Exercise]) -> None:
-    for exercise in exercises:  # in one file, one exercise's names may replace another's
+def _check(part: OwnPart, written: Written) -> None:
+    for exercise, _ in written:  # in one file, one exercise's names may replace another's
         if not (found := mark(exercise, part.own_code, Fresh())).passed:
-            raise Refusal("exercise_fails_in_part", title=exercise.title, reason=found.text)
-    check(part)
+            failure = Refusal("exercise_fails_in_part", title=exercise.title, reason=found.text)
+            raise _located(failure, found.line, part, written)
+    try:
+        check(part)
+    except Refusal as failure:
+        line = failure.values.get("line")
+        raise _located(failure, line if isinstance(line, int) else None, part, written) from None
+
+
+def _located(failure: Refusal, line: int | None, part: OwnPart, written: Written) -> Refusal:
+    """The learner has seen only the exercises, not the part that they make."""
+    for exercise, code in written:
+        lines_before = part.own_code.rpartition(code.strip("\n"))[0].count("\n")
+        if line and 0 < line - lines_before <= len(code.strip("\n").split("\n")):
+            own_line = line - lines_before + len(code) - len(code.lstrip("\n"))
+            return Refusal("line_in_exercise", reason=failure.words, line=line, own_line=own_line, title=exercise.title)
+    return failure

@@ -66,6 +66,10 @@ MESSAGES = {
         "exercises use one name for different things. {reason}",
         "“{title}”的代码和其他代码放在一起后没有通过检查。请再检查一次，并留意不同的练习是否用了同一个名字。{reason}",
     ),
+    "line_in_exercise": Words(
+        "{reason} (Line {line} of the whole is line {own_line} of your code for “{title}”.)",
+        "{reason}（合在一起后的第 {line} 行，就是你在“{title}”中写的第 {own_line} 行。）",
+    ),
     "unreadable_file": Words("The browser could not read this file.", "浏览器无法读取这个文件。"),
     "damaged_handout": Words(
         "The teacher's experiment in this page is damaged, so the ordinary lab has opened. Ask for another copy.",

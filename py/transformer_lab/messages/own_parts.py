@@ -41,6 +41,10 @@ MESSAGES = {
         "Your part “{name}” is paused, because Python had to be stopped while running it.",
         "你的部件“{name}”已暂停，因为运行它的时候 Python 被迫停止了。",
     ),
+    "part_not_patched": Words(
+        "{function} of your part “{name}” cannot be replaced from outside. Edit the part's code, and check it again.",
+        "不能从外部替换你的部件“{name}”的 {function}。请修改部件的代码，再检查一次。",
+    ),
     "part_at_line": Words("Line {line} of “{name}”: {reason}", "“{name}”第 {line} 行：{reason}"),
     "part_at_fault": Words("Your part “{name}”: {reason}", "你的部件“{name}”：{reason}"),
     # Each of the rest is the reason in one of the last two.

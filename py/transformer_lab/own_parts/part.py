@@ -56,6 +56,13 @@ class OwnPart(Part):
         return max((node.lineno for node in (*found, *returns)), default=None)
 
 
+class _Definitions(SimpleNamespace):
+    """A function put in from the console would run in place of the code that the page shows and the file holds."""
+
+    def __setattr__(self, name: str, _value: Any) -> None:
+        raise Refusal("part_not_patched", function=name, name=self.__name__)
+
+
 @lru_cache(64)  # Undo and a restart make new objects for the same code
 def _load(part: OwnPart) -> SimpleNamespace:
     from ..simd.source import execute  # which brings the whole recorder
@@ -73,7 +80,7 @@ def _load(part: OwnPart) -> SimpleNamespace:
     if part.slot == "positions" and defined.get("ACTS_ON", TARGETS[0]) not in TARGETS:
         raise part.fault(Refusal("part_acts_on", choices=", ".join(f'"{target}"' for target in TARGETS)), None)
     guarded = {name: _guarded(part, name, defined[name], required.get(name)) for name in RESULTS if name in defined}
-    return SimpleNamespace(**defined | guarded | {"__globals__": defined})
+    return _Definitions(**defined | guarded | {"__globals__": defined})
 
 
 def _takes(function: Any, signature: str) -> bool:
