@@ -125,8 +125,8 @@ def library(request: str) -> bytes:
                 modules[module_name(name)] = path, bytecode(content, path, optimize=2)
     files[f"{PRECOMPILED}/library"] = marshal.dumps((modules, {}))
 
-    pyscript = (ROOT / "node_modules/@pyscript/core/src/stdlib/pyscript").glob("*.py")
-    added = {f"{SITE_PACKAGES}/pyscript/{file.name}": file for file in pyscript}
+    pyscript = (ROOT / "node_modules/@pyscript/core/src/stdlib/pyscript").iterdir()  # which fails if it is missing
+    added = {f"{SITE_PACKAGES}/pyscript/{file.name}": file for file in pyscript if file.suffix == ".py"}
     for path, file in (added | {f"{STANDARD_LIBRARY}/sitecustomize.py": ROOT / "tools/sitecustomize.py"}).items():
         files[f"{path}c"] = pyc(file.read_bytes(), path)
     return pack(files)
