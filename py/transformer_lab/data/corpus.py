@@ -11,7 +11,6 @@ from ..model.config import Array
 from ..model.loss import Batch
 from ..rules import ListOf, anything
 from ..words import Words
-from .overlap import share_within
 from .source import Pair, Source
 from .splitting import Span, held_out_spans, in_blocks, training_spans
 from .text import clean, refuse_file_name
@@ -151,8 +150,12 @@ class Corpus(FromText):
     @cached_property
     def caution(self) -> Words | None:
         """The split stays as it is, since it depends on no model, and still shows when this stage overfits."""
+        if not self.met:
+            return None
+        from .overlap import share_within
+
         read = [earlier.training_text for earlier in self.met]
-        return READ_BEFORE if read and share_within(self.held_out_text, read, places=60) > BY_CHANCE else None
+        return READ_BEFORE if share_within(self.held_out_text, read, places=60) > BY_CHANCE else None
 
     @property
     def held_out_text(self) -> str:
@@ -223,6 +226,8 @@ class Corpus(FromText):
         whole = self._texts(self.held_out_spans)
         if self.later is None:
             return whole
+        from .overlap import share_within
+
         blocks, trained = self._texts(in_blocks(self.held_out_spans)), [self.later.training_text]
         untouched = [block for block in blocks if share_within(block, trained, places=5) < 1 / 2]
         return untouched if 0 < len(untouched) < len(blocks) else whole
