@@ -187,6 +187,23 @@ def test_the_question_moves_nothing_and_covers_no_control(open_lab, width):
     assert rebuild.bounding_box() == before
 
 
+@pytest.mark.parametrize("width", [1000, 360])
+def test_nothing_that_arrives_late_moves_rebuild(open_lab, width):
+    """Measured within the card, as a browser that does not anchor its scrolling would show it."""
+    page = open_lab(viewport={"width": width, "height": 768})
+    expect(page.locator("#corpus-draft")).not_to_be_empty()
+    place = "(rebuild) => rebuild.offsetTop - document.getElementById('corpus').offsetTop"
+    rebuild = button(page, "Rebuild")
+    before = rebuild.evaluate(place)
+    rebuild.scroll_into_view_if_needed()
+    expect(page.locator(".block-diagram")).to_be_visible()
+    assert rebuild.evaluate(place) == before
+    page.locator("#corpus-draft").fill(OWN_TEXT)
+    drafted = rebuild.evaluate(place)
+    expect(page.locator("#corpus")).to_contain_text(f"{len(OWN_TEXT)} characters")
+    assert rebuild.evaluate(place) == drafted
+
+
 def test_the_stash_has_what_undo_and_redo_let_go(page):
     lab(page, "rebuild", {"corpus": OWN_TEXT})
     allow(page)

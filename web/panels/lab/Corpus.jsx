@@ -79,17 +79,10 @@ export function Corpus() {
                 {t("earlierDraft")}
               </button>
             )}
-            {facts && (
-              <span class="note">
-                {[
-                  say(facts.about),
-                  t("vocabularySize", { size: facts.vocabulary }),
-                  text === null && source.generated && t("generatedCorpus"),
-                ]
-                  .filter(Boolean)
-                  .join(" ")}
-              </span>
-            )}
+            <span class="note corpus-facts">
+              {facts && `${say(facts.about)} ${t("vocabularySize", { size: facts.vocabulary })} `}
+              {text === null && source.generated && t("generatedCorpus")}
+            </span>
           </TextBox>
           {text !== null && <DataSettings applied={constants.value.data_defaults} />}
           {text === null && source.length > 0 && <DataSettings applied={source.settings} />}
