@@ -45,6 +45,13 @@ def test_each_png_states_its_own_conditions_and_the_loss_is_the_steps_own(open_l
     assert page.evaluate("faultsOn(lastWritten)") == []
     assert " ".join(page.evaluate("textsOn(lastWritten)")).count(common) == 2
 
+    assert "see its answers" not in loss
+    lab(page, "rebuild", {"causal": False})
+    lab(page, "evaluate", SEA)
+    expect(page.locator("#training")).to_contain_text("see its answers")
+    for name in ("loss", "test-text"):
+        assert "see its answers" in png_says(page, name)
+
 
 def test_head_importance_follows_a_run_and_can_be_stopped(page):
     card = page.locator("#head-importance")

@@ -90,6 +90,15 @@ def test_training_has_each_step_with_the_rate_it_used():
     assert (first["batch_loss"], first["held_out"], first["loss_per"]) == ("", "spread", "character")
 
 
+@pytest.mark.parametrize("causal", [True, False])
+def test_the_losses_of_a_model_that_sees_its_answers_say_so(causal):
+    lab = tiny_lab(causal=causal)
+    lab.train(2)
+    lab.evaluate("the cat sat")
+    for name in ("training.csv", "evaluation.csv"):
+        assert set(column(table(lab, name), "sees_answers", int)) == {int(not causal)}
+
+
 def test_evaluation_has_each_scored_character():
     lab, text = tiny_lab(), "the cat sat"
     loss = lab.evaluate(text).loss

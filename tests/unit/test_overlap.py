@@ -5,6 +5,7 @@ import random
 import pytest
 
 from tests.unit.support import reopened, tiny_lab
+from tests.unit.test_exports import table
 from transformer_lab.data.windows import Windows
 
 WINDOWS = Windows(8, 16, 1)
@@ -36,6 +37,8 @@ def test_held_out_text_that_the_model_has_read_is_called_so_and_not_ranked(layou
     lab.train(1)
     assert bool(reopened(lab).state.experiment.source.caution) == is_read
     assert ("An earlier stage trained on much" in lab.export("report.txt").decode()) == is_read
+    flags = [row["held_out_read_before"] for row in table(lab, "training.csv")]
+    assert (flags[0], flags[-1]) == ("0", str(int(is_read)))
     lab.keep_run("tuned")
     lab.rebuild()
     lab.train(1)

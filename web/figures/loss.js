@@ -3,7 +3,7 @@ import { fixed, percent, say, t } from "../text/language.js";
 import { curveChart, runLook } from "./curves.js";
 import { spellNumber } from "./ticks.js";
 
-/** @typedef {import("../app/types").Learning & {holdsOut: boolean, counted: import("../app/types").Words | null, caution: import("../app/types").Words | null, references: Record<string, number>, from: number}} Data `from` is the first step on the axis */
+/** @typedef {import("../app/types").Learning & {holdsOut: boolean, counted: import("../app/types").Words | null, cautions: string[], references: Record<string, number>, from: number}} Data `from` is the first step on the axis */
 
 const SHORTEST_STAGE = 50; // steps, for the axis
 
@@ -15,26 +15,26 @@ function firstStepNear({ earlier, curve, shown_step: shown }) {
 }
 
 /** @param {import("../app/types").Screen} screen @param {Record<string, number>} [references] @param {boolean} [whole] also after a fine-tuning @returns {Data} */
-export function lossData({ learning, source }, references, whole = false) {
+export function lossData({ learning, source, sees_answers: seesAnswers }, references, whole = false) {
   const holdsOut = source.holds_out;
   return {
     ...learning,
     holdsOut,
     from: whole ? 0 : firstStepNear(learning),
     counted: source.accuracy_unit,
-    caution: source.caution,
+    cautions: [...(seesAnswers ? [t("seesAnswers")] : []), ...(source.caution ? [say(source.caution)] : [])],
     references: (holdsOut && references) || { uniform: learning.uniform },
   };
 }
 
 /** The whole run, whichever step the rest of the page shows. @param {Data} data */
-export function lossConditions({ curve, from, shown_step: shown, caution }) {
+export function lossConditions({ curve, from, shown_step: shown, cautions }) {
   const last = curve.steps.at(-1) ?? 0;
   return [
     t("chart.steps", { last }),
     ...(from ? [t("stage.from", { step: from })] : []),
     ...(shown < last ? [t("chart.cursor", { step: shown })] : []),
-    ...(caution ? [say(caution)] : []),
+    ...cautions,
   ];
 }
 

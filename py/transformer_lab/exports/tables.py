@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from ..analysis.architecture import sees_its_answers
 from ..analysis.predictor import Predictor
 from ..analysis.prompt import read_prompt
 from ..analysis.sampling import likeliest_first
@@ -81,10 +82,11 @@ def training_csv(experiment: Experiment) -> bytes:
         source, scores = stage.source, {score.step: score for score in stage.scores}
         counted = source.accuracy_unit and source.accuracy_unit.en
         conditions = (number, source.settings.held_out if source.holds_out else "none", source.vocabulary.unit, counted)
+        cautions = int(sees_its_answers(experiment.config)), int(source.caution is not None)
 
         def scored(score: Score | None) -> tuple[object, ...]:
             held_out = (score.loss, score.accuracy) if score and source.holds_out else (None, None)
-            return *held_out, score.old_loss if score else None, *conditions, score and score.training_accuracy
+            return *held_out, score and score.old_loss, *conditions, score and score.training_accuracy, *cautions
 
         if stage.start in scores and (source.holds_out or number > 1):
             yield stage.start, None, None, None, None, *scored(scores[stage.start])
@@ -98,7 +100,7 @@ def training_csv(experiment: Experiment) -> bytes:
     stages = enumerate(experiment.scored_stages, 1)
     records = ("step", "batch_loss", "gradient_norm_before_clipping", "learning_rate", "engine")
     scores = ("held_out_loss", "held_out_accuracy", "old_data_loss", "stage", "held_out", "loss_per", "accuracy_of")
-    columns = (*records, *scores, "training_accuracy")
+    columns = (*records, *scores, "training_accuracy", "sees_answers", "held_out_read_before")
     return write_csv(columns, (row for number, stage in stages for row in rows(number, stage)))
 
 
@@ -110,6 +112,7 @@ def evaluation_csv(experiment: Experiment) -> bytes:
     shares = _numbers(np.exp(-evaluation.losses.astype(np.float64)))
     windows, seen = np.cumsum(positions == 0).tolist(), (positions + 1).tolist()
     scored = zip(targets.tolist(), _numbers(evaluation.losses), shares, windows, seen, strict=True)
-    rows = ((place, *characters[token], *rest, evaluation.step) for place, (token, *rest) in enumerate(scored, 2))
-    header = ("position", unit, "code_point", "loss", "probability", "window", f"{unit}s_seen", "model_step")
-    return write_csv(header, rows)
+    conditions = evaluation.step, int(sees_its_answers(experiment.config))
+    rows = ((place, *characters[token], *rest, *conditions) for place, (token, *rest) in enumerate(scored, 2))
+    header = ("position", unit, "code_point", "loss", "probability", "window", f"{unit}s_seen")
+    return write_csv((*header, "model_step", "sees_answers"), rows)

@@ -84,7 +84,7 @@ function Scores({ loss, perplexity, step, characters: scored, bits_per_character
           name="test-text"
           title={t("lossPerCharacter")}
           caption={`${t("scoredHow")} ${data.losses.length < scored ? t("scoredPart", { shown: data.losses.length }) : ""}`}
-          conditions={[t("atStep", { step: data.step })]}
+          conditions={[t("atStep", { step: data.step }), ...(steady.value.sees_answers ? [t("seesAnswers")] : [])]}
           drawing={scoredText}
           data={data}
           stale={view.stale}

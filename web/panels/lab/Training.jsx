@@ -100,8 +100,7 @@ export function LossFigure() {
           {t(whole ? "stage.near" : "stage.whole")}
         </button>
       )}{" "}
-      {now.sees_answers && <b class="caution">{t("seesAnswers")}</b>}{" "}
-      {source.caution && <b class="caution">{say(source.caution)}</b>}{" "}
+      {data.cautions.length > 0 && <b class="caution">{data.cautions.join(" ")}</b>}{" "}
       {learning.can_return && learning.best && !training.value && (
         <Action kind="link" run={returnToBest}>
           {t("returnToBest", { step: learning.best.step })}
