@@ -135,13 +135,17 @@ DATA = {
     "long_lines": Setting(Words("Lines longer than the window", "比窗口长的行"), "refuse", Choice(("refuse", "split"))),
 }
 # A setting that has no effect while another has one of these values.
-IDLE_WHEN = {
-    "horizon": ("schedule", ("constant",)),
-    "floor": ("schedule", ("constant",)),
-    "cooldown": ("schedule", ("constant", "cosine")),
-    "muon_rate": ("optimizer", ("adam", "sgd")),
-    "merges": ("tokenizer", ("characters",)),
-    "long_lines": ("layout", ("continuous",)),
+IDLE_WHEN: dict[str, dict[str, tuple[str | int, ...]]] = {
+    "horizon": {"schedule": ("constant",)},
+    "floor": {"schedule": ("constant",)},
+    "cooldown": {"schedule": ("constant", "cosine")},
+    "muon_rate": {"optimizer": ("adam", "sgd")},
+    "pinned": {"layout": ("lines",)},
+    "merges": {"tokenizer": ("characters",)},
+    "long_lines": {"layout": ("continuous",)},
+    **{name: {"layers": (0,), "ff": (0,)} for name in ("activation", "feed_forward")},
+    **{name: {"layers": (0,)} for name in ("heads", "ff", "positions", "attention", "block")},
+    **{name: {"layers": (0,)} for name in ("residual", "scaled", "causal")},
 }
 MIX = Setting(Words("Share of old data", "旧数据的比例"), 0.0, Number(0, 0.9))
 # A model keeps its tokenizer, so fine-tuning takes the other data settings only.
@@ -203,8 +207,9 @@ def declared(table: Table) -> dict[str, Rule]:
     return {name: Field(setting.rule, lacking=setting.default) for name, setting in table.items()}
 
 
-def is_idle(name: str, values: Mapping[str, Any]) -> bool:
-    return name in IDLE_WHEN and values[IDLE_WHEN[name][0]] in IDLE_WHEN[name][1]
+def made_idle_by(name: str, values: Mapping[str, Any]) -> str | None:
+    """The other setting that leaves this one with no effect, if one does."""
+    return next((other for other, idle in IDLE_WHEN.get(name, {}).items() if values[other] in idle), None)
 
 
 def among(table: Table, settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -170,3 +170,50 @@ def test_the_buttons_keep_a_models_layout_and_the_pairs_in_use(page):
     choose_file(page, button(page.locator("#pairs"), "Import a file…"), b"question,answer\nkin?,nik\n", "pairs.csv")
     expect(page.get_by_label("Answer 2", exact=True)).to_have_value("nik")
     expect(page.get_by_label("Answer 1", exact=True)).to_have_value("lab")
+
+
+def test_an_edit_keeps_the_data_settings_and_another_text_does_not(page):
+    chosen = {"layout": "lines", "tokenizer": "bpe", "merges": 9, "held_out": "end"}
+    lab(page, "rebuild", {"corpus": "\n".join(NAMES), **chosen})
+    for text, is_kept in [("\n".join(["zoe", *NAMES, "amy"]), True), (words(500), False)]:
+        page.locator("#corpus-draft").fill(text)
+        click(page, "Rebuild")
+        expect(page.locator("#corpus")).not_to_contain_text("Draft")
+        settings = saved(page)["history"][-1]["source"]["settings"]
+        assert [settings[name] == value for name, value in chosen.items()] == [is_kept] * 4
+
+
+def test_a_new_text_gets_the_schedule_from_before_the_fine_tuning(page):
+    lab(page, "rebuild", {"corpus": words(500), "optimizer": "muon", "schedule": "linear", "horizon": 700})
+    before = saved(page)["recipe"]
+    lab(page, "fineTune", {"corpus": words(300, seed=1)})
+    lab(page, "train", 2)
+    page.locator("#corpus-draft").fill(words(600, seed=2))
+    expect(page.locator("#corpus")).to_contain_text("600 characters")
+    expect(page.get_by_text("are for Rebuild")).to_have_count(0)
+    button(page, "Llama").or_(page.get_by_role("radio", name="Llama")).click()
+    expect(page.get_by_text("are for Rebuild")).to_be_visible()
+    click(page, "Rebuild")
+    expect(page.get_by_label("Steps", exact=True)).to_have_value("700")
+    assert saved(page)["recipe"] == before | {"norm": "rms", "positions": "rotary", "activation": "swiglu"}
+
+
+def test_typed_pairs_can_be_tried_on_another_model(page):
+    page.locator("#pairs summary").first.click()
+    page.get_by_label("Question 1", exact=True).fill("who?")
+    page.get_by_label("Answer 1", exact=True).fill("me")
+    click(page, "Fine-tune on these pairs")
+    bring_back = button(page.locator("#pairs"), "Bring back the previous draft")
+    expect(page.locator("#pairs")).to_contain_text("In use")
+    expect(bring_back).to_have_count(0)
+    lab(page, "rebuild", {"corpus": words(500)})
+    bring_back.click()
+    expect(page.get_by_label("Answer 1", exact=True)).to_have_value("me")
+
+
+def test_the_fast_engine_scores_the_base_model_without_the_new_characters(page):
+    lab(page, "rebuild", {"corpus": words(12_000)})
+    held_out = lab(page, "train", 100)["heldOutLoss"]
+    lab(page, "fineTune", {"corpus": "".join(map(chr, range(0x4E00, 0x5000)))})
+    lab(page, "train", 2)
+    expect(figure(page, "loss")).to_contain_text(f"On the old data: {held_out:.2f} →")

@@ -130,3 +130,10 @@ def test_the_replay_shows_each_merge_as_it_is_made():
             "|" * (not 0 < by <= number) + each for each, by in zip(shown.passage, shown.joined_by, strict=True)
         )
         assert cut.split("|")[1:] == passage
+
+
+@pytest.mark.parametrize("layout", ["continuous", "lines"])
+def test_the_first_prompt_ends_where_a_token_does(layout):
+    text = "Otters swimming\n" * 20
+    lab = tiny_lab(text, tokenizer="bpe", layout=layout, context=16, window=8)
+    assert lab.prompt == {"continuous": "Otters swimming", "lines": "Otters"}[layout]

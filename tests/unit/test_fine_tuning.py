@@ -12,6 +12,7 @@ import pytest
 from tests.unit.support import LONG_TEXT, SHORT_TEXT, contents, everything, refused, reopened, tiny_lab, untimed
 from transformer_lab import Lab, limits
 from transformer_lab.data.windows import uniform
+from transformer_lab.page.prompt_figures import prompt_figures
 
 NEW_TEXT = "a quick fox jumps! " * 20
 PAIRS = [
@@ -267,3 +268,30 @@ def test_only_a_stage_that_took_a_step_has_met_its_data():
             lab.train(steps)
         lab.fine_tune(names, layout="lines")
         assert [each.state.experiment.source.holds_out for each in (lab, reopened(lab))] == [not steps] * 2
+
+
+MANY_NEW = "".join(map(chr, range(0x4E00, 0x5000))) * 2
+
+
+def test_new_characters_take_nothing_from_the_base_model(lab):
+    held_out = lab.state.experiment.score.loss
+    shares, written = dict(lab.probabilities("the c")), lab.generate("the c", length=20, temperature=0)
+    lab.fine_tune(MANY_NEW)
+    for each in (reopened(lab), lab):
+        each.train(2)
+        assert each.state.experiment.history.scores[0].old_loss == pytest.approx(held_out, rel=1e-5)
+        assert each.ask("the c", base=True).startswith(written)
+    bars = [bar for bar in prompt_figures(lab.state).bars if bar.baseline]
+    assert bars
+    assert [bar.baseline for bar in bars] == pytest.approx(
+        [shares[bar.label.replace("␣", " ")] for bar in bars], rel=1e-4
+    )
+
+
+def test_a_fine_tuning_that_took_no_step_leaves_no_rows_behind(lab):
+    direct = reopened(lab)
+    lab.fine_tune(MANY_NEW)
+    for each in (direct, lab):
+        each.fine_tune(NEW_TEXT)
+    assert lab.vocabulary == direct.vocabulary
+    assert (lab.state.experiment.state.weights == direct.state.experiment.state.weights).all()

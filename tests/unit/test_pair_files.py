@@ -67,6 +67,12 @@ def test_whatever_a_spreadsheet_writes_is_read_back(delimiter):
 def test_a_typed_quotation_and_an_instructions_input_are_kept():
     assert read('"Hi" means?\thello\nbye?\t"so long') == [('"Hi" means?', "hello"), ("bye?", '"so long')]
     assert read('{"instruction": "Add", "input": "1+1", "output": 2}') == [("Add\n1+1", "2")]
+    assert read('{"instruction": "Add", "context": "1+1", "response": 2}') == [("Add\n1+1", "2")]
+
+
+def test_pythons_dicts_are_not_taken_for_a_table():
+    with refused("pairs_not_json"):
+        read("{'question': 'a?', 'answer': 'b'}\n{'question': 'c?', 'answer': 'd'}\n")
 
 
 def test_a_column_chooses_the_held_out_pairs():

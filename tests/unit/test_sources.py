@@ -258,3 +258,10 @@ def test_a_short_text_weighs_its_characters_alike_for_every_tokenizer():
     plain, merged = weights(), weights(tokenizer="bpe", merges=1)
     untouched = [ord(letter) for letter in "cdglmr"]
     assert merged[untouched] / merged[untouched].sum() == pytest.approx(plain[untouched] / plain[untouched].sum())
+
+
+def test_an_example_that_was_cut_off_is_not_called_new():
+    lab = tiny_lab("anna\nbert\ncleo\n" * 3, layout="lines", learning_rate=0.02)
+    lab.train(100)
+    assert lab.examples(1, "a", temperature=0) == [("anna", "training")]
+    assert lab.examples(1, "a", temperature=0, length=2) == [("ann", "unfinished")]

@@ -8,7 +8,7 @@ import pytest
 
 from tests.unit.fake_page import FakePage
 from tests.unit.support import LONG_TEXT, SHORT_TEXT, TINY, contents, refused, stop_after, tiny_lab
-from transformer_lab import Lab
+from transformer_lab import Lab, limits
 from transformer_lab.cli.app import run
 from transformer_lab.comparing import groups, questions
 from transformer_lab.comparing.verdict import verdict, winners
@@ -233,6 +233,25 @@ def test_the_command_gives_the_same_runs_from_its_pool(tmp_path, monkeypatch, ca
 def test_a_setting_that_would_have_no_effect_is_not_swept(vary):
     with refused("idle_setting"):
         tiny_lab().sweep(vary, steps=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "value"),
+    [(name, other, value) for name, when in limits.IDLE_WHEN.items() for other in when for value in when[other]],
+)
+def test_what_is_refused_as_idle_really_has_no_effect(name, other, value):
+    setting = (limits.RECIPE | limits.DATA)[name]
+    choices = getattr(setting.rule, "choices", None) or {"heads": [1], "ff": [3], "merges": [3], "horizon": [2]}.get(
+        name
+    )
+    changed = not setting.default if isinstance(setting.default, bool) else (choices or [0.5])[-1]
+    text = "\n".join(LONG_TEXT[:300].split())
+    labs = [tiny_lab(text, **{other: value} | own) for own in ({}, {name: changed})]
+    for lab in labs:
+        lab.train(3)
+    assert labs[0].losses.tolist() == labs[1].losses.tolist()
+    with refused("idle_setting"):
+        labs[0].sweep({name: [changed]}, steps=1)
 
 
 def test_a_setting_that_some_runs_use_is_swept_and_the_verdict_names_its_unit():

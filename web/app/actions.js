@@ -5,7 +5,7 @@ import { language, say, t } from "../text/language.js";
 import { change } from "./changes.js";
 import { draft } from "./drafts.js";
 import { download, readFile } from "./files.js";
-import { nextSeed, testText } from "./forms.js";
+import { nextSeed, recipe, testText } from "./forms.js";
 import { ask, checkpoint, Refusal } from "./link.js";
 import { askUser } from "./questions.js";
 import { attempt } from "./refusals.js";
@@ -95,8 +95,11 @@ export const save = (lesson = false) =>
     await checkpoint();
   });
 
-/** @param {Args<"lab.rebuild">} options */
-export const rebuildFromDraft = (options) => rebuild({ ...options, seed: nextSeed.typed.peek(), corpus: draft.peek() });
+const asDrafted = () => ({ corpus: draft.peek(), form: { ...recipe.typed.peek(), seed: nextSeed.typed.peek() } });
+export const rebuildFromDraft = () => attempt("rebuild", () => change("drafted.rebuild", asDrafted()));
+/** @param {{freeze: string[], mix?: number}} options */
+export const fineTuneOnDraft = ({ freeze, ...settings }) =>
+  attempt("rebuild", () => change("drafted.fine_tune", { ...asDrafted(), freeze, settings }));
 
 /** @param {string} text */
 export async function evaluate(text) {

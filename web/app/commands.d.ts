@@ -14,6 +14,8 @@ export interface Commands {
   "code.run": { kind: "change"; args: { code: string; language: string }; result: Ran };
   "code.sources": { kind: "view"; args: Record<string, never>; result: Record<string, string> };
   "compare.shown": { kind: "view"; args: { runs?: Array<string> | null; hidden?: Array<string> | null; of_sweep?: boolean; present?: boolean | null; x?: string; log?: boolean; language?: string | null }; result: RunComparison };
+  "drafted.fine_tune": { kind: "change"; args: { corpus: string | null; form: Record<string, any>; freeze: Array<string>; settings: Record<string, any> }; result: null };
+  "drafted.rebuild": { kind: "change"; args: { corpus: string | null; form: Record<string, any> }; result: null };
   "drafts.boxes": { kind: "view"; args: { known: string }; result: Boxes | null };
   "drafts.bring_back_corpus": { kind: "control"; args: { workspace: string }; result: null };
   "drafts.unsaved": { kind: "view"; args: Record<string, never>; result: boolean };
@@ -224,7 +226,7 @@ export interface Constants {
   sampling: Record<string, Field>;
   controls: Record<string, Field>;
   tunable: Array<string>;
-  idle_when: Record<string, [string, Array<string>]>;
+  idle_when: Record<string, Record<string, Array<string | number>>>;
   families: Record<string, Record<string, any>>;
   presets: Record<string, Record<string, any>>;
   encodings: Array<string>;
@@ -292,6 +294,7 @@ export interface DraftFacts {
   about: Words;
   suggested: string;
   is_list: boolean;
+  settings: DataSettings;
 }
 
 export interface EarlierStage {
@@ -852,6 +855,7 @@ export interface Screen {
   step: number;
   shown_step: number;
   parameters: number;
+  first_schedule: Record<string, any>;
   sees_answers: boolean;
   recipe: Record<string, any>;
   controls: Controls;

@@ -20,6 +20,8 @@ export const PIPELINE = {
   "examples.new": ["new", "新的"],
   "examples.training": ["training", "训练"],
   "examples.held_out": ["held-out", "留出"],
+  "examples.unfinished": ["unfinished", "未写完"],
+  "examples.count.unfinished": ["{count} unfinished", "{count} 个未写完"],
   "examples.count.new": ["{count} new", "{count} 个是新的"],
   "examples.count.training": ["{count} in the training lines", "{count} 个在训练行中"],
   "examples.count.held_out": ["{count} in the held-out lines", "{count} 个在留出行中"],
@@ -58,6 +60,10 @@ export const PIPELINE = {
 
   fineTune: ["Fine-tune", "微调"],
   fineTuneAbout: ["Keep the weights, and go on training on this text", "保留权重，改用这段文字继续训练"],
+  onlyForRebuild: [
+    "Changes to the model and the tokenizer are for Rebuild. Fine-tune keeps both, and its learning rate is set beside the curve.",
+    "对模型和分词方式的改动只用于重建。微调保留二者，它的学习率在曲线旁设置。",
+  ],
   weightsKept: ["The weights are kept, and the data is new.", "权重已保留，数据已更换。"],
   tuningOptions: ["Fine-tuning: mix in old data, freeze parts", "微调：混入旧数据、冻结部分权重"],
   tuningOptionsAbout: [

@@ -17,11 +17,16 @@ from .last_token import LastToken
 __all__ = ["NONE", "Interventions", "Predictor", "finite"]
 
 WORTH_RECORDING = 500_000  # multiplications; below this, one pass in plain NumPy takes about a millisecond
+NEVER = -1e9  # a logit; the loss would turn −∞ into NaN
 TOKEN_BY_TOKEN = ("mask", "scores", "pattern")  # the activations whose last two axes both run over the tokens
 
 
 def _positions(tokens: Array) -> Array:
     return np.arange(tokens.shape[1], dtype=np.int32)[None]
+
+
+def _without(lacking: Array | None, logits: Array) -> Array:
+    return logits if lacking is None else logits + lacking
 
 
 # The next three take a config and then arrays, which is the form that `Engine.prepare` can record.
@@ -39,19 +44,26 @@ def _logits_at(config: ModelConfig, weights: Array, tokens: Array, index: Array,
 
 
 def _losses(
-    config: ModelConfig, weights: Array, batch: Batch, what_if: WhatIf, barred: Array | None
+    config: ModelConfig, weights: Array, batch: Batch, what_if: WhatIf, barred: Array | None, lacking: Array | None
 ) -> tuple[Array, Array | None]:
-    logits = Network(config, weights, what_if.hook()).forward(batch.inputs, batch.positions)
+    logits = _without(lacking, Network(config, weights, what_if.hook()).forward(batch.inputs, batch.positions))
     return cross_entropy(logits, batch.targets)[0], None if barred is None else (logits + barred).argmax(axis=-1)
 
 
 class Predictor:
-    """Arrays that come back belong to the engine, and last until the same method is called again."""
+    """Arrays that come back belong to the engine, and last until the same method is called again.
 
-    def __init__(self, experiment: Experiment, engine: Engine, weights: Array | None = None) -> None:
+    A base model has rows for the last `new_tokens` tokens, but it had no such tokens and so never predicts them.
+    """
+
+    def __init__(
+        self, experiment: Experiment, engine: Engine, weights: Array | None = None, new_tokens: int = 0
+    ) -> None:
         self.source, self.recipe, self.config = experiment.source, experiment.recipe, experiment.config
         self.vocabulary, self.engine = experiment.source.vocabulary, engine
         self.weights = experiment.state.weights if weights is None else weights
+        known = len(self.vocabulary) - new_tokens
+        self._lacking = np.repeat(np.array([0, NEVER], np.float32), [known, new_tokens]) if new_tokens else None
 
     def tokens(self, prompt: str) -> Array:
         """The part of a prompt that the model can see."""
@@ -78,14 +90,14 @@ class Predictor:
             return value[..., :used, :used] if square else value[..., :used, :]
 
         activations = {name: unpadded(name, one_window(value)) for name, value in found.items()}
-        finite(activations["logits"])
-        return activations
+        return activations | {"logits": _without(self._lacking, finite(activations["logits"]))}
 
     def next_logits(self, tokens: Array) -> Array:
         padded, last = self._padded(tokens, self.engine), np.array([len(tokens) - 1], np.int32)
         # The fast engine sums a row alike whether it stands alone or among others. NumPy's BLAS does not.
         narrow = self.engine.name_for(self.config) == "simd"
-        return finite(self.engine.prepare(_logits_at, self.config)(self.weights, padded, last, narrow)[0])
+        logits = self.engine.prepare(_logits_at, self.config)(self.weights, padded, last, narrow)[0]
+        return _without(self._lacking, finite(logits))
 
     def losses(self, batches: list[Batch], what_if: WhatIf) -> Iterator[tuple[int, tuple[Array, Array | None]] | None]:
         """Each batch's loss at every position and, if answers are counted, its top guess. See `Engine.spread`."""
@@ -93,7 +105,7 @@ class Predictor:
         if self.source.accuracy_unit:  # as in sampling, some tokens are never written
             barred = np.zeros(len(self.vocabulary), np.float32)
             barred[list(self.vocabulary.unwritten)] = -np.inf
-        calls = [(self.weights, batch, what_if, barred) for batch in batches]
+        calls = [(self.weights, batch, what_if, barred, self._lacking) for batch in batches]
         return self.engine.spread(self.engine.prepare(_losses, self.config), calls)
 
     def _padded(self, tokens: Array, engine: Engine) -> Array:

@@ -24,7 +24,7 @@ class Solution(NamedTuple):
 
 class WrittenExample(NamedTuple):
     text: str  # with the prompt that it began with
-    origin: str  # "new", "training" or "held_out"
+    origin: str  # "new", "training" or "held_out"; "unfinished" if it had not ended at the length allowed
 
 
 def solve(predictor: Predictor, typed: str) -> Job[Solution]:
@@ -54,9 +54,8 @@ def base_model(experiment: Experiment, engine: Engine) -> Predictor:
     baseline, old = experiment.baseline, experiment.source.old
     if baseline is None:
         raise Refusal("no_base_model")
-    if old and experiment.baseline_is_base_model:
-        experiment = replace(experiment, source=old)
-    return Predictor(experiment, engine, baseline.weights)
+    as_then = replace(experiment, source=old) if old and experiment.baseline_is_base_model else experiment
+    return Predictor(as_then, engine, baseline.weights, experiment.tokens_added_since(baseline.step))
 
 
 def usual_sampling(source: Source) -> Sampling:
@@ -73,5 +72,5 @@ def write_examples(predictor: Predictor, prompt: str, sampling: Sampling, count:
         seeded = sampling._replace(seed=sampling.seed * count + index)
         written = yield from within_progress(generate(predictor, prompt, seeded), (index, count))
         text = source.framed(prompt)[1] + written
-        examples.append(WrittenExample(text, source.origin(text)))
+        examples.append(WrittenExample(text, source.origin(text) if len(written) < sampling.length else "unfinished"))
     return examples

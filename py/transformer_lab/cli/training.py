@@ -15,7 +15,7 @@ from ..jobs import Stop
 from ..lab.building import REBUILD
 from ..lab.lab import Lab
 from ..lab.run import TrainResult
-from ..limits import IDLE_WHEN, PRESETS, TUNABLE, checked, is_idle
+from ..limits import PRESETS, TUNABLE, checked, made_idle_by
 from ..words import Words
 from . import terminal
 from .failures import as_refusal, report
@@ -119,8 +119,7 @@ def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) 
 def tell_of_idle_options(lab: Lab, names: Iterable[str]) -> None:
     values = lab.state.experiment.recipe.settings | lab.state.experiment.source.settings._asdict()
     for name in names:
-        if is_idle(name, values):
-            other = IDLE_WHEN[name][0]
+        if other := made_idle_by(name, values):
             terminal.tell(
                 IDLE.say(lab.language, option=option_name(name), other=option_name(other), value=values[other])
             )

@@ -71,8 +71,8 @@ def refuse_idle(names: Iterable[str], chosen: Sequence[Variant]) -> None:
     """A setting that no variant uses would give equal runs, and the false news that it does not matter."""
     every = [variant.recipe.settings | variant.source.settings._asdict() for variant in chosen]
     for name in names:
-        if all(limits.is_idle(name, values) for values in every):
-            other = limits.IDLE_WHEN[name][0]
+        other, *others = (limits.made_idle_by(name, values) for values in every)
+        if other and all(others):
             value = quoted(every[0][other])
             raise Refusal("idle_setting", name=VARIABLE[name].label, other=VARIABLE[other].label, value=value)
 

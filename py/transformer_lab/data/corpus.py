@@ -172,7 +172,7 @@ class Corpus(FromText):
 
     @property
     def first_prompt(self) -> str:
-        return self.text[:FIRST_PROMPT]
+        return self.vocabulary.beginning(self.text, FIRST_PROMPT)
 
     @property
     def sample_prompt(self) -> str:

@@ -108,7 +108,7 @@ class Lines(Packed, FromText):
 
     @property
     def first_prompt(self) -> str:
-        return self.keys[0][:3]
+        return self.vocabulary.beginning(self.keys[0], 3)
 
     @property
     def sample_prompt(self) -> str:

@@ -36,7 +36,7 @@ def read_pairs(text: str) -> tuple[Pair, ...]:
     text = re.sub("\r\n?", "\n", text.replace("\ufeff", ""))
     if fenced := re.fullmatch(r"(?s)\s*```\w*(\n.*\n)```\s*", text):  # as copied from a chat or a Markdown page
         text = fenced[1]
-    found = _from_json(text) if re.match(BETWEEN_RECORDS + r'{\s*["}]', text) else _from_table(text)
+    found = _from_json(text) if re.match(BETWEEN_RECORDS + r"""{\s*["'}]""", text) else _from_table(text)
     pairs = tuple(_pair(*each) for each in islice(found, MAX_PAIRS + 1))
     if len(pairs) > MAX_PAIRS:
         raise Refusal("too_many_pairs", limit=MAX_PAIRS)
@@ -57,8 +57,8 @@ def _named(fields: dict[str, Any], role: str) -> Any:
 def _pair(line: int, given: dict[str, Any]) -> Pair:
     fields = {_plain(name): value for name, value in given.items()}
     question, answer, held_out = (_text(_named(fields, role), line) for role in NAMES)
-    if "instruction" in fields:  # Alpaca's form, in which the input is what the instruction is about
-        question = f"{question}\n{_text(fields.get('input'), line)}"
+    if "instruction" in fields:  # Alpaca's input, like Dolly's context, is what the instruction is about
+        question = f"{question}\n{_text(fields.get('input') or fields.get('context'), line)}"
     if held_out.strip().lower() not in YES + NO:
         raise Refusal("pair_held_out", line=line, value=quoted(held_out))
     return checked_pair(line, question, answer, held_out.strip().lower() in YES)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import Refusal
-from ..limits import DATA, defaults, is_idle
+from ..limits import DATA, defaults, made_idle_by
 from ..model.config import Array
 from ..model.loss import Batch
 from ..words import Words
@@ -30,7 +30,7 @@ class DataSettings(NamedTuple):
     long_lines: str
 
     def in_use(self) -> Settings:
-        return {name: value for name, value in self._asdict().items() if not is_idle(name, self._asdict())}
+        return {name: value for name, value in self._asdict().items() if not made_idle_by(name, self._asdict())}
 
 
 DEFAULT_DATA = DataSettings(**defaults(DATA))
@@ -106,6 +106,16 @@ class Source(ABC):
     def special(self) -> tuple[str, ...]:
         """The special tokens that it needs."""
         return ()
+
+    @property
+    def needed_symbols(self) -> list[str]:
+        """What a vocabulary must have, to read it."""
+        return self.vocabulary.symbols
+
+    @property
+    def new_tokens(self) -> int:
+        """How many tokens this fine-tuning added. They are the vocabulary's last."""
+        return 0
 
     @property
     def cycle(self) -> list[int]:

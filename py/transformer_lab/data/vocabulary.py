@@ -70,6 +70,10 @@ class Vocabulary:
         new = tuple(symbol for symbol in symbols if symbol not in self.numbers)
         return replace(self, added=self.added + new) if new else self
 
+    def without_last(self, count: int) -> "Vocabulary":
+        """As it was before these were added."""
+        return replace(self, added=self.added[:-count]) if count else self
+
     @cached_property
     def symbols(self) -> list[str]:
         return [UNK, *self.characters, *map("".join, self.merges), *self.added]
@@ -135,6 +139,11 @@ class Vocabulary:
         """The text cut into its tokens. An unknown character stands for itself."""
         cuts = accumulate(self.lengths[self.encode(text)].tolist(), initial=0)
         return [text[start:end] for start, end in pairwise(cuts)]
+
+    def beginning(self, text: str, length: int) -> str:
+        """About `length` characters of the text, up to the end of a token."""
+        beginnings = accumulate(self.split(text[: length + 2 * MAX_TOKEN_LENGTH]))
+        return next((each for each in beginnings if len(each) >= length), text)
 
     def completions(self, tokens: list[int]) -> dict[int, list[int]]:
         """If a text may have stopped inside a token: for each place where that token could begin, what it could be."""

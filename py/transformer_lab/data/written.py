@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
+from itertools import takewhile
 from typing import Any, Self
 
 from ..errors import Refusal
@@ -43,6 +44,17 @@ class Written(Source):
     @cached_property
     def characters(self) -> str:
         return characters_in(self.content)
+
+    @property
+    def needed_symbols(self) -> list[str]:
+        return [*self.characters, *self.special]
+
+    @cached_property
+    def new_tokens(self) -> int:
+        if self.old is None:
+            return 0
+        new = set(self.needed_symbols).difference(*(earlier.needed_symbols for earlier in (*self.met, self.old)))
+        return len(list(takewhile(new.__contains__, reversed(self.vocabulary.added))))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -90,7 +102,7 @@ class Written(Source):
         return replace(self, settings=settings, given=None, old=None, met=(), mix=0.0)
 
     def read_with(self, vocabulary: Vocabulary) -> Self:
-        if vocabulary.including([*self.characters, *self.special]) is not vocabulary:
+        if vocabulary.including(self.needed_symbols) is not vocabulary:
             raise Refusal("inconsistent", field="vocabulary", other="source")
         return replace(self, given=vocabulary)
 
@@ -98,7 +110,7 @@ class Written(Source):
         return replace(self, given=vocabulary, old=None, mix=0.0)
 
     def after(self, old: Source, mix: float, met: tuple[Source, ...] = ()) -> Self:
-        vocabulary = old.vocabulary.including([*self.characters, *self.special])
+        vocabulary = old.vocabulary.including(self.needed_symbols)
         if (count := sum(len(text) == 1 for text in vocabulary.texts)) > MAX_DISTINCT:
             raise Refusal("corpus_too_varied", count=count, limit=MAX_DISTINCT)
         return replace(self, given=vocabulary, old=old.as_old(vocabulary), met=met, mix=mix)

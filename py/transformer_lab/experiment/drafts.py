@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+EARLIER_PAIRS = "earlier_pairs"  # among the texts: the table of pairs that was last used or discarded
+
 
 class Drafts(NamedTuple):
     corpus: str | None = None  # None while the box shows the applied corpus

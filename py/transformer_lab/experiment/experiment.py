@@ -116,6 +116,9 @@ class Experiment:
         """Whether it is from before this fine-tuning."""
         return bool(self.source.old and self.baseline and self.baseline.step <= self.state.start)
 
+    def tokens_added_since(self, step: int) -> int:
+        return self.source.new_tokens if step <= self.state.start else 0
+
     @property
     def vocabulary(self) -> Vocabulary:
         return self.source.vocabulary

@@ -19,7 +19,7 @@ from ..errors import Refusal
 from ..experiment.experiment import Experiment, Snapshot
 from ..experiment.saved import Saved
 from ..limits import among, checked
-from ..model.config import Array, ModelConfig
+from ..model.config import Array, ModelConfig, Tensors
 from ..rules import ListOf, Text, quoted
 from ..training.recipe import Recipe
 from ..training.state import History, Stage, frozen
@@ -48,12 +48,14 @@ def fine_tuned(
     length = len(new.content) + sum(len(stage.source.content) for stage in stages)
     if length > limits.MAX_TEXT_IN_ALL_STAGES:
         raise Refusal("too_much_text", length=length, limit=limits.MAX_TEXT_IN_ALL_STAGES)
-    last = stages[-1]._replace(source=stages[-1].source.as_old(base.vocabulary))
+    vocabulary = base.vocabulary.without_last(base.tokens_added_since(base.state.step))
+    last = stages[-1]._replace(source=stages[-1].source.as_old(vocabulary))
     source = new.after(last.source, settings.get("mix", new.usual_mix), last.met)
     recipe = _recipe(base.recipe, stages[-1], source, among(limits.STAGE, settings))
 
     fresh, step = Experiment.untrained(source, recipe), base.state.step
-    weights = _grown(base.config, base.state.weights, fresh.config, fresh.state.weights)
+    kept = _cut_to(replace(base.config, vocabulary=len(vocabulary)), base.config.unflatten(base.state.weights))
+    weights = _grown(kept, fresh.config, fresh.state.weights)
     earlier = tuple(stage._replace(source=stage.source.as_old(source.vocabulary)) for stage in stages)
     experiment = replace(
         fresh,
@@ -109,10 +111,15 @@ def _recipe(present: Recipe, before: Stage, source: Source, given: dict[str, Any
     return recipe
 
 
-def _grown(old: ModelConfig, weights: Array, new: ModelConfig, first_weights: Array) -> Array:
-    """Old tokens and positions keep their rows. A new row starts near the average one, so it upsets nothing."""
+def _cut_to(config: ModelConfig, tensors: Tensors) -> Tensors:
+    """Without the rows of a fine-tuning that took no step."""
+    return {name: tensor[tuple(map(slice, config.shapes[name]))] for name, tensor in tensors.items()}
+
+
+def _grown(old: Tensors, new: ModelConfig, first_weights: Array) -> Array:
+    """Old tokens and positions keep their rows. A new row starts near the average one."""
     tensors = new.unflatten(first_weights.copy())
-    for name, tensor in old.unflatten(weights).items():
+    for name, tensor in old.items():
         longer = tuple(np.flatnonzero(np.less(tensor.shape, tensors[name].shape)).tolist())
         tensors[name] += tensor.mean(axis=longer, keepdims=True)
         tensors[name][tuple(map(slice, tensor.shape))] = tensor

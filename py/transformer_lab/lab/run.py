@@ -130,11 +130,12 @@ class TrainingRun:
         return in_stage % self._interval == 0 or in_stage in self._early
 
     def _score_present(self, progress: Progress) -> Iterator[Progress]:
-        state = self._trainer.state
+        state, experiment = self._trainer.state, self._experiment
         if self._present_score is None:
-            predictor = Predictor(self._experiment, self._engine, state.weights)
+            predictor = Predictor(experiment, self._engine, state.weights)
             loss, accuracy = yield from within_progress(score(predictor, self._fixed), progress)
-            old_loss = (yield from within_progress(mean_loss(predictor, self._old), progress)) if self._old else None
+            as_then = Predictor(experiment, self._engine, state.weights, experiment.tokens_added_since(state.step))
+            old_loss = (yield from within_progress(mean_loss(as_then, self._old), progress)) if self._old else None
             trained = (yield from within_progress(score(predictor, self._trained), progress)) if self._trained else None
             self._score = Score(state.step, loss, accuracy, old_loss, trained[1] if trained else None)
 

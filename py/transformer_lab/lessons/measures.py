@@ -73,7 +73,9 @@ class Subject:
     def old_loss(self) -> Job[float | None]:
         if (old := self.experiment.source.old_windows(self.experiment.recipe.windows)) is None:
             return None
-        return (yield from scoring.mean_loss(self.predictor, old))
+        new_tokens = self.experiment.tokens_added_since(self.experiment.state.step)
+        as_then = Predictor(self.experiment, self.predictor.engine, self.predictor.weights, new_tokens)
+        return (yield from scoring.mean_loss(as_then, old))
 
     def bits_per_character(self) -> Job[float]:
         return self.experiment.source.bits_per_character((yield from self.loss()), self.windows)

@@ -34,8 +34,9 @@ MESSAGES = {
         "第 {line} 行的“留出”是 {value}。请写 true 或 false。",
     ),
     "pairs_not_json": Words(
-        "The record that begins on line {line} is not a JSON object. Look for a missing quote, comma or brace.",
-        "从第 {line} 行开始的记录不是 JSON 对象。请检查是否缺少引号、逗号或花括号。",
+        "The record that begins on line {line} is not a JSON object. Look for a missing quote, comma or brace, "
+        "or for 'single quotes' where JSON needs double ones.",
+        "从第 {line} 行开始的记录不是 JSON 对象。请检查是否缺少引号、逗号或花括号，或把双引号写成了单引号。",
     ),
     "pair_fields": Words(
         "Line {line} has the fields {fields}. It needs question and answer, prompt and completion, or messages.",

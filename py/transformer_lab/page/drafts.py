@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ..commands import control, view
 from ..data.source import Source
-from ..experiment.drafts import Drafts
+from ..experiment.drafts import EARLIER_PAIRS, Drafts
 from ..experiment.workspace import Workspace
 from ..lab.lab import Lab
 from ..lab.state import DEMONSTRATION, OWN
@@ -39,7 +39,7 @@ def unsaved(lab: Lab) -> bool:
 
     def holds_more(workspace: Workspace) -> bool:
         drafts = workspace.drafts
-        texts = {text for text in drafts.texts.values() if text.strip()}
+        texts = {text for name, text in drafts.texts.items() if text.strip() and name != EARLIER_PAIRS}
         if texts:  # a test text that was scored, or code that was applied, is in the file
             texts -= {leaf for leaf in leaves(workspace.saved(lab.state.worksheet), Source) if isinstance(leaf, str)}
         applied = workspace.experiment.recipe.settings

@@ -17,6 +17,7 @@ from ..data.text import clean_prompt
 from ..data.vocabulary import SPECIAL
 from ..errors import Refusal
 from ..examples.catalogue import example_of
+from ..experiment.drafts import EARLIER_PAIRS
 from ..jobs import Job
 from ..lab.fine_tuning import fine_tuned
 from ..lab.lab import Lab
@@ -70,11 +71,13 @@ def applied(lab: Lab) -> str:
 
 @change
 def fine_tune(lab: Lab, freeze: list[str], settings: dict[str, Any]) -> None:
-    """On the table, which is then no longer a draft."""
+    """On the table, which is then no longer a draft. It is set aside, to be tried on another model too."""
     state = lab.state
     state.take_in_edits()
     texts = dict(state.workspace.drafts.texts)
-    typed = _typed(draft) if (draft := texts.pop(DRAFT, "")) else None
+    typed = None
+    if draft := texts.pop(DRAFT, ""):
+        typed, texts[EARLIER_PAIRS] = _typed(draft), draft
     new = fine_tuned(state.saved, None, typed, freeze, settings)
     state.begin("fine_tune", new, own=False, drafts=state.workspace.drafts._replace(texts=texts))
 

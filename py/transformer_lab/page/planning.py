@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ..commands import view
 from ..data.kinds import USUAL_MIX, tokenised
 from ..data.lines import looks_like_a_list
-from ..data.source import Source
+from ..data.source import DataSettings, Source
 from ..jobs import Job
 from ..lab import building
 from ..lab.fine_tuning import freezable
@@ -14,6 +14,7 @@ from ..lab.lab import Lab
 from ..limits import DATA, MIX, PRESETS, among
 from ..training.speed import seconds_per_step
 from ..words import Words
+from .drafted import completed, usual_settings
 from .screen import Field, fields
 
 
@@ -24,6 +25,7 @@ class DraftFacts(NamedTuple):
     about: Words
     suggested: str
     is_list: bool
+    settings: DataSettings  # those that it takes unless others are chosen
 
 
 class Tuning(NamedTuple):
@@ -39,13 +41,14 @@ class Plan(NamedTuple):
 
 @view
 def draft(lab: Lab) -> Job[DraftFacts | None]:
-    if lab.state.workspace.drafts.corpus is None:
+    present, corpus = lab.state.experiment.source, lab.state.workspace.drafts.corpus
+    if corpus is None:
         return None
     drafted = yield from _source(lab, lab.state.workspace.drafts.settings)
     suggested = building.suggested_preset(len(drafted.content))
-    after_a_list = lab.state.experiment.source.settings.layout == "lines"
+    is_list = looks_like_a_list(drafted.content, after_a_list=present.settings.layout == "lines")
     facts = len(drafted.content), len(drafted.vocabulary), drafted.holds_out, drafted.about
-    return DraftFacts(*facts, suggested, looks_like_a_list(drafted.content, after_a_list))
+    return DraftFacts(*facts, suggested, is_list, usual_settings(present, corpus))
 
 
 @lru_cache(1)  # learning merges takes a second or two
@@ -55,7 +58,7 @@ def _planned(present: Source, corpus: str | None, **settings: Any) -> Source:
 
 def _source(lab: Lab, settings: dict[str, Any]) -> Job[Source]:
     present, corpus = lab.state.experiment.source, lab.state.workspace.drafts.corpus
-    return tokenised(_planned(present, corpus, **dict(sorted(among(DATA, settings).items()))))
+    return tokenised(_planned(present, corpus, **dict(sorted(among(DATA, completed(lab, corpus, settings)).items()))))
 
 
 @view

@@ -47,7 +47,9 @@ def prompt_figures(state: LabState) -> PromptFigures:
     # The baseline goes first: a predictor's arrays last only until the next reading.
     before = None
     if experiment.baseline:
-        before = read_prompt(Predictor(experiment, state.engine, experiment.baseline.weights), controls).probabilities
+        step, kept = experiment.baseline
+        as_then = Predictor(experiment, state.engine, kept, experiment.tokens_added_since(step))
+        before = read_prompt(as_then, controls).probabilities
     reading = read_prompt(predictor, controls)
     shares, tokens = reading.probabilities, reading.tokens.tolist()
     favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()

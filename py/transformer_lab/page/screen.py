@@ -37,7 +37,7 @@ class Constants(NamedTuple):
     sampling: dict[str, Field]
     controls: dict[str, Field]
     tunable: list[str]
-    idle_when: dict[str, tuple[str, tuple[str, ...]]]
+    idle_when: dict[str, dict[str, tuple[str | int, ...]]]
     families: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, Any]]
     encodings: tuple[str, ...]
@@ -82,6 +82,7 @@ class Screen(NamedTuple):
     step: int
     shown_step: int
     parameters: int
+    first_schedule: dict[str, Any]  # after a fine-tuning: how it was trained before, which suits a new text better
     sees_answers: bool  # it has no causal mask, so its losses prove nothing
     recipe: dict[str, Any]
     controls: Controls
@@ -169,6 +170,7 @@ def whole(lab: Lab) -> Screen:
         parameters=experiment.config.parameter_count,
         sees_answers=sees_its_answers(experiment.config),
         recipe=experiment.recipe.settings,
+        first_schedule=experiment.history.earlier[0].schedule if experiment.history.earlier else {},
         controls=workspace.controls,
         sampling=workspace.sampling,
         source=_source(experiment),

@@ -11,7 +11,8 @@ import { Note } from "../../controls/Explained.jsx";
 import { Check, Select, Setting } from "../../controls/Fields.jsx";
 import { duration, language, say, t } from "../../text/language.js";
 import { scale } from "./Comparison.jsx";
-import { listedNumbers, spellValue } from "./values.js";
+import { listedNumbers } from "./listing.js";
+import { spellValue } from "./values.js";
 
 /** @typedef {import("../../app/types").Result<"sweeps.options">} Options @typedef {Options["variables"][number]} Variable */
 

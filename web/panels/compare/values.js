@@ -7,11 +7,3 @@ export function spellValue(value) {
   if (typeof value === "number") return spellNumber(value);
   return words(`choice.${value}`) ? t(`choice.${value}`) : String(value || "–");
 }
-
-/** Numbers as people list them. What is no number stays text, for Python to refuse by name. @param {string} text */
-export const listedNumbers = (text) =>
-  text
-    .normalize("NFKC")
-    .split(/[\s,;、]+/)
-    .filter(Boolean)
-    .map((piece) => (Number.isNaN(Number(piece)) ? piece : Number(piece)));

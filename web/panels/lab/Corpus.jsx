@@ -11,7 +11,7 @@ import { say, t } from "../../text/language.js";
 import { DataSettings } from "./DataSettings.jsx";
 import { ModelForm } from "./model/ModelForm.jsx";
 import { Rebuild } from "./model/Rebuild.jsx";
-import { useSizes } from "./model/sizes.js";
+import { useLast, useSizes } from "./model/sizes.js";
 
 const TYPING_PAUSE = 250;
 
@@ -43,6 +43,8 @@ export function Corpus() {
   const { ref, seen } = useSeen();
   const sizes = useSizes(seen, described.data);
   const facts = text === null ? source : described.data;
+  const usualForDraft = useLast(described.data?.settings) ?? constants.value.data_defaults;
+  const usual = text === null ? source.settings : usualForDraft;
 
   const badge =
     text === null ? (
@@ -84,8 +86,7 @@ export function Corpus() {
               {text === null && source.generated && t("generatedCorpus")}
             </span>
           </TextBox>
-          {text !== null && <DataSettings applied={constants.value.data_defaults} />}
-          {text === null && source.length > 0 && <DataSettings applied={source.settings} />}
+          {(text !== null || source.length > 0) && <DataSettings applied={usual} />}
         </div>
         <ModelForm sizes={sizes} seen={seen} />
       </div>
@@ -94,6 +95,7 @@ export function Corpus() {
         isList={(text === null ? applied : described.data)?.is_list}
         sizes={sizes}
         seen={seen}
+        usual={usual}
       />
     </section>
   );

@@ -91,7 +91,7 @@ function Dozen({ examples, conditions }) {
         ))}
       </ul>
       <div class="row" role="status">
-        {ORIGINS.map((name) => (
+        {[...new Set([...ORIGINS, ...examples.map(({ origin }) => origin)])].map((name) => (
           <Origin of={name}>
             {t(`examples.count.${name}`, { count: examples.filter(({ origin }) => origin === name).length })}
           </Origin>

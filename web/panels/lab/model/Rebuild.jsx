@@ -1,22 +1,25 @@
-import { fineTune, rebuildFromDraft } from "../../../app/actions.js";
-import { draft } from "../../../app/drafts.js";
+import { fineTuneOnDraft, rebuildFromDraft } from "../../../app/actions.js";
+import { draft, unappliedSettings } from "../../../app/drafts.js";
 import { engineFacts } from "../../../app/engine.js";
 import { recipe } from "../../../app/forms.js";
 import { Refusal } from "../../../app/link.js";
 import { refusals, report } from "../../../app/refusals.js";
-import { activity, constants, screen } from "../../../app/store.js";
+import { activity, screen } from "../../../app/store.js";
 import { useView } from "../../../app/views.js";
 import { Action, Problem, Progress } from "../../../controls/Action.jsx";
+import { Note } from "../../../controls/Explained.jsx";
 import { duration, t } from "../../../text/language.js";
 import { KeepReplaced } from "../../compare/KeepReplaced.jsx";
 import { GoTrain, ReadyToTune, TuningOptions, options as tuning } from "../tuning/FineTune.jsx";
-import { changeForm, only } from "./sizes.js";
+import { changeForm } from "./sizes.js";
+
+const HOW_TEXT_IS_READ = ["layout", "held_out", "training_share", "long_lines"];
 
 /**
  * The foot of the card. Whatever arrives late comes after the button, so that it never moves from under the pointer.
- * @param {{described: ReturnType<typeof useView<"planning.draft">>, sizes: ReturnType<typeof import("./sizes.js").useSizes>, seen: boolean, isList?: boolean}} props
+ * @param {{described: ReturnType<typeof useView<"planning.draft">>, sizes: ReturnType<typeof import("./sizes.js").useSizes>, seen: boolean, isList?: boolean, usual: import("../../../app/types").DataSettings}} props
  */
-export function Rebuild({ described, sizes, seen, isList }) {
+export function Rebuild({ described, sizes, seen, isList, usual }) {
   const now = screen.value;
   const options = recipe.typed.value;
   const suggested = described.data?.suggested;
@@ -30,16 +33,16 @@ export function Rebuild({ described, sizes, seen, isList }) {
   ]);
   const rebuilding = activity.value?.name === "rebuild" && activity.value.total > 0; // only merges take long
   const tunable = drafted && now.source.asked_with !== "problem";
-  const layout = options.layout ?? (drafted ? constants.value.data_defaults : now.source.settings).layout;
+  const layout = options.layout ?? usual.layout;
   const error = refusals.value.rebuild ?? (draft.value ? described.error : undefined) ?? plan.error;
   return (
     <div class="stack tight rebuild">
       <div class="row">
-        <Action kind="primary" run={() => rebuildFromDraft(options)}>
+        <Action kind="primary" run={rebuildFromDraft}>
           {t("rebuild")}
         </Action>
         {tunable && (
-          <Action run={fineTuneOnDraft} title={t("fineTuneAbout")}>
+          <Action run={() => fineTuneOnDraft(tuning.peek().text)} title={t("fineTuneAbout")}>
             {t("fineTune")}
           </Action>
         )}
@@ -75,6 +78,9 @@ export function Rebuild({ described, sizes, seen, isList }) {
       <Problem error={error}>
         <Remedy error={error} isPreset={sizes.chosen !== ""} />
       </Problem>
+      {tunable && Object.keys(unappliedSettings.value).some((name) => !HOW_TEXT_IS_READ.includes(name)) && (
+        <Note>{t("onlyForRebuild")}</Note>
+      )}
       {tunable && <TuningOptions kind="text" />}
     </div>
   );
@@ -105,10 +111,4 @@ function Remedy({ error, isPreset }) {
       {offer(t("splitLines"), { long_lines: "split", ...(!couldFit && !isPreset && wider) })}
     </span>
   );
-}
-
-/** On the draft, with whichever data settings were chosen, of those that a model's tokenizer leaves open. */
-function fineTuneOnDraft() {
-  const data = only(recipe.typed.peek(), ["layout", "held_out", "training_share", "long_lines"]);
-  return fineTune({ ...data, ...tuning.peek().text, corpus: draft.peek() });
 }

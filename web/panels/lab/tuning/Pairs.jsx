@@ -10,7 +10,7 @@ import { dropping, Importing } from "../../../controls/TextBox.jsx";
 import { t } from "../../../text/language.js";
 import { options, ReadyToTune, TuningOptions } from "./FineTune.jsx";
 import { PairTable } from "./PairTable.jsx";
-import { isAsImported, pairsBox, pairsDraft, rowsOf, unfolded } from "./rows.js";
+import { earlierPairs, isAsImported, lacksAny, pairsBox, pairsDraft, rowsOf, unfolded } from "./rows.js";
 import { Template } from "./Template.jsx";
 import "../../../styles/pipeline.css";
 
@@ -23,7 +23,7 @@ function fineTuneOnTable() {
 export function Pairs() {
   const { source } = screen.value;
   const drafted = pairsDraft.value !== "";
-  const open = unfolded.value ?? (drafted || source.asked_with === "question");
+  const open = unfolded.value ?? (drafted || earlierPairs.value !== "" || source.asked_with === "question");
   return (
     <details
       class="card"
@@ -49,14 +49,15 @@ function Opened() {
   const json = pairsDraft.value || applied;
   const rows = useMemo(() => rowsOf(json), [json]);
   const [focused, setFocused] = useState(0);
-  const [discarded, setDiscarded] = useState("");
+  const earlier = useMemo(() => rowsOf(earlierPairs.value), [earlierPairs.value]);
+  const canBringBack = useMemo(() => lacksAny(rows, earlier), [rows, earlier]);
   const whole = [rows[focused], ...rows.slice(0, 50)].find((row) => row?.[0].trim() && row[1].trim());
   const [question, answer] = whole ?? [t("pairs.such.question"), t("pairs.such.answer")];
 
   function swapDraft() {
     const present = pairsDraft.peek();
-    pairsDraft.value = present ? "" : discarded;
-    setDiscarded(present);
+    pairsDraft.value = present ? "" : earlierPairs.peek();
+    if (present) earlierPairs.value = present;
   }
 
   return (
@@ -66,7 +67,7 @@ function Opened() {
           <Note>{t("pairs.about")}</Note>
           {json !== undefined && <PairTable rows={rows} onFocus={setFocused} />}
           <Importing box={pairsBox} accept=".csv,.tsv,.jsonl,.ndjson,.json,.txt" holds={isAsImported}>
-            {(pairsDraft.value || discarded) && (
+            {(pairsDraft.value || (applied && canBringBack)) && (
               <button type="button" onClick={swapDraft}>
                 {t(pairsDraft.value ? "discardDraft" : "earlierDraft")}
               </button>

@@ -8,6 +8,8 @@ import { screen, tab } from "../../../app/store.js";
 /** @typedef {[string, string, boolean]} Row */
 
 export const pairsDraft = draftText("pairs");
+/** The table that was last used or discarded. */
+export const earlierPairs = draftText("earlier_pairs");
 /** Whether the user has opened or closed the card. @type {import("@preact/signals").Signal<boolean | null>} */
 export const unfolded = signal(null);
 
@@ -20,6 +22,13 @@ const isBlank = ([question, answer]) => !(question + answer).trim();
 export function writeRows(rows) {
   const kept = rows.slice(0, rows.findLastIndex(([question, answer]) => question || answer) + 1);
   pairsDraft.value = kept.length || screen.peek().source.pairs ? JSON.stringify(kept) : "";
+}
+
+/** @param {Row[]} rows @param {Row[]} others */
+export function lacksAny(rows, others) {
+  const spell = (/** @type {Row} */ [question, answer]) => `${question.trim()}\t${answer.trim()}`;
+  const present = new Set(rows.map(spell));
+  return others.some((row) => !isBlank(row) && !present.has(spell(row)));
 }
 
 /** Pairs that come twice, as when a file is imported again, are added once. @param {Row[]} rows @param {Row[]} more */
