@@ -22,3 +22,5 @@ def test_grok_draws_both_accuracies_and_its_circles(page):
     page.get_by_role("tab", name="Inside").click()
     page.locator("#embeddings").scroll_into_view_if_needed()
     expect(page.locator("#embeddings figcaption")).to_contain_text("47")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    expect(page.get_by_text("How the tokens were made")).to_have_count(0)

@@ -113,3 +113,20 @@ def test_a_dropped_or_picked_folder_gives_the_table_that_collect_gives(page, han
     page.locator("#class-folder").set_input_files(handed_in)
     assert download(page, "Download (CSV)") == expected
     assert saved(page) == before
+
+
+def test_the_undo_keys_take_back_typing_after_check_and_after_another_tab(page):
+    lab(page, "train", 5)
+    open_lesson(page, "softmax")
+    editor = page.locator("#exercise-code")
+    expect(check(page, "typed = 1")).to_contain_text("Not right yet")
+    page.get_by_role("tab", name="Lab").click()
+    page.get_by_role("tab", name="Lessons").click()
+    expect(editor).to_have_text("typed = 1")
+    button(page, "Check").focus()
+    page.keyboard.press("Control+z")
+    expect(editor).to_contain_text("def softmax")
+    assert saved(page)["state"]["step"] == 1205
+    button(page, "Check").click()
+    expect(page.locator(".workbench")).to_contain_text("Not right yet")
+    expect(page.locator(".workbench")).to_contain_text("returns nothing yet")

@@ -88,3 +88,11 @@ def test_the_controls_beside_the_figures_move_them(page):
     for card in (".prompt", ".attention", ".next", "#training"):
         page.evaluate("scrollTo(0, 0)")
         expect(page.locator(f".card{card}")).to_be_in_viewport(ratio=1)
+
+
+def test_a_phone_shows_the_curve_and_the_sample_while_it_learns(open_lab):
+    page = open_lab(viewport={"width": 360, "height": 700})
+    click(page, "Watch it learn")
+    expect(page.locator(".narration")).to_be_in_viewport()
+    expect(page.locator("[data-figure=loss] canvas")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".sample p")).to_be_in_viewport()

@@ -20,11 +20,10 @@ def softmax(x):
     return x
 """,
         """
-import math
 def softmax(x):
     if x.ndim > 1:
         return [softmax(row) for row in x]
-    return [1 / sum(math.exp(other - each) for other in x) for each in x]
+    return [1 / sum(np.exp(other - each) for other in x) for each in x]
 """,
     ],
     "cross-entropy": [
@@ -186,6 +185,12 @@ def top_p(probs, p):
 """,
         """
 def top_p(probs, p):
+    falling = np.sort(probs)[::-1]
+    kept = probs * (probs >= falling[np.argmax(np.cumsum(falling) >= p)])
+    return kept / kept.sum()
+""",
+        """
+def top_p(probs, p):
     kept = probs * [probs[probs > each].sum() < p for each in probs]
     return list(kept / sum(kept))
 """,
@@ -202,6 +207,8 @@ WRONG = [
     ("softmax", {", keepdims=True": ""}, "keepdims=True"),
     ("softmax", {"powers, axis=-1, keepdims=True": "powers"}, "sum runs over the whole array"),
     ("softmax", {"x - top": "x", "powers, axis=-1, keepdims=True": "powers"}, "No maximum is subtracted"),
+    ("softmax", {"np.max": "np.mean"}, "not each row's largest"),
+    ("softmax", {"np.max": "np.min"}, "has nan"),
     ("cross-entropy", {"np.mean": "np.sum"}, "is their mean"),
     ("cross-entropy", {"-np.log": "np.log"}, "minus sign"),
     ("cross-entropy", {"np.log": "np.log2"}, "base 2"),
@@ -250,6 +257,7 @@ WRONG = [
     ("adam", {"w - rate": "w + rate"}, "uphill"),
     ("adam", {"v_hat**0.5": "v_hat"}, "square root"),
     ("adam", {" + 1e-8": ""}, "0 / 0"),
+    ("adam", {"(v_hat**0.5 + 1e-8)": "(v_hat + 1e-8)**0.5"}, "after the square root"),
     ("top-p", {" / total": ""}, "no longer adds up to 1"),
     ("top-p", {"[::-1]": ""}, "least likely"),
     ("top-p", {">= p": "> p"}, "exactly p"),

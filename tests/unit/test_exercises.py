@@ -4,12 +4,15 @@ import csv
 import io
 import json
 
+import numpy as np
 import pytest
 
 from tests.unit.manual import manual_page
 from tests.unit.solutions import RIGHT, WRONG
 from tests.unit.support import refused
 from transformer_lab import Lab, Refusal
+from transformer_lab.lab import exercising
+from transformer_lab.lessons.comparing import difference
 from transformer_lab.lessons.exercise import Exercise
 from transformer_lab.lessons.fresh import Fresh
 from transformer_lab.lessons.marking import mark
@@ -180,3 +183,25 @@ def test_a_mistake_in_an_exercise_is_refused_by_name(fields, named):
     with pytest.raises(Refusal) as caught:
         lessons.add(Lab(), teachers(**fields), trust_code=True)
     assert named in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("right", "near", "wrong"),
+    [
+        (np.array([0.5, -1e9]), [0.50001, -1e9], [12345, -1e9]),
+        (np.array([1e6, 0]), [1e6 + 1, 1e-9], [1e6, 1]),
+        ("text", "text", "test"),
+        (["a", "bc"], ("a", "bc"), ["ab", "c"]),
+        ({"a": 0.5, "b": "x"}, {"b": "x", "a": 0.50001}, {"a": 0.6, "b": "x"}),
+    ],
+)
+def test_a_result_of_any_usual_kind_is_told_from_a_wrong_one(right, near, wrong):
+    assert difference(near, right) is None
+    for other in (wrong, 3, {}):
+        assert difference(other, right)
+
+
+def test_a_slip_that_replaces_a_function_of_numpys_ends_with_its_check():
+    lab, before = Lab(), np.max
+    exercising.check(lab.state, built_in("softmax"), "def softmax(x):\n    np.max = x.max()\n    return x", "en")
+    assert np.max is before

@@ -8,8 +8,12 @@ import pytest
 from tests.student_parts import GELU, SQUARED_RELU, STUDENT_PARTS, UNRECORDABLE, edited
 from tests.unit import wasm_host
 from tests.unit.fake_page import FakePage
+from tests.unit.support import refused
 from tools.sources import ROOT
 from transformer_lab import Lab, Refusal
+from transformer_lab.analysis.heads import head_importance
+from transformer_lab.analysis.interventions import NONE
+from transformer_lab.jobs import finish
 from transformer_lab.model.part import NORM_PLACES, SLOTS, built_in, choices
 from transformer_lab.training.engine import Engine
 
@@ -306,3 +310,22 @@ def test_an_own_optimiser_gets_one_tensor_at_a_time(lab):
     lab.train(1)
     moments = lab.config.unflatten(lab.state.experiment.state.first_moment).values()
     assert all((tensor == tensor.size).all() for tensor in moments)
+
+
+@pytest.mark.parametrize(
+    "keeping", ["shared['x'] = x; return np.tanh(x), shared", "shared['x'] = x; return np.tanh(x), {}"]
+)
+def test_a_cache_that_layers_would_share_is_refused(lab, keeping):
+    code = f"shared = {{}}\ndef forward(x):\n    {keeping}\ndef backward(dy, cache):\n"
+    with pytest.raises(Refusal, match="a second call of forward"):
+        lab.add_part("activation", "mine", code + "    return dy * (1 - np.tanh(shared['x']) ** 2)")
+
+
+def test_heads_that_cannot_be_zeroed_are_not_said_to_be(lab):
+    lab.add_part("attention", "mine", next(code for slot, code in DOCUMENTED if slot.lower() == "attention"))
+    lab.rebuild(attention="mine")
+    with refused("no_heads_hook"):
+        finish(head_importance(lab.state.predictor(), NONE))
+    lab.show(zeroed_head=0)
+    with refused("no_heads_hook"):
+        lab.probabilities()

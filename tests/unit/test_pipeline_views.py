@@ -12,6 +12,7 @@ from transformer_lab import Lab
 from transformer_lab.data.kinds import text_source, tokenised
 from transformer_lab.data.source import DEFAULT_DATA
 from transformer_lab.data.vocabulary import Vocabulary
+from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.jobs import finish
 from transformer_lab.lab.state import OWN
 from transformer_lab.page import pairs, screen, texts, tokens
@@ -107,3 +108,14 @@ def test_a_long_lines_refusal_counts_against_the_bound_that_it_names_and_offers_
     with refused("line_past_limit") as caught:
         tiny_lab(listed + "\n" + "z" * 300, layout="lines")
     assert (caught.value.values["count"], caught.value.values["details"]) == (1, 41)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_that_offers_the_replay_of_its_merges_has_one(name):
+    lab = Lab(name)
+    if offered := screen.whole(lab).source.learnt_merges:
+        assert len(tokens.merges(lab).merges) == offered
+    else:
+        with refused("no_merges"):
+            tokens.merges(lab)
+    assert ("BPE merges." in lab.export("report.txt").decode()) == bool(offered)

@@ -20,12 +20,9 @@ MESSAGES = all_messages()
 CORE = ("rules.py", "limits.py", "data", "training", "experiment", "analysis")
 CORE += tuple(f"lab/{name}.py" for name in ("state", "building", "lab", "editing", "run"))
 MET_ELSEWHERE = {
-    "bad_hook_result",
-    "unknown_hook",
-    "no_attention",
-    "bad_hooks",  # in the tests of the experiment file, training, the state, the sources and fine-tuning
+    # In the tests of the experiment file, training, the state, the sources, own parts and fine-tuning.
     *("has_no_text", "has_no_examples", "puzzle_settings", "puzzle_not_tuned", "mix_needs_batch", "no_base_model"),
-    *("bad_hook_result", "unknown_hook", "no_attention", "bad_hooks"),
+    *("bad_hook_result", "unknown_hook", "no_attention", "bad_hooks", "no_heads_hook"),
     *("patch_lengths", "patch_same_tokens", "patch_same_answer", "patch_too_long", "patch_no_hook"),
     *("no_such_run", "kept_too_large", "too_many_kept"),
     *("no_pairs_in_file", "too_many_pairs", "pair_lacks", "pair_cells", "pair_quotes", "pair_held_out"),

@@ -12,6 +12,8 @@ from tests.unit.architectures import EACH_SWITCH, FAMILIES, combinations, named
 from tests.unit.support import contents, tiny_lab
 from tools.sources import PACKAGE
 from transformer_lab.analysis import update
+from transformer_lab.analysis.stations.path import TokenPath
+from transformer_lab.analysis.stations.route import route
 from transformer_lab.experiment.experiment import Experiment
 from transformer_lab.jobs import finish
 from transformer_lab.model.part import SLOTS
@@ -268,3 +270,12 @@ def test_the_lens_and_the_map_fit_the_model(settings, depths):
     assert lens.depths == [("embedding", 0), *depths]
     assert lens.shares[-1][3] == pytest.approx(max(lab.probabilities().values()), abs=1e-5)
     assert finish(inside.embeddings.embeddings(lab, "position")).kind == "token"
+
+
+def test_an_own_block_has_arrows_only_where_one_layer_feeds_the_next():
+    lab = tiny_lab(**SHAPE)
+    lab.add_part("block", "mine", (PACKAGE / "model/parts/block/pre.py").read_text("utf-8"))
+    lab.rebuild(block="mine", **SHAPE)
+    assert [
+        each.name for each in route(TokenPath(lab.state.predictor(), lab.state.controls, {})) if not each.follows
+    ] == ["ln2"]

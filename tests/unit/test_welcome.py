@@ -88,3 +88,13 @@ def test_terms_are_whole_words_in_either_language():
     command = [node_and_npm()[0], "--input-type=module", "--eval", FIND_TERMS, module, json.dumps(list(texts))]
     found = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     assert {"".join(each[0] for each in text): [each[1] for each in text if each[1:]] for text in found} == texts
+
+
+@pytest.mark.parametrize("where", ["lesson", "demonstration"])
+def test_a_part_that_is_being_edited_goes_with_the_user(where):
+    lab = tiny_lab()
+    lessons.enter(lab, "attention", "en") if where == "lesson" else welcome.begin(lab, "en")
+    drafts.write_text(lab, lab.state.work.current, "part activation relu 1", "typed")
+    assert drafts.boxes(lab, "").texts == {"part activation relu 1": "typed"}
+    lab.open("english")
+    assert (lab.state.work.current, drafts.boxes(lab, "").texts) == (OWN, {"part activation relu 1": "typed"})

@@ -6,6 +6,8 @@ from tests.unit.state_helpers import SHEET, with_worksheet
 from tests.unit.support import everything, refused, reopened, tiny_lab
 from transformer_lab import limits
 from transformer_lab.experiment.worksheet import Answer, Attempt, Worksheet
+from transformer_lab.lab import exercising
+from transformer_lab.lessons.path import built_in
 from transformer_lab.page import files
 
 MINE = Answer("loss", "Loss", "Will it fall?", "yes", "It will", "Rewritten since.")
@@ -133,3 +135,23 @@ def test_an_answer_that_was_merged_in_is_not_taken_for_one_typed_here():
         with refused("answers_differ"):
             files.load(lab, solving("Al", "final").save(), "ask")
         files.load(lab, solving("Al", "final").save(), "merge")
+
+
+def test_saying_that_both_are_mine_still_asks_which_version_stands():
+    lab = solving("", "typed here")
+    with refused("answers_differ"):
+        files.load(lab, solving("Al", "solved", passed=True).save(), "mine")
+    files.load(lab, solving("Al", "solved", exercise="adam").save(), "mine")
+    assert [attempt.code for attempt in lab.state.worksheet.attempts] == ["typed here", "solved"]
+
+
+@pytest.mark.parametrize("nothing", [built_in("softmax").stub + "\n", " \n"], ids=["the stub", "a blank"])
+def test_what_is_no_work_displaces_none(nothing):
+    lab, theirs = tiny_lab(), SHEET.with_attempt(Attempt("softmax", "Softmax", "half done"))
+    lab.state.amend_work(worksheet=theirs)
+    file = lab.save()
+    lab = tiny_lab()
+    lab.state.amend_work(worksheet=Worksheet(SHEET.name, (SHEET.answers[0]._replace(explanation=" "),)))
+    assert not exercising.check(lab.state, built_in("softmax"), nothing, "en").passed
+    files.load(lab, file, "ask")
+    assert lab.state.worksheet == theirs

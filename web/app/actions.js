@@ -64,16 +64,16 @@ export const openAsking = (open) =>
   attempt("bar", () => withConsent((trust) => askingWhose((worksheet) => open(worksheet, trust))));
 
 /** For each of Python's doubts about a file's worksheet, the answers that it takes. @type {Record<string, string[]>} */
-const WORKSHEET_CHOICES = { other_persons_file: ["keep", "replace", "merge"], answers_differ: ["merge", "prefer"] };
+const WORKSHEET_CHOICES = { other_persons_file: ["keep", "replace", "mine"], answers_differ: ["merge", "prefer"] };
 
-/** @param {(worksheet: string) => Promise<unknown>} open */
-const askingWhose = (open) =>
-  open("ask").catch(async (error) => {
+/** @param {(worksheet: string) => Promise<unknown>} open @returns {Promise<unknown>} */
+const askingWhose = (open, worksheet = "ask") =>
+  open(worksheet).catch(async (error) => {
     if (!(error instanceof Refusal && error.code in WORKSHEET_CHOICES)) throw error;
     const { code } = error;
     const choices = Object.fromEntries(WORKSHEET_CHOICES[code].map((name) => [name, t(`whose.${code}.${name}`)]));
     const choice = await askUser({ title: t(`whose.${code}`), body: error.message, choices });
-    if (choice) await open(choice);
+    if (choice) await askingWhose(open, choice);
   });
 
 /** @param {Blob} file */

@@ -922,6 +922,7 @@ export interface SourceFacts {
   about: Words;
   vocabulary: number;
   unit: string;
+  learnt_merges: number;
   holds_out: boolean;
   caution: Words | null;
   length: number;
@@ -1043,6 +1044,7 @@ export interface Tile {
   name: string;
   title: Words | null;
   on_stream: boolean;
+  follows: boolean;
   in_layer: boolean;
   vectors: Array<Floats>;
   matrix: Floats | null;

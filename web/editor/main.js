@@ -1,5 +1,5 @@
 // CodeMirror, bundled apart from the page so that start-up does not read it. load.js opens it.
-import { defaultKeymap, history, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap, indentLess, indentMore } from "@codemirror/commands";
 import { python, pythonLanguage } from "@codemirror/lang-python";
 import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, Compartment, EditorState, StateEffect, StateField } from "@codemirror/state";
@@ -52,6 +52,10 @@ function tabKey() {
   ];
 }
 
+const REMEMBERED = { history: historyField };
+/** By their texts, the editors that were closed: Ctrl+Z goes on working when one is opened again. @type {Map<string, unknown>} */
+const closed = new Map();
+
 /**
  * @param {HTMLElement} parent @param {string} doc
  * @param {{onInput: (text: string) => void, onRun: () => void}} listeners
@@ -62,8 +66,7 @@ export function createEditor(parent, doc, { onInput, onRun }) {
     onRun();
     return true;
   }
-  const view = new EditorView({
-    parent,
+  const config = {
     doc,
     extensions: [
       lineNumbers(),
@@ -84,7 +87,11 @@ export function createEditor(parent, doc, { onInput, onRun }) {
           onInput(state.doc.toString());
       }),
     ],
-  });
+  };
+  const earlier = closed.get(doc);
+  closed.delete(doc);
+  const state = earlier ? EditorState.fromJSON(earlier, config, REMEMBERED) : EditorState.create(config);
+  const view = new EditorView({ parent, state });
 
   return {
     /** Ctrl+Z takes it back. Text that is only added at the end is scrolled to. @param {string} text */
@@ -107,6 +114,9 @@ export function createEditor(parent, doc, { onInput, onRun }) {
     /** @param {Record<string, string>} values those of the element that is typed in */
     setAttributes: (values) =>
       view.dispatch({ effects: attributes.reconfigure(EditorView.contentAttributes.of(values)) }),
-    destroy: () => view.destroy(),
+    destroy() {
+      closed.set(view.state.doc.toString(), view.state.toJSON(REMEMBERED));
+      view.destroy();
+    },
   };
 }

@@ -12,6 +12,7 @@ const WIDEST_TILE = 130;
 const COLUMNS = 3; // of a branch, beside a stream that runs downwards
 const NAME = 22;
 const VALUES_IN_TABLE = 8;
+const OF_FEED_FORWARD = ["ln2", "feed_forward", "own_feed_forward"];
 const NAMED_BY_PART = ["ln1", "ln2", "position_q", "position_scores", "own_attention", "own_feed_forward", "own_block"];
 
 /** @param {{name: string, title: import("../app/commands").Words | null}} station @param {boolean} residual */
@@ -161,13 +162,13 @@ function drawWiring(context, theme, data, { boxes, folded, gap }) {
   const heading = { bold: true, colour: theme.ink };
   const all = stretches(data.tiles).slice(1);
   const branches = all.filter(({ branch }) => branch.length);
-  const attention = branches[0]?.branch;
+  const attention = branches[0]?.branch.filter((index) => !OF_FEED_FORWARD.includes(data.tiles[index].name));
   if (attention && folded) {
     const [{ x, y, right }] = branches.map(({ branch }) => ground(branch, gap / 2 - 1, 7, 7, theme.faint));
     const top = Math.min(y - 12, 16);
     write(t("inside.layerOf", counted), boxes[0].x, top, heading);
     write(t("inside.headOf", counted), right - 2, top, { align: "right", room: (right - x) * 0.8 });
-  } else if (attention) {
+  } else if (attention?.length) {
     const inLayer = [...data.tiles.keys()].filter((index) => data.tiles[index].in_layer);
     const { x, y, right, bottom } = ground(inLayer, gap / 2, 13, 33, theme.faint);
     const [first, last] = [boxes[attention[0]], boxes[attention[attention.length - 1]]];
@@ -194,7 +195,9 @@ function drawWiring(context, theme, data, { boxes, folded, gap }) {
       if (skips) dot(fork[0], fork[1], 5, theme.amber);
     }
     branch.slice(1).forEach((index, before) => {
-      arrow([centre(boxes[branch[before]])], index);
+      const [[x, y], [nextX, nextY]] = [branch[before], index].map((each) => centre(boxes[each]));
+      if (data.tiles[index].follows) arrow([[x, y]], index);
+      else for (const along of [-4, 0, 4]) dot((x + nextX) / 2 + along, (y + nextY) / 2, 1.3, theme.ink);
     });
     arrow([last, ...(folded ? [] : [[toX, last[1]]])], to);
     if (folded || !skips) continue;

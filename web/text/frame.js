@@ -37,7 +37,7 @@ export const FRAME = {
   "whose.other_persons_file": ["Whose worksheet should be open?", "要使用谁的学习单？"],
   "whose.other_persons_file.keep": ["Open it, and keep my worksheet", "打开，保留我的学习单"],
   "whose.other_persons_file.replace": ["Open it with its own worksheet", "打开，换成文件里的学习单"],
-  "whose.other_persons_file.merge": ["Both are mine: merge them", "两份都是我的，合并"],
+  "whose.other_persons_file.mine": ["Both are mine: merge them", "两份都是我的，合并"],
   "whose.answers_differ": ["Which version should stand?", "要保留哪个版本？"],
   "whose.answers_differ.merge": ["This page's", "当前页面的"],
   "whose.answers_differ.prefer": ["The file's", "文件里的"],

@@ -14,6 +14,10 @@ export const INSIDE = {
     "The thick line is the residual stream: it skips past each branch, and the branch adds its result back.",
     "粗线是残差流：它绕过每个分支直通向前，分支再把结果加回来。",
   ],
+  "inside.ownBlockHow": [
+    "Your block's stages stand in the order in which it calls them. At three dots, and at the end, its own code joins them.",
+    "你的块按调用的先后排列各步。三个点处和末尾，由它自己的代码把各步连起来。",
+  ],
   "inside.networkHow": [
     "Every picture holds real values, red above zero and green below; attention weights are shades of blue. Click a stage to open it.",
     "每幅小图都是真实数值，红为正，绿为负；注意力权重则用蓝色的深浅表示。点击任一步即可展开。",

@@ -82,6 +82,8 @@ class Predictor:
         what_if = interventions.arrays(config, padded.shape[1], used)
         found = engine.prepare(_activations, config)(self.weights, padded, what_if, hooks)
         check_hooks_were_called(hooks or {}, found)
+        if interventions.zeroed_head is not None and not any(name.endswith(".attn.heads") for name in found):
+            raise Refusal("no_heads_hook")
 
         def unpadded(name: str, value: Array) -> Array:
             if used == padded.shape[1]:

@@ -113,6 +113,11 @@ class Source(ABC):
         return self.vocabulary.symbols
 
     @property
+    def learnt_merges(self) -> int:
+        """A puzzle's tokens of several characters are set by its rules, and not learnt."""
+        return len(self.vocabulary.merges) if self.settings.tokenizer == "bpe" else 0
+
+    @property
     def new_tokens(self) -> int:
         """How many tokens this fine-tuning added. They are the vocabulary's last."""
         return 0

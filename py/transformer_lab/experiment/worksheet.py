@@ -11,6 +11,10 @@ NAME, CODE = Text(100), Text(MAX_EXERCISE_CODE)
 Typed = tuple[str | None, ...]  # an entry's id, and what the student put in it: no marks, and none of the lab's words
 
 
+def _typed(text: str | None) -> str | None:
+    return text if text and text.strip() else None
+
+
 class Answer(NamedTuple):
     lesson: str  # its id
     title: str = ""
@@ -27,11 +31,11 @@ class Answer(NamedTuple):
         if self.choice and other.choice not in ("", self.choice):
             return self
         further_on = not self.choice or (self.choice == other.choice and not self.verdict)
-        return (other if further_on else self)._replace(explanation=self.explanation or other.explanation)
+        return (other if further_on else self)._replace(explanation=_typed(self.explanation) or other.explanation)
 
     @property
     def written(self) -> Typed:
-        return self.lesson, self.choice or None, self.explanation or None
+        return self.lesson, self.choice or None, _typed(self.explanation)
 
     @property
     def is_finished(self) -> bool:
@@ -43,7 +47,7 @@ class Attempt(NamedTuple):
 
     exercise: str  # its id
     title: str = ""
-    code: str | None = None  # None until something is typed
+    code: str | None = None  # None while it is the stub
     hints: int = 0
     checked: str | None = None  # the code that the next two are about
     was_right: bool = False
@@ -59,12 +63,12 @@ class Attempt(NamedTuple):
         return "" if self.passed is None else self.result
 
     def merged(self, other: "Attempt") -> "Attempt":
-        further_on = self.code is None or (self.code == other.code and self.passed is None)
+        further_on = not _typed(self.code) or (self.code == other.code and self.passed is None)
         return (other if further_on and other.code is not None else self)._replace(hints=max(self.hints, other.hints))
 
     @property
     def written(self) -> Typed:
-        return self.exercise, self.code
+        return self.exercise, _typed(self.code)
 
     @property
     def is_finished(self) -> bool:

@@ -105,8 +105,10 @@ class _Writer:
             yield self.say(words.BIGRAM)
         settings = self.experiment.recipe.settings  # those that are parts have just been given by their titles
         yield self.settings(RECIPE, {name: settings[name] for name in settings if name not in (*SLOTS, "norm_place")})
-        merges = len(self.experiment.vocabulary.merges)
-        yield self.say(words.MERGED_TOKENS if merges else words.CHARACTER_TOKENS, merges=merges)
+        if merges := self.experiment.source.learnt_merges:
+            yield self.say(words.MERGED_TOKENS, merges=merges)
+        elif self.experiment.vocabulary.unit == "character":
+            yield self.say(words.CHARACTER_TOKENS)
         if (trained := self.experiment.trained_positions) < config.context:
             yield self.say(words.UNTRAINED_POSITIONS, first=trained + 1, last=config.context)
 

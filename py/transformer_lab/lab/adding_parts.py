@@ -11,6 +11,7 @@ from ..own_parts.collection import Parts, joined, merged, named_apart, own_part
 from ..own_parts.part import PAUSED
 from ..rules import quoted
 from ..words import Words
+from .replacements import ReplacementWatch
 from .state import OWN, LabState
 
 
@@ -27,7 +28,8 @@ def add(state: LabState, slot: str, name: str, code: str) -> tuple[str, Words | 
     part = own_part(slot, name, code)
     parts = joined(state.work.parts, [part])
     PAUSED.discard(part)
-    checked = check(part)
+    with ReplacementWatch():
+        checked = check(part)
     _keep(state, parts)
     return checked
 

@@ -12,8 +12,9 @@ from .adding_parts import with_my_parts
 from .state import LabState
 
 # What to do when the two worksheets are at odds: refuse, so that the page can ask; or what the user then chose.
+# "mine" says that both are one person's, and may lead to the next question.
 # Where both have an entry, "merge" lets the present one stand, and "prefer" the file's.
-WORKSHEET_CHOICES = Choice(("ask", "merge", "prefer", "keep", "replace"))
+WORKSHEET_CHOICES = Choice(("ask", "mine", "merge", "prefer", "keep", "replace"))
 UNSIGNED = Words("someone who gave no name", "一位未署名者")
 
 
@@ -28,8 +29,8 @@ def open_file(
     mine, same_person = work.worksheet, work.worksheet.same_person(theirs, work.answers_in_files)
     if choice is None:
         choice = "replace" if same_person is False else "merge"
-    elif WORKSHEET_CHOICES(choice, "worksheet") == "ask":
-        _ask_if_in_doubt(mine, theirs, same_person, work.answers_in_files)
+    elif WORKSHEET_CHOICES(choice, "worksheet") in ("ask", "mine"):
+        _ask_if_in_doubt(mine, theirs, same_person or choice == "mine", work.answers_in_files)
         choice = "merge"
     worksheet = _joined(mine, theirs, choice)
     # Undo takes back all but the plain merging of one person's answers.

@@ -1,5 +1,6 @@
 """How one function's result differs from another's."""
 
+import reprlib
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from . import marking_words as words
 
 # Wide enough for float32 and any order of summing. A real mistake is out by far more.
 RELATIVE, OF_THE_LARGEST = 1e-3, 2e-4
+STANDS_FOR_INFINITY = 1e3  # from here up, as −1e9 does in a mask. Such a value must not widen the margin
 
 
 def difference(yours: Any, right: Any) -> Words | None:
@@ -22,6 +24,13 @@ def difference(yours: Any, right: Any) -> Words | None:
 
 
 def _difference(what: Words, given: Any, expected: Any) -> Words | None:
+    if isinstance(expected, dict) and isinstance(given, dict) and given.keys() == expected.keys():
+        return next(filter(None, (_difference(what, given[key], expected[key]) for key in expected)), None)
+    if np.asarray(expected).dtype.kind not in "biuf":  # such as a text, or a list of tokens
+        agree = np.array_equal(np.asarray(given, object), np.asarray(expected, object))
+        return (
+            None if agree else words.NUMBER.filled(what=what, yours=reprlib.repr(given), right=reprlib.repr(expected))
+        )
     right = np.asarray(expected, np.float64)
     try:
         yours = np.asarray(given, np.float64)
@@ -29,8 +38,8 @@ def _difference(what: Words, given: Any, expected: Any) -> Words | None:
         return words.NOT_NUMBERS.filled(what=what, kind=type(given).__name__)
     if yours.shape != right.shape:
         return words.SHAPE.filled(what=what, yours=yours.shape, right=right.shape)
-    finite = np.isfinite(right)
-    margin = OF_THE_LARGEST * np.abs(right[finite]).max(initial=1e-6)
+    sizes = np.abs(right[np.isfinite(right)])
+    margin = OF_THE_LARGEST * np.where(sizes < STANDS_FOR_INFINITY, sizes, 1).max(initial=1e-6)
     agrees = np.isclose(yours, right, RELATIVE, margin) | (np.isnan(right) & ~np.isfinite(yours))
     if agrees.all():
         return None

@@ -130,10 +130,13 @@ def _defined(exercise: Exercise, code: str, file: str = TEACHERS_FILE) -> Names:
 
 
 def _outcome(run: Callable[[], Any]) -> Any:
+    numpy_as_it_was = dict(vars(np))
     try:
         return run()
     except (Exception, SystemExit) as error:
         return error
+    finally:
+        vars(np).update(numpy_as_it_was)  # a slip such as `np.max = …` would break the whole lab
 
 
 def _is_unwritten(result: Any) -> bool:

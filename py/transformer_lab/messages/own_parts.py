@@ -84,6 +84,16 @@ MESSAGES = {
         "同样的输入得到了两个不同的结果，这样实验就无法重复。不要在两次调用之间保留状态；随机数请用 "
         "noise.uniform(shape) 或 noise.normal(shape)，随机的初始权重请用 Weight(shape, spread=…)。",
     ),
+    "part_shares_cache": Words(
+        "a second call of forward changed what backward found for the first, so a model with two layers would learn "
+        "from wrong gradients. Return a new cache from each call, and keep nothing in a variable outside it.",
+        "第二次调用 forward 改变了第一次的 backward 结果，两层的模型会因此得到错误的梯度。"
+        "每次调用都要返回新的 cache，不要把东西存在函数外的变量里。",
+    ),
+    "no_heads_hook": Words(
+        'Your own attention does not pass its heads through layer.hook("heads", …), so none can be zeroed.',
+        '你自己的注意力没有让各个头的输出经过 layer.hook("heads", …)，所以无法把某个头清零。',
+    ),
     "part_hook": Words(
         'the figures need to see the {name}. Pass it, with the shape (B, H, T, T), through layer.hook("{name}", …).',
         '图需要看到 {name}。请让它以 (B, H, T, T) 的形状经过 layer.hook("{name}", …)。',

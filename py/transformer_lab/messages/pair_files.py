@@ -55,7 +55,7 @@ MESSAGES = {
         "第 {line} 行没有“user 提问、assistant 回答”的一轮对话。请补上，或删去这一行。",
     ),
     "no_merges": Words(
-        "This model reads single characters, so it has no merges. Rebuild it with the BPE tokenizer.",
-        "这个模型按单个字符读取，没有合并。请选择 BPE 分词方式后重建。",
+        "This model has learnt no merges. Rebuild it on a text, with the BPE tokenizer.",
+        "这个模型没有学过合并。请选择 BPE 分词方式，用一段文字重建。",
     ),
 }

@@ -3,13 +3,14 @@
 import re
 import sys
 from collections.abc import Callable
+from copy import copy
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
 from ..errors import Refusal
-from ..model.config import Tensors
+from ..model.config import Array, Tensors
 from ..model.hooks import recording_into
 from .part import OwnPart
 from .trial import B, H, T, Trial
@@ -25,14 +26,18 @@ def check_running(trial: Trial) -> None:
         y = trial.forward(x, **options)
         return {"y": np.where(is_masked(y), 0, y)}
 
-    def backward() -> Tensors:
+    def backward(in_between: Array | None = None) -> Tensors:
         trial.forward(x)
+        if in_between is not None:  # as a later layer would
+            copy(trial).forward(in_between)
         gradients = trial.backward(trial.dy.astype(np.float32))
         return {f"d{trial.label(name)}": gradient for name, gradient in gradients.items()}
 
     first = finite(part, "forward", lambda: forward(x))
-    finite(part, "backward", backward)
+    gradients = finite(part, "backward", backward)
     check_repeats(part, first, forward(x))
+    if not _agree(gradients, backward(in_between=x[::-1] / 2)):
+        raise part.fault(Refusal("part_shares_cache"), part.line_of("forward", returning=True))
     if asked := part.declares("weights"):
         check_repeats(part, *({name: each.mean for name, each in asked(trial.config).items()} for _ in range(2)))
     # Figures and generation give it a single window, of any length, and no noise.
@@ -81,8 +86,12 @@ def _first_bad_line(part: OwnPart, run: Callable[[], Tensors], found: float) -> 
     return blamed[0] if blamed else None
 
 
+def _agree(first: Tensors, second: Tensors) -> bool:
+    return all(np.allclose(first[name], second[name], rtol=1e-5, atol=1e-6) for name in first)
+
+
 def check_repeats(part: OwnPart, first: Tensors, second: Tensors) -> None:
-    if not all(np.allclose(first[name], second[name], rtol=1e-5, atol=1e-6) for name in first):
+    if not _agree(first, second):
         lines = enumerate(part.own_code.split("\n"), 1)
         draws = [number for number, line in lines if re.match(r"\s[^#]*\b(random|rng)\b", line)]
         raise part.fault(Refusal("part_not_repeatable"), draws[0] if draws else None)

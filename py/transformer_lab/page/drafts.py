@@ -11,6 +11,8 @@ from ..lab.state import DEMONSTRATION, OWN
 from ..leaves import leaves
 from .stamps import stamp
 
+OF_A_PART = "part "  # begins the names of the part editor's texts, which go wherever the user's own parts do
+
 
 class Boxes(NamedTuple):
     stamp: str
@@ -25,12 +27,11 @@ class Boxes(NamedTuple):
 def boxes(lab: Lab, known: str) -> Boxes | None:
     """None if they are still those with the `known` stamp, since a draft may be megabytes long."""
     name, drafts = lab.state.work.current, lab.state.workspace.drafts
-    token = stamp("drafts", drafts) + name
-    return (
-        None
-        if token == known
-        else Boxes(token, name, drafts.corpus, len(drafts.set_aside), drafts.settings, drafts.texts)
-    )
+    own = _of(lab, _own(lab))
+    if (token := stamp("drafts", drafts, own) + name) == known:
+        return None
+    texts = drafts.texts | {box: text for box, text in own.texts.items() if box.startswith(OF_A_PART)}
+    return Boxes(token, name, drafts.corpus, len(drafts.set_aside), drafts.settings, texts)
 
 
 @view
@@ -55,6 +56,11 @@ def _home(lab: Lab, workspace: str) -> str:
     A demonstration is gone by then, and has handed its drafts back.
     """
     return OWN if workspace == DEMONSTRATION != lab.state.work.current else workspace
+
+
+def _own(lab: Lab) -> str:
+    """The workspace that has the user's own drafts."""
+    return _home(lab, DEMONSTRATION)
 
 
 def _kept(lab: Lab, workspace: str, drafts: Drafts) -> None:
@@ -85,5 +91,6 @@ def write_settings(lab: Lab, workspace: str, settings: dict[str, Any]) -> None:
 
 @control
 def write_text(lab: Lab, workspace: str, name: str, text: str) -> None:
+    workspace = _own(lab) if name.startswith(OF_A_PART) else workspace
     drafts = _of(lab, workspace)
     _kept(lab, workspace, drafts._replace(texts=drafts.texts | {name: text}))

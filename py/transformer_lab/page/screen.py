@@ -52,6 +52,7 @@ class SourceFacts(NamedTuple):
     about: Words
     vocabulary: int
     unit: str  # "character" or "token"
+    learnt_merges: int
     holds_out: bool
     caution: Words | None  # about its held-out loss
     length: int  # of the corpus; 0 if it has none
@@ -197,6 +198,7 @@ def _source(experiment: Experiment) -> SourceFacts:
         about=source.about,
         vocabulary=len(source.vocabulary),
         unit=source.vocabulary.unit,
+        learnt_merges=source.learnt_merges,
         holds_out=source.holds_out,
         caution=source.caution,
         length=len(source.corpus or ""),

@@ -28,7 +28,7 @@ class Merges(NamedTuple):
 def merges(lab: Lab, passage: str | None = None, made: int | None = None) -> Merges:
     """By default on the beginning of the training text, with all the merges made."""
     source = lab.state.experiment.stages[0].source  # fine-tuning keeps the merges that were learnt from this
-    if not (count := len(source.vocabulary.merges)):
+    if not (count := source.learnt_merges):
         raise Refusal("no_merges")
     if passage is None:
         passage = source.training_text[: PASSAGE + 1].lstrip("\n").partition("\0")[0]

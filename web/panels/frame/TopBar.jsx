@@ -35,6 +35,13 @@ function onUndoKeys(event) {
   const target = /** @type {Element} */ (event.target);
   if (target.matches(":read-write") || document.querySelector("dialog[open]")) return;
   event.preventDefault();
+  // Just after Check, the keys are meant for the code, and not for an experiment that is out of sight.
+  const editor = /** @type {HTMLElement | null} */ (document.querySelector("#exercise-code, #part-code"));
+  if (editor) {
+    editor.focus();
+    editor.dispatchEvent(new KeyboardEvent("keydown", event));
+    return;
+  }
   travel(key === "y" || event.shiftKey ? "redo" : "undo");
 }
 

@@ -27,7 +27,7 @@ export function InsideTab() {
   return (
     <div class="stack inside">
       <Prompt />
-      {screen.value.source.unit === "token" && <Merges />}
+      {screen.value.source.learnt_merges > 0 && <Merges />}
       <Network />
       <Interventions />
       <div class="pair">

@@ -95,7 +95,7 @@ function Diagram({ data, stale }) {
       <Figure
         name="network"
         title={t("inside.network")}
-        caption={`${t(data.residual && data.layers ? "inside.streamHow" : "inside.noStreamHow")} ${t("inside.networkHow")}`}
+        caption={`${t(howItIsWired(data))} ${t("inside.networkHow")}`}
         conditions={data.conditions}
         controls={<HeadPicker />}
         drawing={networkDiagram}
@@ -214,4 +214,10 @@ function Station({ station, stale }) {
       </div>
     </div>
   );
+}
+
+/** @param {import("../../app/commands").NetworkDiagram} diagram */
+function howItIsWired({ tiles, residual, layers }) {
+  if (tiles.some(({ name }) => name === "own_block")) return "inside.ownBlockHow";
+  return residual && layers ? "inside.streamHow" : "inside.noStreamHow";
 }

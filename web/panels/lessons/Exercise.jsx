@@ -87,7 +87,7 @@ function Workbench({ id, task: { stub, given }, kept }) {
   const [marked, setMarked] = useState(/** @type {(import("../../app/types").Mark & {code: string}) | null} */ (null));
   const send = (/** @type {string} */ code) => keep("exercises.write", { exercise: id, code, ...spoken() });
   const { value: code, write } = worksheetBox(`exercise.${id}`, kept?.code ?? stub, send);
-  const passed = code === kept?.code ? kept.passed : null;
+  const passed = code === kept?.code ? kept.passed : code === marked?.code ? marked.passed : null;
 
   const check = () =>
     attempt("exercise", async () => {

@@ -54,7 +54,7 @@ function lacking(name) {
   const { recipe, source } = screen.value;
   if (["heads", "importance", "patching"].includes(name)) return !recipe.layers && "layers";
   if (["chat", "template"].includes(name)) return !source.pairs && "pairs";
-  return name === "merges" && source.unit !== "token" && "merges";
+  return name === "merges" && !source.learnt_merges && "merges";
 }
 
 /** The lab's own live figures, beside the lesson's text. @param {Props} props */

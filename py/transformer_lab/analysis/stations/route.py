@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...model import layers
 from ...model.network import Network
 from ...model.part import Part, built_in
@@ -27,6 +29,7 @@ class Station(NamedTuple):
     code: list[Excerpt]
     part: Part | None = None  # whose title and purpose it goes by
     on_stream: bool = False  # or else on a branch, which joins the stream at the next station that is
+    follows: bool = True  # whether it is known to be given just what the station before it made
 
 
 def route(path: TokenPath) -> list[Station]:
@@ -62,11 +65,15 @@ def _known_block(path: TokenPath) -> Iterator[Station]:
 
 
 def _own_block(path: TokenPath) -> Iterator[Station]:
-    """Its layers in the order in which it called them, and then the block as a whole."""
+    """Its layers in the order in which it called them, and then the block as a whole. Numbers show what feeds what."""
     inputs = {f"{path.block}.{layer}.x": layer for layer in ("ln1", "attn", "ln2", "ff")}
+    made = path.activations[f"{path.block}.resid_pre"]
     for layer in (inputs[name] for name in path.activations if name in inputs):
         place = f"{path.block}.{layer}"
-        yield from _norm(path, place, on_stream=False) if layer.startswith("ln") else _branch(path, place)
+        if stations := list(_norm(path, place, on_stream=False) if layer.startswith("ln") else _branch(path, place)):
+            yield stations[0]._replace(follows=np.array_equal(path.activations[f"{place}.x"], made))
+            yield from stations[1:]
+            made = path.activations[f"{place}.out"]
     part = path.config.parts["block"]
     pictured = [f"{path.block}.resid_post"]
     yield Station("own_block", parts.own_layer, path.block, pictured, [Excerpt(part.module.forward)], part, True)

@@ -24,6 +24,7 @@ class Tile(NamedTuple):
     name: str
     title: Words | None  # of the part that it goes by
     on_stream: bool
+    follows: bool
     in_layer: bool
     vectors: list[Array]  # the selected token's own numbers
     matrix: Array | None  # pooled, if the prompt is long
@@ -82,6 +83,7 @@ def _tile(path: TokenPath, station: Station) -> Tile:
         station.name,
         title(station.part) if station.part else None,
         station.on_stream,
+        station.follows,
         in_layer,
         vectors,
         matrix,
