@@ -12,6 +12,7 @@ from tests.unit.solutions import RIGHT, WRONG
 from tests.unit.support import refused
 from transformer_lab import Lab, Refusal
 from transformer_lab.lab import exercising
+from transformer_lab.lab.classroom import Classroom, checked_lesson
 from transformer_lab.lessons.comparing import difference
 from transformer_lab.lessons.exercise import Exercise
 from transformer_lab.lessons.fresh import Fresh
@@ -205,3 +206,16 @@ def test_a_slip_that_replaces_a_function_of_numpys_ends_with_its_check():
     lab, before = Lab(), np.max
     exercising.check(lab.state, built_in("softmax"), "def softmax(x):\n    np.max = x.max()\n    return x", "en")
     assert np.max is before
+
+
+def test_a_corrected_exercise_takes_back_its_mark():
+    lab = Lab()
+    room = Classroom(lab.state)
+    room.add(checked_lesson(teachers()))
+    exercising.check(lab.state, room.exercise(EXAMPLE["id"]), RELU, "en")
+    for document, passed in [
+        (teachers(), True),
+        (teachers(solution=["def relu(x):", "    return x"], mistakes=None), None),
+    ]:
+        room.add(checked_lesson(document))
+        assert lab.state.worksheet.attempt(EXAMPLE["id"]).passed is passed

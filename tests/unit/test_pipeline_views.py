@@ -15,7 +15,7 @@ from transformer_lab.data.vocabulary import Vocabulary
 from transformer_lab.examples.catalogue import EXAMPLES
 from transformer_lab.jobs import finish
 from transformer_lab.lab.state import OWN
-from transformer_lab.page import pairs, screen, texts, tokens
+from transformer_lab.page import inside, pairs, screen, texts, tokens
 
 NAMES = "\n".join(map("".join, product("bdkmt", "aeiou", "lnr")))
 
@@ -47,7 +47,7 @@ def test_the_replay_counts_the_text_that_the_merges_were_learnt_from():
     lab.fine_tune(NAMES)
     replay = tokens.merges(lab, "the cat", 3)
     assert replay.length == [len(Vocabulary(whole.characters, whole.merges[:n]).encode(LONG_TEXT)) for n in range(16)]
-    assert (replay.vocabulary[-1], replay.made, "".join(replay.labels)) == (len(lab.vocabulary), 3, "the␣cat")
+    assert (replay.vocabulary[-1], replay.made, "".join(replay.labels)) == (len(whole), 3, "the␣cat")
     with refused("no_merges"):
         tokens.merges(tiny_lab())
 
@@ -119,3 +119,25 @@ def test_an_example_that_offers_the_replay_of_its_merges_has_one(name):
         with refused("no_merges"):
             tokens.merges(lab)
     assert ("BPE merges." in lab.export("report.txt").decode()) == bool(offered)
+
+
+def test_the_sampling_card_knows_when_generate_would_step_back():
+    lab = Lab("storyteller-en")
+    for prompt, unfinished in [("Once upon a ti", True), ("Once upon a time", False)]:
+        lab.show(prompt=prompt)
+        assert inside.sampling.sampling(lab).unfinished == unfinished
+
+
+def test_two_questions_are_patched_where_their_answers_part():
+    lab = Lab("facts-en")
+    lab.fine_tune()
+    lab.train()
+    maps = finish(inside.patching.patch_maps(lab))
+    for prompt in (maps.clean, maps.corrupt):
+        assert prompt.answer.replace("␣", " ") in lab.ask(prompt.text)
+    assert maps.clean.answer != maps.corrupt.answer
+    assert maps.residual[-1][-1] == pytest.approx(1, abs=1e-3)
+    with refused("has_no_examples"):
+        lab.examples(1, maps.clean.text)
+    with refused("patch_no_pair"):
+        finish(inside.patching.patch_maps(tiny_lab()))

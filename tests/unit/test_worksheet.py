@@ -7,6 +7,7 @@ from tests.unit.support import everything, refused, reopened, tiny_lab
 from transformer_lab import limits
 from transformer_lab.experiment.worksheet import Answer, Attempt, Worksheet
 from transformer_lab.lab import exercising
+from transformer_lab.lab.classroom import Classroom
 from transformer_lab.lessons.path import built_in
 from transformer_lab.page import files
 
@@ -19,6 +20,7 @@ OTHER = Answer("mask", explanation="mine")
 @pytest.mark.parametrize("name", ["小明", " 小 明"])
 def test_the_same_persons_answers_merge_and_nothing_rolls_back(name):
     lab = tiny_lab()
+    files.load(lab, with_worksheet(), "ask")
     lab.state.amend_work(worksheet=Worksheet(name, (MINE, OTHER)))
     files.load(lab, with_worksheet(), "ask")
     merged = Worksheet(name, (SHEET.answers[0]._replace(explanation=MINE.explanation), OTHER))
@@ -98,9 +100,10 @@ def test_only_what_was_written_since_the_last_file_is_known_to_be_later():
     with refused("answers_differ"):
         files.load(lab, solving("Al", "second").save(), "ask")
     lab.state.amend_work(worksheet=solving("Al", "typed since").state.worksheet)
-    for earlier in (first, solving("Al", "second").save()):
-        files.load(lab, earlier, "ask")
-        assert code_of(lab) == "typed since"
+    files.load(lab, first, "ask")
+    assert code_of(lab) == "typed since"
+    with refused("answers_differ"):
+        files.load(lab, solving("Al", "never seen here").save(), "ask")
 
 
 @pytest.mark.parametrize("exercise", ["softmax", "adam"])
@@ -155,3 +158,13 @@ def test_what_is_no_work_displaces_none(nothing):
     assert not exercising.check(lab.state, built_in("softmax"), nothing, "en").passed
     files.load(lab, file, "ask")
     assert lab.state.worksheet == theirs
+
+
+def test_an_explanation_stays_with_the_question_that_it_was_about():
+    lab, old = tiny_lab(), Answer("attention", "Mine", "Another question?", "other", "Surely", "Because.")
+    lab.state.amend_work(worksheet=Worksheet("Me", (old,)))
+    room = Classroom(lab.state)
+    room.enter("attention", "en")
+    room.predict(room.lesson("attention").choices[0][0], "en")
+    new, kept = lab.state.worksheet.answers
+    assert (new.lesson, new.explanation, kept[1:]) == ("attention", "", old[1:])

@@ -384,7 +384,8 @@ export interface Handout {
 
 export interface HandoutContents {
   step: number;
-  characters: number | null;
+  texts: Array<number>;
+  pairs: number;
 }
 
 export interface HeadImportance {
@@ -828,6 +829,7 @@ export interface SamplingFigure {
   others: number;
   settings: Sampling;
   distributions: Array<Distribution>;
+  unfinished: boolean;
   conditions: Array<Words>;
 }
 

@@ -253,7 +253,7 @@ export const INSIDE = {
   "inside.row": ["Row", "行"],
   "inside.column": ["Column", "列"],
   "inside.line.gradient": ["Gradient, by the backward pass", "梯度（反向传播）"],
-  "inside.line.nudged": ["Check: nudge the weight both ways", "验算：向两边微调这个权重"],
+  "inside.line.nudged": ["Check: nudge the weight both ways", "验算：把这个权重向两边各挪一点"],
   "inside.line.clipped": ["Clipping", "裁剪"],
   "inside.line.first": ["First moment: its usual direction", "一阶矩：梯度通常的方向"],
   "inside.line.second": ["Second moment: its usual size", "二阶矩：梯度通常的大小"],

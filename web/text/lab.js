@@ -96,8 +96,8 @@ export const LAB = {
   ],
   fitPending: ["Batch loss {loss}. This is a fit, not generalisation.", "批次损失 {loss}。这是拟合，不是泛化。"],
   heldOutLoss: [
-    "Loss {loss} nats on text it has never trained on, at step {step}.",
-    "第 {step} 步，在从未训练过的文本上损失为 {loss} nat。",
+    "Loss {loss} nats on data it has never trained on, at step {step}.",
+    "第 {step} 步，在从未训练过的数据上损失为 {loss} nat。",
   ],
   accuracyOf: ["{unit} right", "{unit}正确率"],
   fineTuningReady: ["The model has its new data. Train it to fine-tune.", "模型已换上新数据，点击“训练”开始微调。"],
@@ -222,7 +222,7 @@ export const LAB = {
   gradients: ["Is the backward pass right?", "反向传播写对了吗？"],
   gradientsAbout: [
     "Nudge weights in every tensor, in float64, and compare the change in loss with the backward pass's gradient.",
-    "在 float64 下微调每个张量中的若干权重，把损失的变化与反向传播算出的梯度相比较。",
+    "在 float64 下轻微改动每个张量中的若干权重，把损失的变化与反向传播算出的梯度相比较。",
   ],
   checkGradients: ["Check gradients", "检查梯度"],
   gradientsResult: [

@@ -119,12 +119,17 @@ export const LESSONS = {
   handoutLesson: ["Starting lesson", "起始课程"],
   handoutNoLesson: ["None: open on the Lab tab", "无：打开“实验”页"],
   handoutCorpusGoes: [
-    "The corpus goes with it, all {length} characters, as do the weights and the prompt. Anyone with the file can read them.",
-    "语料全文（{length} 个字符）会随文件一起发出，权重和输入框里的文字也是。拿到文件的人都能读到。",
+    "The corpus goes with it, all {length} characters.",
+    "语料全文（{length} 个字符）会随文件一起发出。",
   ],
-  handoutPuzzleGoes: [
-    "The puzzle, the weights and the prompt go with it. Anyone with the file can read them.",
-    "谜题、权重和输入框里的文字会随文件一起发出。拿到文件的人都能读到。",
+  handoutTextsGo: [
+    "The texts of {count} stages go with it, those from before fine-tuning too: all {length} characters.",
+    "{count} 个阶段的语料（包括微调之前的，共 {length} 个字符）会随文件一起发出。",
+  ],
+  handoutPairsGo: ["Its questions and answers go with it: {count} in all.", "全部 {count} 组问答会随文件一起发出。"],
+  handoutRestGoes: [
+    "The weights and the prompt are in the file, and anyone who has it can read everything.",
+    "文件里有权重和输入框里的文字，拿到文件的人能读到其中的一切。",
   ],
   handoutStaysBehind: [
     "Left out: the worksheet, drafts, generated texts, the test text, console code and the undo history.",

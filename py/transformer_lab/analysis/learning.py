@@ -58,7 +58,8 @@ def memorising_since(experiment: Experiment) -> int | None:
     then, now = recent_loss(history, max(best.step, history.start + 1)), recent_loss(history, latest.step)
     if then is None or now is None or now >= then or latest.loss < best.loss + MEMORISING_MARGIN:
         return None
-    return best.step
+    # A model that never beat its random start is more likely unstable, unless it fits its training data well.
+    return best.step if best.step or now < then / 2 else None
 
 
 def reference_losses(experiment: Experiment) -> Job[dict[str, float]]:

@@ -30,7 +30,7 @@ def replay(source: Source, passage: str) -> MergeReplay:
         uses=uses,
         characters=characters,
         lengths=list(accumulate(uses, sub, initial=characters)),
-        first_vocabulary=len(vocabulary) - len(vocabulary.merges),
+        first_vocabulary=1 + len(vocabulary.characters) + len(source.special),  # without what fine-tuning added
         passage=list(passage),
         joined_by=_joins(vocabulary, passage),
     )

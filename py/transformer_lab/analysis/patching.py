@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.text import clean as cleaned
+from ..data.vocabulary import END
 from ..errors import Refusal
 from ..jobs import Job
 from ..limits import MAX_PROMPT
@@ -65,7 +66,11 @@ def _run(predictor: Predictor, prompt: str, name: Words) -> PromptRun:
     if len(tokens) > config.context:
         unit = predictor.vocabulary.unit_name
         raise Refusal("patch_too_long", name=name, count=len(tokens), limit=config.context, unit=unit)
-    found = predictor.activations(tokens)
+    return _run_on(predictor, tokens)
+
+
+def _run_on(predictor: Predictor, tokens: Array) -> PromptRun:
+    config, found = predictor.config, predictor.activations(tokens)
     wanted = stream_hooks(config) + head_hooks(config)
     if missing := [hook for hook in wanted if hook not in found]:
         raise Refusal("patch_no_hook", hook=missing[0])
@@ -82,10 +87,20 @@ class PromptPair:
             raise Refusal("patch_lengths", first=len(self.clean.tokens), second=len(self.corrupt.tokens), unit=unit)
         if np.array_equal(self.clean.tokens, self.corrupt.tokens):
             raise Refusal("patch_same_tokens", unit=unit)
+        if predictor.source.asked_with == "question":
+            self._go_to_where_the_answers_part()
         if self.clean.answer == self.corrupt.answer:
             raise Refusal("patch_same_answer", answer=predictor.vocabulary.labels[self.clean.answer], unit=unit)
         work = predictor.config.parameter_count * len(self.clean.tokens)
         self.at_once = int(min(max(WORK_AT_ONCE // work, 1), MOST_AT_ONCE))
+
+    def _go_to_where_the_answers_part(self) -> None:
+        """A question cannot hold the beginning of its answer, and answers tend to begin alike."""
+        predictor, end = self.predictor, self.predictor.vocabulary.numbers[END]
+        while self.clean.answer == self.corrupt.answer != end and len(self.clean.tokens) < predictor.config.context:
+            self.clean, self.corrupt = (
+                _run_on(predictor, np.append(run.tokens, np.int32(run.answer))) for run in (self.clean, self.corrupt)
+            )
 
     def restored(self, logits: Array) -> Array:
         """Where the lead of the clean answer's logit over the corrupt one's lies, between the two runs' leads."""

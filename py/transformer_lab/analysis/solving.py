@@ -24,7 +24,7 @@ class Solution(NamedTuple):
 
 class WrittenExample(NamedTuple):
     text: str  # with the prompt that it began with
-    origin: str  # "new", "training" or "held_out"; "unfinished" if it had not ended at the length allowed
+    origin: str  # "new", "training" or "held_out"; "empty"; "unfinished" if it had not ended at the length allowed
 
 
 def solve(predictor: Predictor, typed: str) -> Job[Solution]:
@@ -66,11 +66,12 @@ def usual_sampling(source: Source) -> Sampling:
 def write_examples(predictor: Predictor, prompt: str, sampling: Sampling, count: int) -> Job[list[WrittenExample]]:
     """Each has a seed of its own, and the next seed shares none of them."""
     source, examples = predictor.source, []
-    if not source.packs:
+    if source.asked_with != "examples":
         raise Refusal("has_no_examples")
     for index in range(count):
         seeded = sampling._replace(seed=sampling.seed * count + index)
         written = yield from within_progress(generate(predictor, prompt, seeded), (index, count))
         text = source.framed(prompt)[1] + written
-        examples.append(WrittenExample(text, source.origin(text) if len(written) < sampling.length else "unfinished"))
+        origin = source.origin(text) if text else "empty"
+        examples.append(WrittenExample(text, origin if len(written) < sampling.length else "unfinished"))
     return examples

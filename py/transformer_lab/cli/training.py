@@ -113,7 +113,8 @@ def train_and_report(lab: Lab, steps: int | None, output: OutputFile, out: str) 
     if caution := lab.state.experiment.source.caution:
         terminal.tell(caution.in_language(lab.language))
     numbers = {name: getattr(result, name) for name in ("step", "loss", "held_out_loss", "accuracy")}
-    terminal.result_as_json(numbers | ({} if result.old_loss is None else {"old_loss": result.old_loss}))
+    rarer = {"old_loss": result.old_loss, "training_accuracy": result.training_accuracy}
+    terminal.result_as_json(numbers | {name: value for name, value in rarer.items() if value is not None})
 
 
 def tell_of_idle_options(lab: Lab, names: Iterable[str]) -> None:

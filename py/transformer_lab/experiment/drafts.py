@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple
 
-EARLIER_PAIRS = "earlier_pairs"  # among the texts: the table of pairs that was last used or discarded
+CONSOLE = "console"  # among the texts
+EARLIER_PAIRS = "earlier_pairs"  # among the texts: the pairs that were last used, and those discarded since
 
 
 class Drafts(NamedTuple):
@@ -28,9 +29,12 @@ class Drafts(NamedTuple):
         return self._replace(corpus=latest, set_aside=tuple(filter(None, (self.corpus, *others))))
 
     def overlaid(self, other: "Drafts") -> "Drafts":
-        """With whatever the other has typed. A box that it left alone stays as it is here."""
+        """With whatever the other has typed. Only a corpus can be set aside, so any other text typed here stays."""
         drafts = self if other.corpus is None else self.with_corpus(other.corpus)
-        return drafts._replace(settings=other.settings or self.settings, texts=self.texts | other.texts)
+        texts = other.texts | {name: text for name, text in self.texts.items() if text.strip()}
+        if (earlier := other.texts.get(CONSOLE, "")) not in texts.get(CONSOLE, ""):
+            texts[CONSOLE] = earlier if texts[CONSOLE] in earlier else f"{texts[CONSOLE]}\n\n{earlier}"
+        return drafts._replace(settings=other.settings or self.settings, texts=texts)
 
     def reverted(self, before: "Drafts", after: "Drafts") -> "Drafts":
         """Take back what one change did to the drafts, but nothing that has been typed since."""

@@ -37,10 +37,6 @@ class Answer(NamedTuple):
     def written(self) -> Typed:
         return self.lesson, self.choice or None, _typed(self.explanation)
 
-    @property
-    def is_finished(self) -> bool:
-        return bool(self.verdict)
-
 
 class Attempt(NamedTuple):
     """Its code is only ever text, until the learner has it in the editor and presses Check."""
@@ -70,10 +66,6 @@ class Attempt(NamedTuple):
     def written(self) -> Typed:
         return self.exercise, _typed(self.code)
 
-    @property
-    def is_finished(self) -> bool:
-        return bool(self.passed)
-
 
 Entry = TypeVar("Entry", Answer, Attempt)  # each begins with its id
 
@@ -91,12 +83,11 @@ def _merged(mine: tuple[Entry, ...], theirs: tuple[Entry, ...]) -> tuple[Entry, 
 
 
 def _disputed(mine: tuple[Entry, ...], theirs: tuple[Entry, ...], filed: frozenset[Typed]) -> list[str]:
-    """What was typed here, and is in no file yet, is later, but displaces no result never seen here."""
+    """What was typed here, and is in no file yet, is later than what was seen here before. Nothing else is sure."""
 
     def is_disputed(own: Entry, other: Entry) -> bool:
         differ = any(None not in pair and pair[0] != pair[1] for pair in zip(own.written, other.written, strict=True))
-        loses_result = other.is_finished and own.merged(other).written[1] != other.written[1]  # its choice, or code
-        return differ and (own.written in filed or (loses_result and other.written not in filed))
+        return differ and (own.written in filed or other.written not in filed)
 
     by_id = {entry[0]: entry for entry in theirs}
     return [own.title or own[0] for own in mine if own[0] in by_id and is_disputed(own, by_id[own[0]])]
@@ -120,6 +111,14 @@ class Worksheet(NamedTuple):
 
     def with_answer(self, answer: Answer) -> "Worksheet":
         return self._replace(answers=_with(self.answers, ANSWER(answer._asdict(), "worksheet")))
+
+    def with_room_for(self, lesson: str) -> "Worksheet":
+        """The lesson's question has changed. What was explained about the old one is kept with that one."""
+        old = self.answer(lesson)
+        if not (old.choice and _typed(old.explanation)):
+            return self
+        aside = old._replace(lesson=f"{lesson[:90]} ({len(self.answers)})")
+        return self._replace(answers=_with(self.answers, aside, Answer(lesson)))
 
     def with_attempt(self, attempt: Attempt) -> "Worksheet":
         return self._replace(attempts=_with(self.attempts, ATTEMPT(attempt._asdict(), "worksheet")))

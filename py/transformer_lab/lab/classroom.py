@@ -79,6 +79,9 @@ class Classroom:
         """A changed file replaces the lesson that has its id. If that one is open, it closes."""
         if (progress := self.progress) and progress.lesson.id == file.lesson.id and progress.lesson != file.lesson:
             self.state.switch(OWN)
+        attempt, before = self.state.worksheet.attempt(file.lesson.id), self.state.work.lesson_files.get(file.lesson.id)
+        if attempt.checked and before and before.lesson != file.lesson:  # its mark was for the old exercise
+            self.state.amend_work(worksheet=self.state.worksheet.with_attempt(attempt._replace(checked=None)))
         self.state.amend_work(lesson_files={**self.state.work.lesson_files, file.lesson.id: file})
 
     def parts_for(self, lesson: Lesson, trust_code: bool = False) -> tuple[Part, ...]:
@@ -129,6 +132,7 @@ class Classroom:
         said = {"title": lesson.title, "question": lesson.question}
         said["prediction"] = texts[Choice(tuple(texts))(choice, "choice")]
         words = {field: both.in_language(language) for field, both in said.items()}
+        self.state.amend_work(worksheet=self.state.worksheet.with_room_for(lesson.id))
         self._record(choice=choice, verdict="", confirmed=None, explain="", **words)
         self._arrive()
 

@@ -39,8 +39,8 @@ MESSAGES = {
     ),
     "has_no_text": Words("This data is not a text, so it cannot be shortened.", "这份数据不是文本，无法截短。"),
     "has_no_examples": Words(
-        "This model reads one continuous text. Rebuild it with the layout “lines” to have it write whole examples.",
-        "这个模型读的是连续文本。要让它写出完整的样本，请用“每行一个样本”（lines）重建。",
+        "Only a model with the layout “lines” writes whole examples. Use generate, or ask for one that answers.",
+        "只有“每行一个样本”（lines）的模型才写完整的样本。请用 generate；会回答问题的模型请用 ask。",
     ),
     "line_past_window": Words(
         "Line {line} needs {needed} positions, and the window has {window} (lines that do not fit: {count}). "

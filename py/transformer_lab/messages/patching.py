@@ -3,6 +3,10 @@
 from ..words import Words
 
 MESSAGES = {
+    "patch_no_pair": Words(
+        "Patching needs two prompts. Give them as clean and corrupt.",
+        "激活替换需要两段输入，请用 clean 和 corrupt 给出。",
+    ),
     "patch_lengths": Words(
         "The prompts are {first} and {second} {unit}s long. Patching copies from a position to the same position, "
         "so make them equally long.",

@@ -52,14 +52,16 @@ class Started(NamedTuple):
 
 class HandoutContents(NamedTuple):
     step: int
-    characters: int | None  # of the corpus; None for a puzzle
+    texts: list[int]  # the length of each stage's corpus
+    pairs: int
 
 
 @view
 def contents(lab: Lab) -> HandoutContents:
     experiment = lab.state.work.own.experiment
-    corpus = experiment.source.corpus
-    return HandoutContents(experiment.state.step, None if corpus is None else len(corpus))
+    sources = [stage.source for stage in experiment.stages]
+    lengths = [len(source.corpus) for source in sources if source.corpus]
+    return HandoutContents(experiment.state.step, lengths, len({pair for source in sources for pair in source.pairs}))
 
 
 @view

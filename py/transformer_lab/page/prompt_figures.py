@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..analysis.predictor import Predictor
-from ..analysis.prompt import read_prompt
+from ..analysis.prompt import Reading, read_prompt
 from ..analysis.sampling import likeliest_first, stops_inside_a_token, with_temperature
 from ..data.vocabulary import UNK_TOKEN
 from ..lab.state import LabState
@@ -41,6 +41,11 @@ class PromptFigures(NamedTuple):
     bar_conditions: Conditions
 
 
+def seems_unfinished(predictor: Predictor, reading: Reading) -> bool:
+    tokens = reading.tokens.tolist()
+    return reading.query == len(tokens) - 1 and stops_inside_a_token(predictor, tokens, reading.activations["logits"])
+
+
 def prompt_figures(state: LabState) -> PromptFigures:
     experiment, predictor = state.experiment, state.predictor()
     controls, labels = state.controls, predictor.vocabulary.labels
@@ -67,8 +72,7 @@ def prompt_figures(state: LabState) -> PromptFigures:
         ignored=len(ignored),
         ignored_tail=ignored[-IGNORED_SHOWN:],
         query=reading.query,
-        unfinished=reading.query == len(tokens) - 1
-        and stops_inside_a_token(predictor, tokens, reading.activations["logits"]),
+        unfinished=seems_unfinished(predictor, reading),
         trained_positions=experiment.trained_positions,
         causal=reading.masked,
         zeroed=controls.zeroed_place(predictor.config) == (controls.layer, controls.head),

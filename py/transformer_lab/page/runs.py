@@ -1,5 +1,6 @@
 """Keeping and deleting runs, and putting one of them to a prompt."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -66,6 +67,7 @@ def on_prompt(lab: Lab, name: str, prompt: str | None, layer: int, head: int) ->
     prompt = clean_prompt(prompt)
     layer, head = min(layer, max(config.layers - 1, 0)), min(head, config.heads - 1)
     state.amend(controls=state.controls._replace(prompt=prompt, layer=layer, head=head), sampling=lab.state.sampling)
+    state.amend(experiment=replace(state.experiment, baseline=None))  # its lines would be taken for the other run's
     return RunOnPrompt(prompt, layer, head, config.layers, config.heads, prompt_figures(state))
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..commands import change, view
 from ..errors import Refusal
-from ..experiment.drafts import Drafts
+from ..experiment.drafts import EARLIER_PAIRS, Drafts
 from ..experiment.kept_file import without_room
 from ..experiment.reading import read_experiment
 from ..experiment.saved import Saved
@@ -143,7 +143,7 @@ def _label(saved: Saved, in_lesson: bool) -> StashLabel:
 
 def _written_drafts(drafts: Drafts) -> str | None:
     """Not those that were set aside: the user has discarded or replaced them."""
-    texts = {name: text for name, text in drafts.texts.items() if text}
+    texts = {name: text for name, text in drafts.texts.items() if text and name != EARLIER_PAIRS}
     typed = {"corpus": drafts.corpus, "settings": drafts.settings, "texts": texts}
     return json.dumps(typed, ensure_ascii=False) if any(typed.values()) else None
 

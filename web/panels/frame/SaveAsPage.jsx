@@ -18,6 +18,18 @@ const edited = signal({});
 /** The loaded lessons that are not to go with it. */
 const left = signal(/** @type {string[]} */ ([]));
 
+/** @param {import("../../app/types").HandoutContents} contents */
+function whatGoes({ texts, pairs }) {
+  const length = texts.reduce((sum, each) => sum + each, 0);
+  return [
+    texts.length > 0 && t(texts.length > 1 ? "handoutTextsGo" : "handoutCorpusGoes", { length, count: texts.length }),
+    pairs > 0 && t("handoutPairsGo", { count: pairs }),
+    t("handoutRestGoes"),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** @param {typeof edited.value} fields */
 function edit(fields) {
   edited.value = { ...edited.peek(), ...fields };
@@ -98,11 +110,7 @@ export function SaveAsPage({ onClose }) {
           ))}
         </fieldset>
       )}
-      {own && (
-        <p class="notice">
-          {own.characters === null ? t("handoutPuzzleGoes") : t("handoutCorpusGoes", { length: own.characters })}
-        </p>
-      )}
+      {own && <p class="notice">{whatGoes(own)}</p>}
       <p class="note">{t("handoutStaysBehind")}</p>
       <RefusalAt place="handout" />
       <div class="row">

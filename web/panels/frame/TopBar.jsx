@@ -36,8 +36,8 @@ function onUndoKeys(event) {
   if (target.matches(":read-write") || document.querySelector("dialog[open]")) return;
   event.preventDefault();
   // Just after Check, the keys are meant for the code, and not for an experiment that is out of sight.
-  const editor = /** @type {HTMLElement | null} */ (document.querySelector("#exercise-code, #part-code"));
-  if (editor) {
+  const editor = document.querySelector("#exercise-code") ?? target.closest(".card")?.querySelector("#part-code");
+  if (editor instanceof HTMLElement) {
     editor.focus();
     editor.dispatchEvent(new KeyboardEvent("keydown", event));
     return;

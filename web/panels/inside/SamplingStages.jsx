@@ -22,7 +22,13 @@ export function SamplingStages() {
           <Figure
             name="sampling"
             title={t("inside.sampling")}
-            caption={t("inside.samplingHow", { after: data.after })}
+            caption={
+              data.unfinished ? (
+                <span class="caution">{t("unfinishedPrompt")}</span>
+              ) : (
+                t("inside.samplingHow", { after: data.after })
+              )
+            }
             conditions={data.conditions}
             controls={controls}
             drawing={samplingStages}

@@ -85,7 +85,7 @@ function Dozen({ examples, conditions }) {
       <ul class={`dozen${longest > 14 ? " long" : ""}`}>
         {examples.map(({ text, origin }) => (
           <li>
-            <p>{text || <span class="given">{t("examples.empty")}</span>}</p>
+            <p>{text || "–"}</p>
             <Origin of={origin}>{t(`examples.${origin}`)}</Origin>
           </li>
         ))}

@@ -5,13 +5,15 @@ from typing import Literal, NamedTuple
 from ...analysis.patching import Patch, PromptPair, head_hooks, stream_hooks
 from ...analysis.sampling import likeliest_first, probabilities
 from ...commands import view
+from ...data.source import Source
+from ...errors import Refusal
 from ...examples.catalogue import example_of
 from ...jobs import Job
 from ...lab.lab import Lab
 from ...words import Words
 from ..conditions import Conditions, at_step, in_quotes
 
-BARS = 6
+BARS, QUESTIONS_TRIED = 6, 200
 
 
 class PatchedPrompt(NamedTuple):
@@ -43,10 +45,21 @@ class PatchBars(NamedTuple):
 
 @view
 def suggested_pair(lab: Lab) -> tuple[str, str] | None:
-    """The pair of the example that this data comes from."""
+    """The pair of the example that this data comes from, or two of its questions."""
     source = lab.state.experiment.source
-    example = example_of(source) if source.asked_with != "question" else None
-    return example.patch_pair if example else None
+    if source.asked_with == "question":
+        return _alike_questions(source)
+    return example.patch_pair if (example := example_of(source)) else None
+
+
+def _alike_questions(source: Source) -> tuple[str, str] | None:
+    """The first, and the equally long one with another answer that differs from it in fewest tokens."""
+    first, *others = source.pairs[:QUESTIONS_TRIED]
+    tokens = source.prompt_tokens(first.question)
+    rivals = {pair.question: source.prompt_tokens(pair.question) for pair in others if pair.answer != first.answer}
+    differences = {text: (each != tokens).sum() for text, each in rivals.items() if len(each) == len(tokens)}
+    nearest = min(filter(differences.get, differences), key=differences.__getitem__, default=None)
+    return None if nearest is None else (first.question, nearest)
 
 
 def _described(lab: Lab, pair: PromptPair) -> tuple[list[list[str]], Conditions]:
@@ -62,6 +75,8 @@ def patch_maps(lab: Lab, clean: str | None = None, corrupt: str | None = None) -
     """A prompt that is left out is the example's."""
     usual = suggested_pair(lab) or ("", "")
     clean, corrupt = usual[0] if clean is None else clean, usual[1] if corrupt is None else corrupt
+    if not (clean or corrupt):
+        raise Refusal("patch_no_pair")
     pair = PromptPair(lab.state.predictor(), clean, corrupt)
     (labels, conditions), vocabulary = _described(lab, pair), pair.predictor.vocabulary.labels
     first, second = (

@@ -10,6 +10,7 @@ from ...commands import view
 from ...experiment.experiment import Sampling
 from ...lab.lab import Lab
 from ..conditions import Conditions, of_prompt
+from ..prompt_figures import seems_unfinished
 
 CANDIDATES = 10
 
@@ -25,6 +26,7 @@ class SamplingFigure(NamedTuple):
     others: int
     settings: Sampling
     distributions: list[Distribution]  # raw, and then after temperature, top-k and top-p
+    unfinished: bool  # the prompt seems to stop inside a token, so Generate steps back instead
     conditions: Conditions
 
 
@@ -46,5 +48,6 @@ def sampling(lab: Lab) -> SamplingFigure:
             Distribution([*shares[shown], shares[others].sum()], int(np.count_nonzero(shares)))
             for shares in (raw, *sampling_stages(reading.logits, state.sampling, predictor.vocabulary.unwritten))
         ],
+        unfinished=seems_unfinished(predictor, reading),
         conditions=of_prompt(state, reading),
     )

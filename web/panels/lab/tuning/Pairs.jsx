@@ -10,7 +10,7 @@ import { dropping, Importing } from "../../../controls/TextBox.jsx";
 import { t } from "../../../text/language.js";
 import { options, ReadyToTune, TuningOptions } from "./FineTune.jsx";
 import { PairTable } from "./PairTable.jsx";
-import { earlierPairs, isAsImported, lacksAny, pairsBox, pairsDraft, rowsOf, unfolded } from "./rows.js";
+import { earlierPairs, isAsImported, joined, lacksAny, pairsBox, pairsDraft, rowsOf, unfolded } from "./rows.js";
 import { Template } from "./Template.jsx";
 import "../../../styles/pipeline.css";
 
@@ -57,7 +57,7 @@ function Opened() {
   function swapDraft() {
     const present = pairsDraft.peek();
     pairsDraft.value = present ? "" : earlierPairs.peek();
-    if (present) earlierPairs.value = present;
+    if (present) earlierPairs.value = JSON.stringify(joined(earlier, rows));
   }
 
   return (

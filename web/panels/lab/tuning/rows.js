@@ -8,7 +8,7 @@ import { screen, tab } from "../../../app/store.js";
 /** @typedef {[string, string, boolean]} Row */
 
 export const pairsDraft = draftText("pairs");
-/** The table that was last used or discarded. */
+/** The table that was last used, with the rows discarded since. */
 export const earlierPairs = draftText("earlier_pairs");
 /** Whether the user has opened or closed the card. @type {import("@preact/signals").Signal<boolean | null>} */
 export const unfolded = signal(null);
@@ -32,10 +32,13 @@ export function lacksAny(rows, others) {
 }
 
 /** Pairs that come twice, as when a file is imported again, are added once. @param {Row[]} rows @param {Row[]} more */
-export function addRows(rows, more) {
+export function joined(rows, more) {
   const present = new Set(rows.map((row) => JSON.stringify(row)));
-  writeRows([...rows.filter((row) => !isBlank(row)), ...more.filter((row) => !present.has(JSON.stringify(row)))]);
+  return [...rows.filter((row) => !isBlank(row)), ...more.filter((row) => !present.has(JSON.stringify(row)))];
 }
+
+/** @param {Row[]} rows @param {Row[]} more */
+export const addRows = (rows, more) => writeRows(joined(rows, more));
 
 let [beforeImport, afterImport] = ["", ""];
 export const isAsImported = () => pairsDraft.value === afterImport;

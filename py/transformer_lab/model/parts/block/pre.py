@@ -25,6 +25,6 @@ def backward(dx: Array, cache: Tensors, w: Tensors, block: Block) -> tuple[Array
 # What the page says about this part.
 TITLE = "Pre-norm block", "前置归一化的块"
 PURPOSE = (
-    "Each branch reads a normalised copy, and the stream itself runs on untouched, which makes depth easy to train.",
-    "每个分支读取归一化后的副本，残差流本身原样向前，所以再深也容易训练。",
+    "The norm stands at the start of each branch, and not on the stream itself, which makes depth easy to train.",
+    "归一化放在每个分支的开头，而不在残差流上，所以再深也容易训练。",
 )
