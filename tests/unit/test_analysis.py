@@ -151,15 +151,15 @@ def test_baselines_match_counting_by_hand(monkeypatch):
         (LONG_TEXT, (2, 1), (3, 2, 1.9), None),  # still improving
         (LONG_TEXT, (2, 1), (3, 2, 2.01), None),  # noise
         (LONG_TEXT, (2, 3), (3, 2, 2.5), None),  # worse at everything
-        (LONG_TEXT, (3, 2.7), (3, 3.5, 3.2), None),
-        (LONG_TEXT, (3, 0.1), (3, 4, 5), 0),
+        (LONG_TEXT, (3, *[2.7, 2.7, 2.7, 3.1] * 49, 2.7, 2.7, 2.7), (3, 3.5, 3.2), None),
+        (LONG_TEXT, (3, 2.7), (3, 4, 5), 0),
         (SHORT_TEXT, (2, 1), (3, 2, 2.5), None),  # nothing is held out
     ],
     ids=["memorising", "improving", "noise", "worse", "unstable", "from the start", "short"],
 )
 def test_memorising(corpus, training, held_out, since):
     scores = tuple(Score(100 * index, loss, None) for index, loss in enumerate(held_out))
-    history = History(np.repeat(training, 100), np.ones(200), scores)
+    history = History(np.repeat(training, 200 // len(training)), np.ones(200), scores)
     assert learning.memorising_since(replace(tiny_lab(corpus).state.experiment, history=history)) == since
 
 

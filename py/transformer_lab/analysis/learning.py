@@ -58,8 +58,9 @@ def memorising_since(experiment: Experiment) -> int | None:
     then, now = recent_loss(history, max(best.step, history.start + 1)), recent_loss(history, latest.step)
     if then is None or now is None or now >= then or latest.loss < best.loss + MEMORISING_MARGIN:
         return None
-    # A model that never beat its random start is more likely unstable, unless it fits its training data well.
-    return best.step if best.step or now < then / 2 else None
+    # One that never beat its random start, and still has batches that are worse than it, is only unstable.
+    is_unstable = best.step == 0 and history.loss[: latest.step][-RECENT_STEPS:].max() > then
+    return None if is_unstable else best.step
 
 
 def reference_losses(experiment: Experiment) -> Job[dict[str, float]]:
