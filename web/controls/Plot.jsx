@@ -49,12 +49,14 @@ export function Plot({ title, drawing, data, height, onPick, scale = 1 }) {
   const [pointed, setPointed] = useState(/** @type {number | undefined} */ (undefined));
   const [tip, setTip] = useState(/** @type {{text: string, x: number, y: number} | null} */ (null));
   const [colours, ratio] = [theme.value, pixelRatio.value * zoom.value];
+  const fixed = heightAt(height, size.width / scale || 600);
 
   useLayoutEffect(() => {
     if (!size.width || !size.height) return;
-    Object.assign(canvas.current, { width: Math.round(size.width * ratio), height: Math.round(size.height * ratio) });
+    const tall = fixed ? fixed * scale : size.height; // what was measured is a frame behind a new width
+    Object.assign(canvas.current, { width: Math.round(size.width * ratio), height: Math.round(tall * ratio) });
     const context = canvas.current.getContext("2d");
-    const drawn = { width: size.width / scale, height: size.height / scale };
+    const drawn = { width: size.width / scale, height: tall / scale };
     context.scale(canvas.current.width / drawn.width, canvas.current.height / drawn.height);
     marks.current = drawing.draw(context, data, drawn, colours);
   }, [drawing, data, size, scale, colours, ratio, language.value]);
@@ -85,7 +87,6 @@ export function Plot({ title, drawing, data, height, onPick, scale = 1 }) {
     pick(from + move >= 0 && from + move < count ? from + move : from);
   }
 
-  const fixed = heightAt(height, size.width / scale || 600);
   return (
     <div class="plot" style={fixed ? { flex: "none", height: `${fixed * scale}px`, minHeight: 0 } : undefined}>
       <canvas
