@@ -1,6 +1,7 @@
 """Opens the built page as a user does: from file://, with no network. LAB_PAGE names another file than index.html."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -16,9 +17,10 @@ def page_file():
 
 @pytest.fixture(scope="session")
 def browser():
+    chromium = shutil.which("chromium-headless-shell") or system_chromium()  # it opens a page with a third less work
     with sync_playwright() as playwright:
         # V8 would optimise Python's interpreter four or five times over in each new page, on the other tests' core.
-        yield playwright.chromium.launch(executable_path=system_chromium(), args=["--js-flags=--no-wasm-deopt"])
+        yield playwright.chromium.launch(executable_path=chromium, args=["--js-flags=--no-wasm-deopt"])
 
 
 @pytest.fixture
