@@ -17,7 +17,7 @@ from ..words import Words
 from .exercising import RUN_ON_REQUEST
 
 PART_NAME = "exercises"
-Written = list[tuple[Exercise, str]]  # each with the learner's code
+Solutions = list[tuple[Exercise, str]]  # each with the learner's code
 _sound: set[Part] = set()  # those that have passed their checks
 
 
@@ -43,7 +43,7 @@ def assembled(
     return tuple(parts)
 
 
-def _check(part: OwnPart, written: Written) -> None:
+def _check(part: OwnPart, written: Solutions) -> None:
     for exercise, _ in written:  # in one file, one exercise's names may replace another's
         if not (found := mark(exercise, part.own_code, Fresh())).passed:
             failure = Refusal("exercise_fails_in_part", title=exercise.title, reason=found.text)
@@ -55,7 +55,7 @@ def _check(part: OwnPart, written: Written) -> None:
         raise _located(failure, line if isinstance(line, int) else None, part, written) from None
 
 
-def _located(failure: Refusal, line: int | None, part: OwnPart, written: Written) -> Refusal:
+def _located(failure: Refusal, line: int | None, part: OwnPart, written: Solutions) -> Refusal:
     """The learner has seen only the exercises, not the part that they make."""
     for exercise, code in written:
         lines_before = part.own_code.rpartition(code.strip("\n"))[0].count("\n")

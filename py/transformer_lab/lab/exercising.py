@@ -16,7 +16,7 @@ RUN_ON_REQUEST: set[str] = set()  # code that this Python has run at the learner
 
 def write_code(state: LabState, exercise: Exercise, code: str, language: str) -> None:
     """The stub is nobody's work, so it must never displace any."""
-    is_stub = CODE(code, Words("The code", "代码")) == exercise.stub + "\n"
+    is_stub = CODE(code, Words("The code", "代码")) == exercise.opening_code
     _record(state, exercise, language, code=None if is_stub else code)
 
 

@@ -41,6 +41,11 @@ class Exercise(NamedTuple):
     mistakes: tuple[Mistake, ...]
 
     @property
+    def opening_code(self) -> str:
+        """What the editor holds before anything is typed."""
+        return self.stub + "\n"
+
+    @property
     def code(self) -> str:
         """All of the file that Check may run."""
         edits = (f"solution.replace{edit!r}" for mistake in self.mistakes for edit in mistake.replace.items())

@@ -59,8 +59,8 @@ def _home(lab: Lab, workspace: str) -> str:
 
 
 def _own(lab: Lab) -> str:
-    """The workspace that has the user's own drafts."""
-    return _home(lab, DEMONSTRATION)
+    """The workspace that has the user's own drafts. A demonstration borrows them."""
+    return DEMONSTRATION if lab.state.work.current == DEMONSTRATION else OWN
 
 
 def _kept(lab: Lab, workspace: str, drafts: Drafts) -> None:

@@ -24,7 +24,7 @@ class Task(NamedTuple):
 @view
 def task(lab: Lab, exercise: str) -> Task:
     whole = Classroom(lab.state).exercise(exercise)
-    return Task(whole.text, whole.formula, whole.shapes, whole.given, whole.stub + "\n", whole.hints)
+    return Task(whole.text, whole.formula, whole.shapes, whole.given, whole.opening_code, whole.hints)
 
 
 @control

@@ -73,8 +73,9 @@ def _described(lab: Lab, pair: PromptPair) -> tuple[list[list[str]], Conditions]
 @view
 def patch_maps(lab: Lab, clean: str | None = None, corrupt: str | None = None) -> Job[PatchMaps]:
     """A prompt that is left out is the example's."""
-    usual = suggested_pair(lab) or ("", "")
-    clean, corrupt = usual[0] if clean is None else clean, usual[1] if corrupt is None else corrupt
+    if clean is None or corrupt is None:
+        usual = suggested_pair(lab) or ("", "")
+        clean, corrupt = usual[0] if clean is None else clean, usual[1] if corrupt is None else corrupt
     if not (clean or corrupt):
         raise Refusal("patch_no_pair")
     pair = PromptPair(lab.state.predictor(), clean, corrupt)
