@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 from selenium import webdriver
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -46,6 +47,19 @@ def settle(driver, promise):
     return driver.execute_async_script(f"{promise}.then(arguments[0], (error) => arguments[0](`rejected: ${{error}}`))")
 
 
+def wait_until_ready(driver):
+    """WebKit's driver can lose a script's result while a page is loading, so until then it is only polled."""
+    has_settled = """
+    if (document.readyState !== "complete" || !window.lab || window.isEarlier) return false;
+    lab.ready.catch(() => {}).then(() => (window.hasSettled = true));
+    return Boolean(window.hasSettled);
+    """
+    WebDriverWait(driver, 120, ignored_exceptions=[WebDriverException]).until(
+        lambda _: driver.execute_script(has_settled)
+    )
+    assert settle(driver, "lab.ready") is None
+
+
 @pytest.fixture(scope="module", params=[firefox, webkit])
 def driver(request):
     with pytest.MonkeyPatch.context() as patch:
@@ -55,7 +69,7 @@ def driver(request):
             driver.set_window_size(1366, 900)
             driver.set_script_timeout(180)
             driver.get(PAGE)
-            assert settle(driver, "lab.ready") is None
+            wait_until_ready(driver)
             yield driver
 
 
@@ -94,8 +108,7 @@ def wait_until_stored(driver, text, *, stored=True):
 def next_visit(driver):
     driver.execute_script("window.isEarlier = true")
     driver.refresh()
-    WebDriverWait(driver, 120).until(lambda _: driver.execute_script("return 'lab' in window && !window.isEarlier"))
-    assert settle(driver, "lab.ready") is None
+    wait_until_ready(driver)
 
 
 def save(driver):
