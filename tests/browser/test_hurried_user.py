@@ -142,3 +142,13 @@ def test_a_lesson_leaves_ones_own_work_as_it_was_and_save_writes_that(page):
     page.wait_for_function("dispatchEvent(new Event('beforeunload', { cancelable: true }))")
     type_code(page, "mine = 1")
     assert warns(page)
+
+
+def test_a_box_has_its_text_before_anyone_can_type_into_it(page):
+    page.get_by_role("tab", name="Code").click()
+    lab(page, "rebuild", {"corpus": OWN_TEXT})
+    lab(page, "evaluate", "the lazy fox")
+    page.evaluate("void lab.run('while True: pass').catch(() => {})")  # so that no figure can be fetched
+    expect(button(page, "Stop")).to_be_visible()
+    page.get_by_role("tab", name="Lab").click()
+    assert [page.locator(box).input_value() for box in ("#corpus-draft", "#test-text")] == [OWN_TEXT, "the lazy fox"]

@@ -124,7 +124,6 @@ export interface Commands {
   "sweeps.options": { kind: "view"; args: Record<string, never>; result: SweepOptions };
   "sweeps.question_seconds": { kind: "view"; args: Record<string, never>; result: Record<string, number> };
   "sweeps.sweep": { kind: "change"; args: { language: string; request?: any }; result: SweepOutcome };
-  "texts.corpus": { kind: "view"; args: Record<string, never>; result: AppliedCorpus };
   "texts.generated": { kind: "view"; args: Record<string, never>; result: Array<GeneratedText> };
   "texts.is_scored": { kind: "view"; args: { text: string }; result: boolean };
   "texts.read_corpus": { kind: "view"; args: { data?: Uint8Array<ArrayBuffer>; encoding: string; files?: Array<Picked> | null }; result: string };
@@ -203,6 +202,8 @@ export interface Boxes {
   set_aside: number;
   settings: Record<string, any>;
   texts: Record<string, string>;
+  applied: AppliedCorpus;
+  scored: string;
 }
 
 export interface Checkpoint {
@@ -844,7 +845,6 @@ export interface Score {
 export interface ScoredText {
   labels: Array<string>;
   losses: Floats;
-  text: string;
   step: number;
 }
 

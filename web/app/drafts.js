@@ -5,12 +5,23 @@ import { ask, keep } from "./link.js";
 /** @typedef {import("./types").Boxes} Boxes */
 
 /** @type {import("@preact/signals").Signal<Boxes>} */
-export const boxes = signal({ stamp: "", workspace: "", corpus: null, set_aside: 0, settings: {}, texts: {} });
+export const boxes = signal({
+  stamp: "",
+  workspace: "",
+  corpus: null,
+  set_aside: 0,
+  settings: {},
+  texts: {},
+  applied: { text: "", whole: true, is_list: false },
+  scored: "",
+});
 /** For each fetch under way, the edits that its answer will lack. @type {Set<((boxes: Boxes) => Partial<Boxes>)[]>} */
 const overtaking = new Set();
 
 /** The corpus box, once it differs from the applied corpus. */
 export const draft = computed(() => boxes.value.corpus);
+export const appliedCorpus = computed(() => boxes.value.applied);
+export const scoredTestText = computed(() => boxes.value.scored);
 export const draftsSetAside = computed(() => boxes.value.set_aside);
 /** Where the model form differs from the applied recipe. */
 export const unappliedSettings = computed(() => boxes.value.settings);

@@ -1,6 +1,6 @@
 // What the user has typed into the controls, which Python may not have accepted yet.
 import { computed, effect, signal } from "@preact/signals";
-import { draft, draftText, unappliedSettings, writeSettings } from "./drafts.js";
+import { draft, draftText, scoredTestText, unappliedSettings, writeSettings } from "./drafts.js";
 import { keep } from "./link.js";
 import { attempt, ignoreFailure, report, standing } from "./refusals.js";
 import { constants, screen, show, steady } from "./store.js";
@@ -88,6 +88,9 @@ export const timeline = linked(
 );
 
 export const testText = draftText("test");
+scoredTestText.subscribe((scored) => {
+  if (scored && !testText.peek()) testText.value = scored; // an opened experiment brings its test text
+});
 
 /** Move a control that needs no typing. @param {import("./types").Args<"screen.show">} settings */
 export const select = (settings) => ignoreFailure(attempt("prompt", () => show(settings)));

@@ -1,6 +1,5 @@
 import { useEffect } from "preact/hooks";
 import { isJson, openWhenFree } from "../app/importing.js";
-import { ignoreFailure } from "../app/refusals.js";
 import { screen, tab } from "../app/store.js";
 import { Meaning } from "../controls/Explained.jsx";
 import { CodeTab } from "./code/CodeTab.jsx";
@@ -37,7 +36,7 @@ function catchFile(event) {
   if (event.type !== "drop" || !file || collectDropped(event.dataTransfer)) return;
   if (isJson(file)) openWhenFree(file);
   else if (files.every(isTable) && screen.peek().source.asked_with !== "problem") importPairs(files);
-  else ignoreFailure(importCorpus(files));
+  else importCorpus(files);
 }
 
 export function App() {

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ..commands import control, view
+from ..data.lines import looks_like_a_list
 from ..data.source import Source
 from ..experiment.drafts import EARLIER_PAIRS, Drafts
 from ..experiment.workspace import Workspace
@@ -12,26 +13,44 @@ from ..leaves import leaves
 from .stamps import stamp
 
 OF_A_PART = "part "  # begins the names of the part editor's texts, which go wherever the user's own parts do
+EDITABLE, PREVIEW = 30_000, 3_000  # a longer text would make its box slow
+
+
+class AppliedCorpus(NamedTuple):
+    text: str
+    whole: bool
+    is_list: bool  # and the user's own
 
 
 class Boxes(NamedTuple):
+    """With the texts that boxes show when nothing is typed, which must be there before anyone types."""
+
     stamp: str
     workspace: str
     corpus: str | None
     set_aside: int  # how many earlier corpus drafts can be brought back
     settings: dict[str, Any]
     texts: dict[str, str]
+    applied: AppliedCorpus
+    scored: str  # the test text
 
 
 @view
 def boxes(lab: Lab, known: str) -> Boxes | None:
     """None if they are still those with the `known` stamp, since a draft may be megabytes long."""
     name, drafts = lab.state.work.current, lab.state.workspace.drafts
-    own = _of(lab, _own(lab))
-    if (token := stamp("drafts", drafts, own) + name) == known:
+    own, source, evaluation = _of(lab, _own(lab)), lab.state.experiment.source, lab.state.experiment.evaluation
+    if (token := stamp("drafts", drafts, own, source, evaluation) + name) == known:
         return None
     texts = drafts.texts | {box: text for box, text in own.texts.items() if box.startswith(OF_A_PART)}
-    return Boxes(token, name, drafts.corpus, len(drafts.set_aside), drafts.settings, texts)
+    scored = evaluation.text if evaluation else ""
+    return Boxes(token, name, drafts.corpus, len(drafts.set_aside), drafts.settings, texts, _applied(source), scored)
+
+
+def _applied(source: Source) -> AppliedCorpus:
+    text = source.corpus or ""
+    whole = len(text) <= EDITABLE
+    return AppliedCorpus(text if whole else text[:PREVIEW], whole, not source.generated and looks_like_a_list(text))
 
 
 @view

@@ -1,4 +1,4 @@
-"""Views of text: the corpus box, live samples, generated text and the scored test text."""
+"""Views of text: imported files, live samples, generated text and the scored test text."""
 
 from itertools import groupby
 from typing import NamedTuple, NotRequired, TypedDict
@@ -10,7 +10,6 @@ from ..analysis.scoring import clean_test_text, tokens_of
 from ..commands import view
 from ..data.corpus import clean_corpus
 from ..data.kinds import text_source
-from ..data.lines import looks_like_a_list
 from ..data.source import Source
 from ..errors import Refusal
 from ..experiment.experiment import DEFAULT_SAMPLING, Sampling
@@ -20,7 +19,6 @@ from ..model.config import Array
 from .importing import Picked, read_each
 
 GENERATED_SHOWN, SCORED_SHOWN = 3, 600
-EDITABLE, PREVIEW = 30_000, 3_000  # a longer text would make its box slow
 Passages = list[tuple[str, bool]]  # a text in stretches, each marked with whether it was copied from the corpus
 
 
@@ -32,12 +30,6 @@ def read_corpus(_lab: Lab, data: bytes, encoding: str, files: list[Picked] | Non
 @view
 def read_test_text(_lab: Lab, data: bytes, encoding: str, files: list[Picked] | None = None) -> str:
     return clean_test_text("\n".join(read_each(clean_test_text, data, encoding, files)))
-
-
-class AppliedCorpus(NamedTuple):
-    text: str
-    whole: bool
-    is_list: bool  # and the user's own
 
 
 class Sample(TypedDict):
@@ -57,15 +49,7 @@ class GeneratedText(NamedTuple):
 class ScoredText(NamedTuple):
     labels: list[str]
     losses: Array
-    text: str
     step: int
-
-
-@view
-def corpus(lab: Lab) -> AppliedCorpus:
-    text = lab.corpus or ""
-    whole, is_list = len(text) <= EDITABLE, not lab.state.experiment.source.generated and looks_like_a_list(text)
-    return AppliedCorpus(text if whole else text[:PREVIEW], whole, is_list)
 
 
 @view
@@ -123,7 +107,7 @@ def scored(lab: Lab) -> ScoredText:
         raise Refusal("no_evaluation")
     tokens = tokens_of(evaluation, experiment.source, experiment.config.context)
     labels = [experiment.vocabulary.labels[token] for token in (tokens.first, *tokens.targets[:SCORED_SHOWN])]
-    return ScoredText(labels, evaluation.losses[:SCORED_SHOWN], evaluation.text, evaluation.step)
+    return ScoredText(labels, evaluation.losses[:SCORED_SHOWN], evaluation.step)
 
 
 @view

@@ -1,8 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
-import { bringBackDraft, draft, draftsSetAside, writeDraft } from "../../app/drafts.js";
+import { appliedCorpus, bringBackDraft, draft, draftsSetAside, writeDraft } from "../../app/drafts.js";
 import { recipe } from "../../app/forms.js";
 import { importText } from "../../app/importing.js";
-import { ask } from "../../app/link.js";
 import { constants, steady, tab } from "../../app/store.js";
 import { useSeen, useView } from "../../app/views.js";
 import { Explained, Note } from "../../controls/Explained.jsx";
@@ -15,23 +14,26 @@ import { useLast, useSizes } from "./model/sizes.js";
 
 const TYPING_PAUSE = 250;
 
-/** The applied text is no draft. @param {import("../../app/types").AppliedCorpus} [applied] @returns {import("../../app/importing.js").Box} */
-const corpusBox = (applied) => ({
+/** @type {import("../../app/importing.js").Box} */
+const corpusBox = {
   fileId: "corpus-file",
   reader: "texts.read_corpus",
-  onText: (typed, asAWhole) => writeDraft(applied?.whole && typed === applied.text ? null : typed, asAWhole),
-});
+  onText(typed, asAWhole) {
+    const { whole, text } = appliedCorpus.peek();
+    writeDraft(whole && typed === text ? null : typed, asAWhole); // the applied text is no draft
+  },
+};
 
 /** Take files that were dropped anywhere on the page. @param {File[]} files */
-export async function importCorpus(files) {
+export function importCorpus(files) {
   tab.value = "lab";
-  importText(corpusBox(await ask("texts.corpus")), files);
+  importText(corpusBox, files);
   requestAnimationFrame(() => document.getElementById("corpus")?.scrollIntoView());
 }
 
 export function Corpus() {
   const { source } = steady.value;
-  const applied = useView("texts.corpus").data;
+  const applied = appliedCorpus.value;
   const text = draft.value;
   const [settled, setSettled] = useState(text);
   useEffect(() => {
@@ -66,10 +68,10 @@ export function Corpus() {
           <TextBox
             id="corpus-draft"
             label={t("corpus")}
-            text={text ?? applied?.text ?? ""}
-            isPreview={text === null && applied?.whole === false}
+            text={text ?? applied.text}
+            isPreview={text === null && !applied.whole}
             placeholder={source.length ? undefined : t("noCorpus")}
-            {...corpusBox(applied)}
+            {...corpusBox}
           >
             {text !== null && (
               <button type="button" onClick={() => writeDraft(null, true)}>

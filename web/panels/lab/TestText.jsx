@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { evaluate } from "../../app/actions.js";
 import { testText } from "../../app/forms.js";
 import { ask, Refusal } from "../../app/link.js";
@@ -63,9 +63,6 @@ function Scores({ loss, perplexity, step, characters: scored, bits_per_character
   const { uniform } = steady.value.learning;
   const data = useMemo(() => view.data && { ...view.data, uniform }, [view.data, uniform]);
   const isInBox = useView("texts.is_scored", { text: testText.value }, [stamp]).data;
-  useEffect(() => {
-    if (data && !testText.peek()) testText.value = data.text; // an opened experiment brings its test text
-  }, [data]);
   const shownPerplexity =
     perplexity === null ? t("outOfRange") : perplexity < 1e5 ? fixed(perplexity, 2) : perplexity.toExponential(2);
   const numbers = [
