@@ -149,7 +149,8 @@ IDLE_WHEN: dict[str, dict[str, tuple[str | int, ...]]] = {
 }
 MIX = Setting(Words("Share of old data", "旧数据的比例"), 0.0, Number(0, 0.9))
 # A model keeps its tokenizer, so fine-tuning takes the other data settings only.
-FINE_TUNING = {"mix": MIX} | {name: DATA[name] for name in DATA if name not in ("tokenizer", "merges")} | STAGE
+READING = {name: DATA[name] for name in DATA if name not in ("tokenizer", "merges")}
+FINE_TUNING = {"mix": MIX} | READING | STAGE
 
 _COSINE = {"schedule": "cosine", "warmup": 300, "floor": 0.05}
 # What learns most from a given amount of arithmetic. lab/fitting.py fits these two to a list, or to a short text.

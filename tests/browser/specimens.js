@@ -6,7 +6,7 @@ import { embeddingMap } from "../../web/figures/embeddings.js";
 import { logitLens } from "../../web/figures/lens.js";
 import { samplingStages } from "../../web/figures/sampling.js";
 import { LIGHT } from "../../web/figures/theme.js";
-import { language } from "../../web/text/language.js";
+import { fixed, language, percent } from "../../web/text/language.js";
 
 const WORDS = ["Once", "␣upon", "␣a", "␣time", ",", "␣the", "␣extraordinarily", "␣small", "␣cat", "从前有一只", "⏎"];
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -81,6 +81,8 @@ const SPECIMENS = {
 };
 
 window.specimens = {
+  fixed,
+  percent,
   names: Object.keys(SPECIMENS),
   table: (name) => SPECIMENS[name][0].table(SPECIMENS[name][1]),
   draw(name, width, height, tongue = "en") {

@@ -124,6 +124,16 @@ def test_a_sweep_stops_pauses_and_outlives_its_worker(open_lab):
     expect(figure(page, "compare")).to_be_visible()
 
 
+def test_a_sweep_outlives_its_worker_before_its_first_run_has_ended(open_lab):
+    page = open_lab(init_script=REMEMBER_WORKERS)
+    tab(page, "Compare")
+    page.get_by_label("Steps", exact=True).first.fill("100000")
+    button(page, "Start the sweep").click()
+    expect(page.locator("#runs")).to_contain_text("Learning rate 0.0003")
+    page.evaluate("latestWorker.terminate()")
+    expect(button(page, "Go on")).to_be_visible(timeout=60_000)
+
+
 def test_save_says_first_which_weights_must_go(page):
     lab(page, "rebuild", {"width": 256, "layers": 4, "ff": 512, "batch": 1, "window": 2})
     rows = lab(page, "sweep", {"vary": {"learningRate": [0.001, 0.002]}, "steps": 1})

@@ -88,6 +88,13 @@ def test_the_frame_copes_with_many_runs_and_long_tokens(open_lab, specimens):
     assert across == pytest.approx(up)
 
 
+def test_the_page_rounds_as_pythons_exports_do(open_lab, specimens):
+    page, shares = open_lab(ready=False), [right / 800 for right in range(1, 801)]
+    page.evaluate(specimens)
+    spelled = "(all) => all.map((x) => [specimens.percent(x), specimens.fixed(x, 2), specimens.fixed(-1 - 100 * x, 0)])"
+    assert page.evaluate(spelled, shares) == [[f"{x:.1%}", f"{x:.2f}", f"−{1 + 100 * x:.0f}"] for x in shares]
+
+
 def test_the_check_sees_each_kind_of_fault(open_lab):
     page = open_lab(init_script=NOTE_LETTERING, ready=False)
     faults = page.evaluate("""() => {

@@ -47,13 +47,14 @@ async function perform(name, args, data, turn) {
   const start = performance.now();
   let reported = start;
 
-  let secured = 0;
+  /** @type {number | undefined} */
+  let secured;
   /** @type {number | undefined} */
   let doneBefore;
 
-  /** A job may count its finished results too, which a restart must then not lose. @param {number[]} progress */
-  function between([done, total, results = 0]) {
-    if (results > secured) checkpoint().catch(() => {});
+  /** A job may count its finished results too. A restart must then lose neither them nor the job. @param {number[]} progress */
+  function between([done, total, results]) {
+    if (results !== secured) checkpoint().catch(() => {});
     secured = results;
     doneBefore ??= kind === "sweep" ? done : 0; // it may be going on from a pause
     const now = performance.now();

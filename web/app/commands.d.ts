@@ -227,6 +227,7 @@ export interface Constants {
   sampling: Record<string, Field>;
   controls: Record<string, Field>;
   tunable: Array<string>;
+  read_for_tuning: Array<string>;
   idle_when: Record<string, Record<string, Array<string | number>>>;
   families: Record<string, Record<string, any>>;
   presets: Record<string, Record<string, any>>;

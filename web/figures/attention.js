@@ -61,7 +61,7 @@ function drawCells(context, theme, reading, { x: left, y: top, width: side }, fi
       from = key + 1;
       if (cell < SMALLEST_NUMBERED_CELL || (weight < 0.005 && row !== query)) continue;
       const colour = weight > 0.55 ? theme.paper : theme.ink;
-      write(weight.toFixed(2), left + (key + 0.5) * cell, y + cell / 2, { size: 11, colour, align: "center" });
+      write(fixed(weight, 2), left + (key + 0.5) * cell, y + cell / 2, { size: 11, colour, align: "center" });
     }
   }
   const margin = gap > 0 ? 1 : 2; // a thin row must still show inside its outline

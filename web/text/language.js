@@ -79,15 +79,20 @@ export const t = (key, values = {}) =>
 /** With thousands separators; waking Intl for this would slow the start. @param {number} value */
 export const count = (value) => String(value).replace(/^\d+/, (digits) => digits.replace(/\B(?=(\d{3})+$)/g, ","));
 
+/** An exact tie goes to the even digit, as it does in the exports that Python writes. @param {number} value @param {number} digits */
+function rounded(value, digits) {
+  const isTie = Math.abs(value * 2 ** (digits + 1)) % 2 === 1;
+  return (isTie && value.toFixed(digits + 1).match(/^(.*[02468])\.?5$/)?.[1]) || value.toFixed(digits);
+}
+
 /** With a real minus sign. @param {number} value @param {number} digits */
 export const fixed = (value, digits) =>
-  value
-    .toFixed(digits)
+  rounded(value, digits)
     .replace(/^-(?=[0.]*$)/, "")
     .replace("-", "−");
 
 /** @param {number} share */
-export const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${(share * 100).toFixed(1)}%`);
+export const percent = (share) => (share > 0 && share < 0.0005 ? "<0.1%" : `${fixed(share * 100, 1)}%`);
 
 /** @param {number} seconds */
 export function duration(seconds) {

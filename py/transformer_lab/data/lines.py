@@ -11,6 +11,7 @@ from ..model.loss import Batch
 from ..words import Words
 from .corpus import FromText
 from .packing import LONGEST_WINDOW, Examples, Packed
+from .source import DEFAULT_DATA, Source
 from .vocabulary import END, START, characters_in
 
 ABOUT = Words(
@@ -31,6 +32,12 @@ def looks_like_a_list(text: str, after_a_list: bool = False) -> bool:
     odd = sum(not line or len(line) >= LONGEST_WINDOW or line[0] in " \t" or line.endswith(RUNS_ON) for line in lines)
     wrapped = sum(len(line) > 50 and line[-1].isalpha() for line in lines)
     return len(lines) >= (2 if after_a_list else FEWEST_LISTED) and odd + wrapped < len(lines) / 10
+
+
+def layout_after(present: Source, text: str) -> str:
+    """A list that follows a list is read as one too, or the model would unlearn where an example starts and ends."""
+    is_list = present.settings.layout == "lines" and looks_like_a_list(text, after_a_list=True)
+    return "lines" if is_list else DEFAULT_DATA.layout
 
 
 @dataclass(frozen=True, eq=False)

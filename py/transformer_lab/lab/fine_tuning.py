@@ -10,7 +10,7 @@ import numpy as np
 from .. import limits
 from ..data.corpus import clean_corpus
 from ..data.kinds import pairs_source, text_source
-from ..data.lines import looks_like_a_list
+from ..data.lines import layout_after
 from ..data.pair_files import read_pairs
 from ..data.pairs import clean_pairs
 from ..data.source import DEFAULT_DATA, Source
@@ -77,9 +77,8 @@ def _new_source(present: Source, corpus: str | list[str] | None, pairs: Any, cha
         raise Refusal("corpus_and_pairs")
     if corpus is not None:
         text = clean_corpus(corpus)
-        if "layout" not in changes and present.settings.layout == "lines" and looks_like_a_list(text, True):
-            settings = settings._replace(layout="lines")  # or it would unlearn where an example starts and ends
-        return text_source(text, settings, always_holds_out=True)
+        layout = changes.get("layout", layout_after(present, text))
+        return text_source(text, settings._replace(layout=layout), always_holds_out=True)
     if pairs is not None:
         refuse_file_name(pairs)
         return pairs_source(read_pairs(pairs) if isinstance(pairs, str) else clean_pairs(pairs), settings)

@@ -73,8 +73,7 @@ class Subject:
     def old_loss(self) -> Job[float | None]:
         if (old := self.experiment.source.old_windows(self.experiment.recipe.windows)) is None:
             return None
-        new_tokens = self.experiment.tokens_added_since(self.experiment.state.step)
-        as_then = Predictor(self.experiment, self.predictor.engine, self.predictor.weights, new_tokens)
+        as_then = Predictor(self.experiment, self.predictor.engine, self.predictor.weights, self.experiment.state.step)
         return (yield from scoring.mean_loss(as_then, old))
 
     def bits_per_character(self) -> Job[float]:

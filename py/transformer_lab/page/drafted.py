@@ -4,12 +4,12 @@ from functools import lru_cache
 from typing import Any
 
 from ..commands import change
-from ..data.lines import looks_like_a_list
+from ..data.lines import layout_after
 from ..data.overlap import share_within
 from ..data.source import DEFAULT_DATA, DataSettings, Source
 from ..jobs import Job
 from ..lab.lab import Lab
-from ..limits import DATA, FINE_TUNING, among
+from ..limits import READING, among
 
 
 @lru_cache(1)
@@ -17,8 +17,7 @@ def usual_settings(present: Source, corpus: str | None) -> DataSettings:
     """An edit of the text in use keeps them all, and a list that follows a list is read as one too."""
     if corpus is None or (present.corpus and share_within(present.corpus, [corpus], places=15) > 1 / 2):
         return present.settings
-    is_list = present.settings.layout == "lines" and looks_like_a_list(corpus.strip(), after_a_list=True)
-    return DEFAULT_DATA._replace(layout="lines") if is_list else DEFAULT_DATA
+    return DEFAULT_DATA._replace(layout=layout_after(present, corpus.strip()))
 
 
 def completed(lab: Lab, corpus: str | None, form: dict[str, Any]) -> dict[str, Any]:
@@ -34,5 +33,4 @@ def rebuild(lab: Lab, corpus: str | None, form: dict[str, Any]) -> Job[None]:
 @change
 def fine_tune(lab: Lab, corpus: str | None, form: dict[str, Any], freeze: list[str], settings: dict[str, Any]) -> None:
     """Of the form it takes how the text is read. The model and its tokens stay, and the schedule is its own."""
-    reading = among(FINE_TUNING, among(DATA, completed(lab, corpus, form)))
-    lab.fine_tune(corpus, freeze=freeze, **reading | settings)
+    lab.fine_tune(corpus, freeze=freeze, **among(READING, completed(lab, corpus, form)) | settings)

@@ -37,6 +37,7 @@ class Constants(NamedTuple):
     sampling: dict[str, Field]
     controls: dict[str, Field]
     tunable: list[str]
+    read_for_tuning: list[str]  # what Fine-tune takes from the form
     idle_when: dict[str, dict[str, tuple[str | int, ...]]]
     families: dict[str, dict[str, Any]]
     presets: dict[str, dict[str, Any]]
@@ -127,6 +128,7 @@ def constants(_lab: Lab) -> Constants:
         sampling=fields(limits.SAMPLING),
         controls=fields(limits.CONTROLS),
         tunable=list(limits.TUNABLE),
+        read_for_tuning=list(limits.READING),
         idle_when=dict(limits.IDLE_WHEN),
         families=limits.FAMILIES,
         presets={name: limits.defaults(limits.RECIPE) | preset for name, preset in limits.PRESETS.items()},

@@ -4,7 +4,7 @@ import { engineFacts } from "../../../app/engine.js";
 import { recipe } from "../../../app/forms.js";
 import { Refusal } from "../../../app/link.js";
 import { refusals, report } from "../../../app/refusals.js";
-import { activity, screen } from "../../../app/store.js";
+import { activity, constants, screen } from "../../../app/store.js";
 import { useView } from "../../../app/views.js";
 import { Action, Problem, Progress } from "../../../controls/Action.jsx";
 import { Note } from "../../../controls/Explained.jsx";
@@ -12,8 +12,6 @@ import { duration, t } from "../../../text/language.js";
 import { KeepReplaced } from "../../compare/KeepReplaced.jsx";
 import { GoTrain, ReadyToTune, TuningOptions, options as tuning } from "../tuning/FineTune.jsx";
 import { changeForm } from "./sizes.js";
-
-const HOW_TEXT_IS_READ = ["layout", "held_out", "training_share", "long_lines"];
 
 /**
  * The foot of the card. Whatever arrives late comes after the button, so that it never moves from under the pointer.
@@ -78,9 +76,10 @@ export function Rebuild({ described, sizes, seen, isList, usual }) {
       <Problem error={error}>
         <Remedy error={error} isPreset={sizes.chosen !== ""} />
       </Problem>
-      {tunable && Object.keys(unappliedSettings.value).some((name) => !HOW_TEXT_IS_READ.includes(name)) && (
-        <Note>{t("onlyForRebuild")}</Note>
-      )}
+      {tunable &&
+        Object.keys(unappliedSettings.value).some((name) => !constants.value.read_for_tuning.includes(name)) && (
+          <Note>{t("onlyForRebuild")}</Note>
+        )}
       {tunable && <TuningOptions kind="text" />}
     </div>
   );
