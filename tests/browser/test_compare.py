@@ -131,7 +131,9 @@ def test_a_sweep_outlives_its_worker_before_its_first_run_has_ended(open_lab):
     button(page, "Start the sweep").click()
     expect(page.locator("#runs")).to_contain_text("Learning rate 0.0003")
     page.evaluate("latestWorker.terminate()")
-    expect(button(page, "Go on")).to_be_visible(timeout=60_000)
+    expect(page.get_by_text("Python stopped unexpectedly and was restarted")).to_be_visible(timeout=60_000)
+    resumed = "() => { setTimeout(lab.stop, 300); return lab.sweep().catch((error) => error.message) }"
+    assert page.evaluate(resumed) == []
 
 
 def test_save_says_first_which_weights_must_go(page):
