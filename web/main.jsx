@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { ignoreSecondClicks } from "./app/clicks.js";
+import { steadyClicks } from "./app/clicks.js";
 import { fetchDrafts } from "./app/drafts.js";
 import { openHandout } from "./app/handout.js";
 import { warnBeforeLeaving } from "./app/leaving.js";
@@ -32,7 +32,7 @@ async function start() {
   render(<App />, /** @type {HTMLElement} */ (document.getElementById("app")));
   startStashing();
   warnBeforeLeaving();
-  ignoreSecondClicks();
+  steadyClicks();
 }
 
 const ready = start();

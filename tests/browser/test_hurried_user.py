@@ -70,6 +70,19 @@ def test_a_double_click_is_one_action_and_each_key_press_is_one(page):
     expect(page.locator(".timeline .badge")).to_have_text(f"step {step(page):,}")
 
 
+def test_a_press_counts_if_its_button_moves_away_but_not_if_the_pointer_does(page):
+    for slide, expected in [(80, 1200), (0, 1400)]:
+        button(page, "Train").hover()
+        box = button(page, "Train").bounding_box()
+        page.mouse.down()
+        page.evaluate("document.querySelector('#panel').style.translate = '0 60px'")
+        page.mouse.move(box["x"] + box["width"] / 2 - slide, box["y"] + box["height"] / 2)
+        page.mouse.up()
+        idle(page)
+        assert step(page) == expected
+        page.evaluate("document.querySelector('#panel').style.translate = ''")
+
+
 def test_undo_and_redo_bring_back_pasted_texts_and_timelines(page):
     box, timeline = page.locator("#corpus-draft"), page.locator(".timeline input")
     click(page, "Train")

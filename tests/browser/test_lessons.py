@@ -117,6 +117,18 @@ def test_a_stopped_run_can_go_on_and_its_verdict_says_so(page):
     expect(page.locator(".choices")).to_have_count(0)
 
 
+def test_the_buttons_rest_until_the_next_step_is_on_the_screen(page):
+    open_file(page)
+    page.locator(".choices [value=low]").check()
+    once_free = """(lock) => new Promise((resolve) => {
+      const open = [...document.querySelectorAll("header button")].find((each) => each.textContent === "Open");
+      const look = () => open.ariaDisabled === "false" && resolve(document.querySelectorAll(".step-controls").length);
+      new MutationObserver(look).observe(open, { attributeFilter: ["aria-disabled"] });
+      lock.click();
+    })"""
+    assert button(page, "Lock it in and begin").evaluate(once_free) == 1
+
+
 def test_other_tabs_show_the_lesson_and_the_way_back(page):
     lab(page, "rebuild", {"corpus": OWN_TEXT})
     open_lesson(page, "positions")

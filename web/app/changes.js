@@ -21,6 +21,9 @@ export const stops = signal(0);
 export const runWasCutShort = signal(false);
 /** Called with a change's name just before it starts. @type {Set<(name: string) => void>} */
 export const beforeChange = new Set();
+/** What the controls are drawn from. They rest until it has all been fetched, or a click would act on what is gone. @type {Set<() => unknown>} */
+export const refreshes = new Set([show, fetchDrafts]);
+const refresh = () => Promise.all([...refreshes].map((fetch) => fetch()));
 
 const turns = new Turns();
 const { inJob } = turns;
@@ -76,7 +79,7 @@ async function perform(name, args, data, turn) {
   } finally {
     inJob.value = false;
     try {
-      await Promise.all([checkpoint(), show(), fetchDrafts()]);
+      await Promise.all([checkpoint(), refresh()]);
     } finally {
       activity.value = null;
       changesMade.value++;
@@ -106,7 +109,7 @@ document.addEventListener("visibilitychange", () => document.hidden && activity.
 connection.status.subscribe((now) => {
   if (now === "restarting") runWasCutShort.value = activity.peek()?.name === "train";
 });
-restarted.subscribe((event) => event && Promise.all([show(), fetchDrafts()]).catch(() => {}));
+restarted.subscribe((event) => event && refresh().catch(() => {}));
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pause;

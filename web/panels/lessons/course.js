@@ -1,10 +1,10 @@
 // The course as Python last described it, and the commands on it.
 import { signal } from "@preact/signals";
 import { train } from "../../app/actions.js";
-import { change, changesMade } from "../../app/changes.js";
+import { change, changesMade, refreshes } from "../../app/changes.js";
 import { readFile } from "../../app/files.js";
 import { openExercise } from "../../app/handout.js";
-import { ask, restarted } from "../../app/link.js";
+import { ask } from "../../app/link.js";
 import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { screen } from "../../app/store.js";
 import { withConsent } from "../../app/trust.jsx";
@@ -22,7 +22,9 @@ export async function fetchCourse() {
 }
 
 // Nothing is read until the lessons are first shown. From then on, any change may have touched them.
-for (const event of [changesMade, restarted]) event.subscribe(() => course.peek() && ignoreFailure(fetchCourse()));
+const fetchAgain = () => course.peek() && fetchCourse();
+refreshes.add(fetchAgain);
+changesMade.subscribe(() => ignoreFailure(fetchAgain())); // typing too
 
 /** Lessons and exercises, in the order of the path. @param {Course | null} of */
 export const pathOf = (of) => of?.chapters.flatMap(({ items }) => items) ?? [];
@@ -30,7 +32,7 @@ export const pathOf = (of) => of?.chapters.flatMap(({ items }) => items) ?? [];
 /** @type {typeof change} */
 export const command = async (name, args, data) => {
   const result = await change(name, args, data);
-  await fetchCourse();
+  if (!course.peek()) await fetchCourse();
   return result;
 };
 
