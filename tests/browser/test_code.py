@@ -110,6 +110,9 @@ def test_students_parts_record_and_others_say_why_not(page):
     lab(page, "rebuild")
     expect(page.locator(".hindrance")).to_have_count(0)
 
+    seldom = f"import random\n{SQUARED_RELU}".replace("def forward(x):", "def forward(x):\n    random.random()")
+    assert "random" in lab(page, "addPart", {"slot": "activation", "name": "b", "code": seldom})["reason"]
+
     early_nan = "def forward(x):\n    y = np.log(x)\n    return y, {}\ndef backward(dy, cache):\n    return dy"
     assert "Line 2 of" in refusal(page, f"lab.addPart({{slot: 'activation', name: 'b', code: {early_nan!r}}})")
     assert "forward(x, w, layer)" in refusal(page, "lab.addPart({slot: 'feedForward', name: 'b', code: 'a = 1'})")

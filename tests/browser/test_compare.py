@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.driving import button, csv_rows, download, figure, lab, refusal, saved, table_of, words
+from tests.browser.test_lessons import open_lesson
 from tests.browser.test_lettering import NOTE_LETTERING, faults_of_the_tab
 from tests.browser.test_recovery import REMEMBER_WORKERS
 
@@ -37,6 +38,10 @@ def test_runs_are_kept_compared_renamed_deleted_and_opened_by_hand(open_lab):
     height = offer.bounding_box()["height"]
     lab(page, "rebuild", {"width": 16})
     lab(page, "rebuild", {"width": 32})  # a change of mind leaves the offer standing
+    open_lesson(page, "attention")  # and so does a visit to a lesson
+    expect(page.locator(".choices")).to_be_visible()
+    tab(page, "Lab")
+    button(page, "Back to my experiment").click()
     button(page, "Keep the run that this replaced (step 60)").click()
     expect(offer).to_contain_text("“Run 1”")
     assert offer.bounding_box()["height"] == height

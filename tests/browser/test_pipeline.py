@@ -98,7 +98,7 @@ def test_tokens_are_named_and_replayed_and_fine_tuning_shows_forgetting(open_lab
     assert stage["frozen_tensors"]
     result = lab(page, "train")
     before = Score(*saved(page)["history"][-1]["scores"][0]).old_loss
-    expect(figure(page, "loss")).to_contain_text(f"On the old data: {before:.2f} → {result['oldLoss']:.2f}")
+    expect(figure(page, "loss")).to_contain_text(f"Loss on the old data: {before:.2f} → {result['oldLoss']:.2f}")
     near = [row for row in table_of(page, "loss") if len(row) > 1]
     assert {f"{result['heldOutLoss']:.4f}", f"{result['oldLoss']:.4f}"} <= set(near[-1])
     assert int(near[0][0]) > 0
@@ -216,4 +216,4 @@ def test_the_fast_engine_scores_the_base_model_without_the_new_characters(page):
     held_out = lab(page, "train", 100)["heldOutLoss"]
     lab(page, "fineTune", {"corpus": "".join(map(chr, range(0x4E00, 0x5000)))})
     lab(page, "train", 2)
-    expect(figure(page, "loss")).to_contain_text(f"On the old data: {held_out:.2f} →")
+    expect(figure(page, "loss")).to_contain_text(f"Loss on the old data: {held_out:.2f} →")

@@ -107,6 +107,12 @@ def test_an_endless_loop_can_be_stopped(page):
     assert run_code(page, "lab.step").strip() == "1200"
 
 
+def test_a_script_can_stop_its_own_endless_code(page):
+    before = lab(page, "save")
+    assert refusal(page, "(setTimeout(lab.stop, 300), lab.run('lab.train(1)\\nwhile True: pass'))")
+    assert lab(page, "save") == before
+
+
 def test_code_in_an_opened_file_is_shown_but_never_run(page):
     native = Lab()
     with native.state.console_run("import builtins; builtins.was_run = True"):

@@ -295,3 +295,33 @@ def test_a_fine_tuning_that_took_no_step_leaves_no_rows_behind(lab):
         each.fine_tune(NEW_TEXT)
     assert lab.vocabulary == direct.vocabulary
     assert (lab.state.experiment.state.weights == direct.state.experiment.state.weights).all()
+
+
+def test_the_old_data_is_scored_as_it_was_though_the_window_grows():
+    lab = Lab()
+    before = lab.state.experiment.score.loss
+    lab.fine_tune(pairs=[{"question": "风吹过海面？" * 6, "answer": "海面有光。" * 6}])
+    lab.train(1)
+    assert lab.state.experiment.recipe.window > 60
+    assert lab.state.experiment.history.scores[0].old_loss == pytest.approx(before, abs=1e-4)
+
+
+def test_the_opening_model_learns_a_few_typed_pairs_in_the_steps_on_offer():
+    lab, answers = Lab(), {"Who are you?": "A small model.", "Is it blue?": "Yes."}
+    lab.fine_tune(pairs=[{"question": question, "answer": answer} for question, answer in answers.items()])
+    lab.train()
+    assert {question: lab.ask(question) for question in answers} == answers
+
+
+def test_a_foreign_text_wears_the_old_weights_away_unless_the_user_chooses_otherwise():
+    def decay(text, lab=None, **options):
+        lab = lab or Lab()
+        lab.fine_tune(text, **options)
+        return lab.state.experiment.recipe.weight_decay
+
+    chosen = [{"mix": 0.2}, {"freeze": "output"}, {"learning_rate": 0.001}]
+    assert [decay(NEW_TEXT, **each) for each in chosen] + [decay(Lab().corpus[::-1])] == [0] * 4
+    lab = Lab()
+    assert decay(NEW_TEXT, lab) > 1
+    lab.train(1)
+    assert decay(NEW_TEXT[::-1], lab) == 0

@@ -329,3 +329,10 @@ def test_heads_that_cannot_be_zeroed_are_not_said_to_be(lab):
     lab.show(zeroed_head=0)
     with refused("no_heads_hook"):
         lab.probabilities()
+
+
+def test_a_draw_that_fails_a_later_check_is_named_as_the_cause(lab):
+    seldom = activation("x * (1 + (random.random() < 2) * (x.dtype == float))")
+    with pytest.raises(Refusal) as caught:
+        lab.add_part("activation", "mine", f"import random\n{seldom}")
+    assert "random numbers from noise" in str(caught.value)

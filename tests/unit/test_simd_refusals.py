@@ -18,6 +18,12 @@ def written(line):
     return namespace["f"]
 
 
+def test_a_sum_may_start_from_zeros():
+    function = written("y = np.zeros(x.shape); same = y; y += x; y += x * x; x = same")
+    assert np.array_equal(jit(function)(X), X + X * X)
+    assert np.array_equal(function(X), X + X * X)
+
+
 def refusal(line, trusted):
     with pytest.raises(NotRecordableError) as caught:
         jit(written(line), trusted=trusted)(X)
@@ -44,7 +50,7 @@ def refusal(line, trusted):
         ("x += 1", "argument += …"),
         ("x.reshape(-1)[0] = 1", "argument += …"),
         ("np.add.at(x, np.arange(3), x)", "argument += …"),
-        ("y = np.zeros((3, 4)); y += x", "np.zeros(…) += x"),
+        ("y = np.ones((3, 4)); y += x", "np.zeros(…) += x"),
         ("y = np.zeros((3, 4)); y[:] = x", "np.asarray(x)"),
         ("y = np.zeros(3); y[0] = x.sum()", "float(x)"),
         ("y = x.T * 2; y.reshape(-1)[0] = 1; y + 1", "x.reshape(…) += …"),

@@ -168,7 +168,13 @@ def test_a_small_gap_between_tokenizers_names_no_winner(pattern, gap, won):
 
 def test_the_same_run_under_two_names_is_not_two_seeds(pattern):
     (one,) = made_up(pattern, "a", [1.0])
-    assert [len(group.runs) for group in groups.grouped([one, one._replace(name="copy")])] == [1, 1]
+    worse = made_up(pattern, "b", [2.0, 2.1])
+    assert winners(groups.grouped([one, one._replace(name="copy"), *worse])) == []
+
+    better = made_up(pattern, "a", [1.0, 1.1])
+    alone, with_copy = (groups.grouped([*more, *better, *worse]) for more in ([], [better[0]._replace(name="mine")]))
+    assert [group.best for group in with_copy] == [group.best for group in alone]
+    assert winners(with_copy) == ["mine / a"]
 
 
 def test_the_chart_and_the_table_hold_the_runs_own_numbers():

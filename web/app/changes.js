@@ -1,5 +1,5 @@
 // What the page does around each change: progress, Stop, and then a checkpoint and a fresh screen.
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { fetchDrafts } from "./drafts.js";
 import { checkpoint, connection, restarted, timed, typings } from "./link.js";
 import { activity, busy, duringTraining, screen, show } from "./store.js";
@@ -9,6 +9,7 @@ const PROGRESS_EVERY = 100;
 const LIVE_FIGURES = { share: 0.008, rest: 100 };
 const LIVE_CHECKPOINTS = { share: 0.002, rest: 2000 };
 const NEED_TO_BE_SEEN = ["train", "sweep"];
+const RUN_USERS_CODE = ["run", "add_part", "check_code"]; // from start to end, and so never yield
 const TYPING_PAUSE = 700;
 
 /** @typedef {import("./types").ChangeName} ChangeName */
@@ -17,6 +18,10 @@ const TYPING_PAUSE = 700;
 export const changesMade = signal(0);
 /** Counts the times that Stop was asked for. */
 export const stops = signal(0);
+/** The change under way, if only `kill` can stop it. */
+export const runningCode = computed(() =>
+  connection.status.value === "running" ? RUN_USERS_CODE.find((name) => name === activity.value?.name) : "",
+);
 /** Whether the latest restart cut a run short, which then went back to its last checkpoint. */
 export const runWasCutShort = signal(false);
 /** Called with a change's name just before it starts. @type {Set<(name: string) => void>} */

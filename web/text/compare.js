@@ -65,6 +65,7 @@ export const COMPARE = {
   "compare.atStep": ["At step", "所在步"],
   "compare.time": ["Time", "用时"],
   "compare.seeds": ["Seeds", "种子"],
+  "compare.sameRun": ["the same run", "同一次运行"],
   "compare.seedCount": ["{n} seeds", "{n} 个种子"],
   "compare.diverged": ["diverged after step {step}", "第 {step} 步后发散"],
   "compare.someDiverged": ["{n} diverged", "{n} 个发散"],

@@ -66,6 +66,10 @@ export const PIPELINE = {
     "对模型和分词方式的改动只用于重建。微调保留二者，它的学习率在曲线旁设置。",
   ],
   weightsKept: ["The weights are kept, and the data is new.", "权重已保留，数据已更换。"],
+  wearsAway: [
+    "This stage has a strong weight decay ({decay}), which wears the old weights away. A text that is foreign to the model gets one, unless you mix in old data or freeze a part.",
+    "这一阶段的权重衰减很强（{decay}），会逐渐磨掉旧权重。文本对模型过于陌生时就会这样，除非混入旧数据或冻结部分权重。",
+  ],
   tuningOptions: ["Fine-tuning: mix in old data, freeze parts", "微调：混入旧数据、冻结部分权重"],
   tuningOptionsAbout: [
     "Old data in each batch makes the model forget less. A frozen part keeps its weights.",
@@ -84,7 +88,11 @@ export const PIPELINE = {
   "stage.oldTrained": ["old, trained on", "旧数据（训练过）"],
   "stage.numbered": ["stage {stage}", "第 {stage} 阶段"],
   "stage.loss": ["Held-out loss {loss} at step {step}.", "第 {step} 步，留出损失 {loss}。"],
-  "stage.forgetting": ["On the old data: {before} → {now}.", "旧数据上的损失：{before} → {now}。"],
+  "stage.decaying": [
+    "Loss on the old data: {before} → {now}, under weight decay {decay}.",
+    "旧数据上的损失：{before} → {now}（权重衰减 {decay}）。",
+  ],
+  "stage.forgetting": ["Loss on the old data: {before} → {now}.", "旧数据上的损失：{before} → {now}。"],
   "stage.whole": ["All steps", "全部步数"],
   "stage.near": ["Fine-tuning only", "只看微调"],
   "stage.from": ["shown from step {step}", "从第 {step} 步起显示"],

@@ -47,14 +47,19 @@ class Group(NamedTuple):
         return self.runs[0].result
 
     @property
+    def seeds(self) -> list[Result]:
+        """A result for each seed, so the same run under two names adds no certainty."""
+        results = sorted((run.result for run in self.runs), key=lambda result: result.step)
+        return list({result.settings["seed"]: result for result in results}.values())
+
+    @property
     def diverged(self) -> int:
-        return sum(run.result.diverged for run in self.runs)
+        return sum(result.diverged for result in self.seeds)
 
     @property
     def ended(self) -> list[Result]:
         """The runs that have gone as far as they will."""
-        results = (run.result for run in self.runs)
-        return [result for result in results if result.diverged or result.step == result.planned]
+        return [result for result in self.seeds if result.diverged or result.step == result.planned]
 
     @property
     def best(self) -> Spread | None:
@@ -63,7 +68,7 @@ class Group(NamedTuple):
 
     def band(self, which: str, axis: int) -> Band:
         """Its "training" or "held_out" curve: at each step, over the runs that have come that far."""
-        curves = [getattr(run.result, which) for run in self.runs]
+        curves = [getattr(result, which) for result in self.seeds]
         longest = max(curves, key=lambda curve: curve[0, -1] if curve.size else -1)
         if not (steps := longest[0]).size:
             return Band(steps, steps, steps, steps)
@@ -99,13 +104,9 @@ def in_bits(runs: Iterable[KeptRun]) -> bool:
 
 
 def grouped(runs: Sequence[KeptRun]) -> list[Group]:
-    """A seed counts once in a group, so the same run under two names adds no certainty."""
     members: dict[object, list[KeptRun]] = {}
-    seen: Counter[object] = Counter()
     for run in runs:
-        alike = tuple(conditions(run.result).values())
-        seen[alike, run.result.settings["seed"]] += 1
-        members.setdefault((alike, seen[alike, run.result.settings["seed"]]), []).append(run)
+        members.setdefault(tuple(conditions(run.result).values()), []).append(run)
     bits, stems = in_bits(runs), Counter(each for own in members.values() for each in {stem(run.name) for run in own})
 
     def name(own: list[KeptRun]) -> str:

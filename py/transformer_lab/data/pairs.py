@@ -18,6 +18,7 @@ from .source import Pair
 from .text import clean
 from .vocabulary import ANSWER, END, QUESTION, characters_in
 
+FEWEST_STEPS = 300  # what the smallest model needs to learn even three answers
 ABOUT = Words("{count} questions with answers; {held_out} are held out.", "{count} 组问答，留出 {held_out} 组。")
 ON_LINE = Words("The {side} on line {line}", "第 {line} 行的{side}")
 
@@ -59,7 +60,8 @@ class Pairs(Packed):
     def usual_steps(self, tokens_in_a_batch: int) -> float:
         """Questions that came with the old text bring no new knowledge, and a manner is soon learnt."""
         came_with_it = self.old is not None and self.old.pairs == self.pairs
-        return super().usual_steps(tokens_in_a_batch) / (5 if came_with_it else 1)
+        steps = super().usual_steps(tokens_in_a_batch)
+        return steps / 5 if came_with_it else max(steps, FEWEST_STEPS)
 
     @cached_property
     def keys(self) -> list[str]:

@@ -1,7 +1,7 @@
 """An experiment: one model, its data, and all that has happened to it. A change makes a new one."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from ..data.vocabulary import Vocabulary
 from ..errors import Refusal
 from ..limits import CONTROLS, SAMPLING, STAGE, defaults
 from ..model.config import Array, ModelConfig, initial_weights
+from ..model.loss import Batch
 from ..rules import Maybe, whole
 from ..training.recipe import Recipe
 from ..training.state import History, Score, Stage, TrainState, frozen
@@ -115,6 +116,12 @@ class Experiment:
     def baseline_is_base_model(self) -> bool:
         """Whether it is from before this fine-tuning."""
         return bool(self.source.old and self.baseline and self.baseline.step <= self.state.start)
+
+    def old_windows(self) -> Batch | None:
+        """The stage before is scored as it was then. A wider window would test positions that it never learnt."""
+        if not self.history.earlier:
+            return None
+        return self.source.old_windows(replace(self.recipe, **self.history.earlier[-1].schedule).windows)
 
     def tokens_added_since(self, step: int) -> int:
         return self.source.new_tokens if step <= self.state.start else 0

@@ -47,7 +47,7 @@ def report_lines(runs: Runs, language: str, spelled: Callable[[object], str]) ->
         settings = (f"{groups.LABELS[name].in_language(language)} = {spelled(chosen[name]) or '–'}" for name in names)
         yield f"- {group.name}{': ' * bool(names)}{'; '.join(settings)}"
         yield from (f"    {run.name}: {'; '.join(_facts(run, language, bits))}" for run in group.runs)
-        if group.best and (count := len(group.runs) - group.diverged) > 1:
+        if group.best and (count := len(group.seeds) - group.diverged) > 1:
             yield "    " + SEEDS.say(language, count=count, **group.best._asdict())
     yield from (sentence.in_language(language) for sentence in verdict(compared))
 

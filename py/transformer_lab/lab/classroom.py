@@ -21,7 +21,7 @@ from ..model.part import Part
 from ..rules import Choice, Text
 from ..trust import Code, require_trust
 from ..words import Words
-from .lesson_progress import Bench, LessonProgress, Measurement, is_built_like, set_up, tuned
+from .lesson_progress import LessonProgress, Measurement, StepSweep, is_built_like, set_up, tuned
 from .state import OWN, LabState
 
 BUILT_IN_AT_VERSION_1 = ("next-character", "attention", "positions", "sampling", "memorising", "induction")
@@ -174,15 +174,14 @@ class Classroom:
             return 0
         name, at = progress.lesson.id, progress.at
 
-        def keep(bench: Bench) -> None:
+        def keep(swept: StepSweep) -> None:
             now = self.state.work.lesson_progress[name]
-            self._keep(replace(now, benches={**now.benches, at: bench}))
+            self._keep(replace(now, step_sweeps={**now.step_sweeps, at: swept}))
 
-        keep(
-            bench := progress.benches.get(at) or lesson_sweeps.planned(step.sweep, self._built_after(at + 1).experiment)
-        )
-        yield from lesson_sweeps.go_on(self.state, bench, keep)
-        return len(self.state.work.lesson_progress[name].benches[at].sweep.left)
+        swept = progress.step_sweeps.get(at) or lesson_sweeps.planned(step.sweep, self._built_after(at + 1).experiment)
+        keep(swept)
+        yield from lesson_sweeps.go_on(self.state, swept, keep)
+        return len(self.state.work.lesson_progress[name].step_sweeps[at].sweep.left)
 
     def measure_step(self) -> Job[None]:
         progress, step = self._present_step()
@@ -196,8 +195,8 @@ class Classroom:
             if wanted.of:
                 from .lesson_sweeps import measure_runs
 
-                bench = progress.benches.get(progress.at)
-                values[name] = yield from measure_runs(self.state, bench.runs if bench else (), wanted)
+                swept = progress.step_sweeps.get(progress.at)
+                values[name] = yield from measure_runs(self.state, swept.runs if swept else (), wanted)
             else:
                 values[name] = yield from measure(subject, wanted)
         experiment, answers = subject.experiment, (yield from subject.answers())

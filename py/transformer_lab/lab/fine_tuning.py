@@ -24,6 +24,7 @@ from ..rules import ListOf, Text, quoted
 from ..training.recipe import Recipe
 from ..training.state import History, Stage, frozen
 from .building import needed_steps
+from .relearning import has_foreign_text, relearning
 
 # What may be frozen by name. A tensor's name, or the start of some, such as "blocks.0", will do too.
 FREEZABLE = {
@@ -33,7 +34,8 @@ FREEZABLE = {
     "norms": r"(blocks\.\d+\.)?ln",
     "output": "unembed",
 }
-GENTLE = {"optimizer": "adam", "learning_rate": 0.003, "schedule": "cosine", "floor": 0.1, "pinned": False}
+GENTLE = {"optimizer": "adam", "schedule": "cosine", "floor": 0.1, "pinned": False}
+RATE, NARROW = 0.003, 48  # a model that is narrower learns slowly, and gets twice the rate
 FEWEST_STEPS, MOST_STEPS = 50, 500
 
 
@@ -51,7 +53,8 @@ def fine_tuned(
     vocabulary = base.vocabulary.without_last(base.tokens_added_since(base.state.step))
     last = stages[-1]._replace(source=stages[-1].source.as_old(vocabulary))
     source = new.after(last.source, settings.get("mix", new.usual_mix), last.met)
-    recipe = _recipe(base.recipe, stages[-1], source, among(limits.STAGE, settings))
+    given = among(limits.STAGE, settings)
+    recipe = _recipe(base.recipe, stages, source, given)
 
     fresh, step = Experiment.untrained(source, recipe), base.state.step
     kept = _cut_to(replace(base.config, vocabulary=len(vocabulary)), base.config.unflatten(base.state.weights))
@@ -65,6 +68,9 @@ def fine_tuned(
         generated=base.generated,
         edits=base.edits,
     )
+    chose_nothing = not (freeze or source.mix or given.keys() - {"seed"})
+    if chose_nothing and has_foreign_text(experiment):
+        experiment = replace(experiment, recipe=relearning(experiment))
     controls = present.controls._replace(steps=needed_steps(experiment, FEWEST_STEPS))
     if source.asked_with != base.source.asked_with or not controls.prompt:
         controls = controls._replace(prompt=source.first_prompt, query=None)
@@ -97,11 +103,13 @@ def _finished_stages(experiment: Experiment) -> tuple[Stage, ...]:
     return *earlier, last
 
 
-def _recipe(present: Recipe, before: Stage, source: Source, given: dict[str, Any]) -> Recipe:
+def _recipe(present: Recipe, stages: tuple[Stage, ...], source: Source, given: dict[str, Any]) -> Recipe:
     """Small steps, and few enough that a little data is not learnt by heart."""
     if given.get("context", present.context) < present.context:
         raise Refusal("context_shrinks", context=present.context)
-    settings = source.fitted(before.schedule | GENTLE | {"context": present.context}, given) | given
+    at_first = {name: stages[0].schedule[name] for name in ("batch", "window", "dropout", "weight_decay")}
+    own = {"context": present.context, "learning_rate": RATE * (2 if present.width < NARROW else 1)}
+    settings = source.fitted(stages[-1].schedule | at_first | GENTLE | own, given) | given
     steps = source.usual_steps(settings["batch"] * settings["window"])
     horizon = given.get("horizon", min(max(10 * math.ceil(steps / 10), FEWEST_STEPS), MOST_STEPS))
     settings |= {"horizon": horizon, "warmup": given.get("warmup", min(horizon // 10, 10))}

@@ -33,7 +33,7 @@ UNFINISHED = Words(
 )
 
 
-class Bench(NamedTuple):
+class StepSweep(NamedTuple):
     """A step's sweep, and the runs that it has finished."""
 
     sweep: Sweep
@@ -64,7 +64,7 @@ class LessonProgress:
     begun: int | None = None  # the last step whose button was pressed
     results: tuple[Measurement, ...] = ()
     recorded: Answer | None = None  # what this way through it last wrote on the worksheet
-    benches: Mapping[int, Bench] = field(default_factory=dict)  # by step
+    step_sweeps: Mapping[int, StepSweep] = field(default_factory=dict)  # by step
 
     @property
     def step(self) -> LessonStep | None:
@@ -86,14 +86,14 @@ class LessonProgress:
 
     def is_partway(self, experiment: Experiment) -> bool:
         """Whether the present step's training was begun and then stopped."""
-        bench = self.benches.get(self.at)
-        return self.begun == self.at and bool(self.steps_left(experiment) or (bench and bench.sweep.left))
+        swept = self.step_sweeps.get(self.at)
+        return self.begun == self.at and bool(self.steps_left(experiment) or (swept and swept.sweep.left))
 
     def departure(self, experiment: Experiment) -> Words | None:
         """Training on past the plan is allowed, except for a model that is meant to be untrained."""
         if (present := self.step) and present.sweep:
-            size, bench = present.sweep.seeds * len(present.sweep.variants), self.benches.get(self.at)
-            if (done := len(bench.runs) if bench else 0) < size:
+            size, swept = present.sweep.seeds * len(present.sweep.variants), self.step_sweeps.get(self.at)
+            if (done := len(swept.runs) if swept else 0) < size:
                 return UNFINISHED.filled(done=done, size=size)
             if all(wanted.of for wanted in present.measure.values()):
                 return None

@@ -15,7 +15,7 @@ from ..jobs import Job, Stop
 from ..lessons.lesson import Measure, SweepPlan, Value
 from ..lessons.measures import Subject, find, written
 from . import sweeping
-from .lesson_progress import Bench
+from .lesson_progress import StepSweep
 from .state import OWN, LabState, Work
 
 OVER_SEEDS: dict[str, Callable[[list[float]], float]] = {
@@ -26,28 +26,28 @@ OVER_SEEDS: dict[str, Callable[[list[float]], float]] = {
 }
 
 
-def planned(plan: SweepPlan, base: Experiment) -> Bench:
+def planned(plan: SweepPlan, base: Experiment) -> StepSweep:
     """Its runs are named by the variants' ids, and its seeds count up from the lesson's own."""
     changes, recipe = {variant.id: variant.settings for variant in plan.variants}, base.recipe
     variants = planning.variants(base.source, recipe.settings, changes, recipe.own_parts)
     sweep = planning.sweep_of(variants, plan.seeds, plan.steps, "en")._replace(first_seed=recipe.seed)
     kept.check_room((), sweep.size, planning.memory_needed(sweep))
-    return Bench(sweep, ())
+    return StepSweep(sweep, ())
 
 
-def apart(state: LabState, bench: Bench) -> LabState:
-    workspace = replace(state.workspace, runs=bench.runs)
-    return LabState(Work({OWN: workspace}, cores=state.work.cores, sweep=bench.sweep))
+def apart(state: LabState, swept: StepSweep) -> LabState:
+    workspace = replace(state.workspace, runs=swept.runs)
+    return LabState(Work({OWN: workspace}, cores=state.work.cores, sweep=swept.sweep))
 
 
-def go_on(state: LabState, bench: Bench, keep: Callable[[Bench], None]) -> Job[None]:
+def go_on(state: LabState, swept: StepSweep, keep: Callable[[StepSweep], None]) -> Job[None]:
     """`keep` is given the runs as they grow, and once more when the job ends or is stopped."""
-    scratch = apart(state, bench)
+    scratch = apart(state, swept)
 
     def look() -> None:
-        nonlocal bench
-        if (sweep := sweeping.latest(scratch)) is not bench.sweep:
-            keep(bench := Bench(sweep, scratch.work.runs))
+        nonlocal swept
+        if (sweep := sweeping.latest(scratch)) is not swept.sweep:
+            keep(swept := StepSweep(sweep, scratch.work.runs))
 
     try:
         with suppress(Stop), closing(sweeping.go_on(scratch)) as job:
@@ -58,14 +58,14 @@ def go_on(state: LabState, bench: Bench, keep: Callable[[Bench], None]) -> Job[N
         look()
 
 
-def runs_named(state: LabState, bench: Bench, plan: SweepPlan, language: str) -> tuple[KeptRun, ...]:
+def runs_named(state: LabState, swept: StepSweep, plan: SweepPlan, language: str) -> tuple[KeptRun, ...]:
     """Those that have begun, under the names that the learner reads."""
     names = {variant.id: variant.name.in_language(language) for variant in plan.variants}
 
     def name(run: KeptRun) -> str:
         return groups.SEED.say(language, label=names[groups.stem(run.name)], seed=run.result.settings["seed"])
 
-    return tuple(run._replace(name=name(run)) for run in sweeping.runs_so_far(apart(state, bench)))
+    return tuple(run._replace(name=name(run)) for run in sweeping.runs_so_far(apart(state, swept)))
 
 
 def measure_runs(state: LabState, finished: Runs, wanted: Measure) -> Job[Value]:

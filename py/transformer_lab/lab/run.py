@@ -67,7 +67,7 @@ class TrainingRun:
         self._lowest = min((each.loss for each in self._scores), default=float("inf"))
         self._holds_out = source.holds_out
         self._fixed = source.fixed_windows(recipe.windows)
-        self._old = source.old_windows(recipe.windows)
+        self._old = experiment.old_windows()
         self._trained = source.trained_windows(recipe.windows)
         self._interval, self._early = _scored_steps(experiment, self._fixed, self._old)
         self._published = (start, self._score)

@@ -71,7 +71,7 @@ class Subject:
         return accuracy
 
     def old_loss(self) -> Job[float | None]:
-        if (old := self.experiment.source.old_windows(self.experiment.recipe.windows)) is None:
+        if (old := self.experiment.old_windows()) is None:
             return None
         as_then = Predictor(self.experiment, self.predictor.engine, self.predictor.weights, self.experiment.state.step)
         return (yield from scoring.mean_loss(as_then, old))

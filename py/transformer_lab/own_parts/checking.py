@@ -17,7 +17,7 @@ from .causality import check_causality
 from .gradients import check_gradients
 from .optimising import check_optimiser, first_steps
 from .part import OwnPart
-from .running import check_running
+from .running import blaming_draws, check_running
 from .trial import LONG, B, T, Trial, tiny_model
 
 AGREEMENT = 1e-3
@@ -36,11 +36,13 @@ def check(part: OwnPart) -> Checked:
             check_optimiser(part)
         else:
             trial = Trial(part)
-            for step in (check_running, check_gradients, check_causality):
-                step(trial)
-            if part.slot in SEES_DISTANCE and (long := _longest_trial(part)):
-                check_gradients(long, of_weights=part.slot == "positions")
-                check_causality(long)
+            check_running(trial)
+            with blaming_draws(trial):
+                check_gradients(trial)
+                check_causality(trial)
+                if part.slot in SEES_DISTANCE and (long := _longest_trial(part)):
+                    check_gradients(long, of_weights=part.slot == "positions")
+                    check_causality(long)
         return _record(part)
 
 

@@ -2,7 +2,8 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from types import FrameType
 from typing import Any
@@ -12,6 +13,8 @@ import numpy as np
 from ..errors import Refusal
 from ..model.config import Array, Tensors
 from ..model.hooks import recording_into
+from ..simd import NotRecordableError
+from ..simd.purity import without_draws
 from .part import OwnPart
 from .trial import B, H, T, Trial
 
@@ -92,6 +95,24 @@ def _agree(first: Tensors, second: Tensors) -> bool:
 
 def check_repeats(part: OwnPart, first: Tensors, second: Tensors) -> None:
     if not _agree(first, second):
-        lines = enumerate(part.own_code.split("\n"), 1)
-        draws = [number for number, line in lines if re.match(r"\s[^#]*\b(random|rng)\b", line)]
-        raise part.fault(Refusal("part_not_repeatable"), draws[0] if draws else None)
+        raise _not_repeatable(part)
+
+
+@contextmanager
+def blaming_draws(trial: Trial) -> Iterator[None]:
+    """A random number that seldom matters gets past the first check, and would fail a later one under another name."""
+    try:
+        yield
+    except Refusal:
+        try:
+            with without_draws():
+                trial.forward(trial.x)
+        except (NotRecordableError, Refusal):
+            raise _not_repeatable(trial.part) from None
+        raise
+
+
+def _not_repeatable(part: OwnPart) -> Exception:
+    lines = enumerate(part.own_code.split("\n"), 1)
+    draws = [number for number, line in lines if re.match(r"\s[^#]*\b(random|rng)\b", line)]
+    return part.fault(Refusal("part_not_repeatable"), draws[0] if draws else None)

@@ -215,6 +215,6 @@ def _conditions(groups: Sequence[Group], columns: list[str]) -> Conditions:
     chosen = grouping.conditions(groups[0].first) | {"data": f"“{groups[0].first.origins['data']}”"}
     common = [name for name in ("data", "layers", "width", "learning_rate", "steps") if name not in columns]
     said = [Words(*(f"{label} {chosen[name]}" for label in grouping.LABELS[name])) for name in common]
-    seeds = sorted({len(group.runs) for group in groups})
+    seeds = sorted({len(group.seeds) for group in groups})
     count = "–".join(map(str, dict.fromkeys((seeds[0], seeds[-1]))))
     return said + [Words(f"mean and range of {count} seeds", f"{count} 个种子的平均值和范围")] * (seeds[-1] > 1)

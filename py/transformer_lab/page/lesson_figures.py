@@ -100,6 +100,8 @@ def runs(progress: LessonProgress, present: Experiment) -> list[LessonRun]:
 def _run(name: Words, experiment: Experiment) -> LessonRun:
     step, holds_out, said = experiment.state.step, experiment.source.holds_out, []
     if (loss := recent_loss(experiment.history, step)) is not None:
+        if experiment.score and not holds_out:
+            loss = experiment.score.loss  # as the lesson measures it
         said.append(TRAINING_LOSS.filled(loss=loss, step=step))
         if holds_out and experiment.score and (best := experiment.best_score):
             said.append(HELD_OUT_LOSS.filled(loss=experiment.score.loss, best=best.loss, step=best.step))

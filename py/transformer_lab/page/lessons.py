@@ -10,7 +10,7 @@ from ..experiment.worksheet import NAME, Answer
 from ..jobs import Job
 from ..lab.classroom import Classroom, checked_lesson, require_trust_in
 from ..lab.lab import Lab
-from ..lab.lesson_progress import CHANGED, Bench, LessonProgress, Outcome, is_built_like
+from ..lab.lesson_progress import CHANGED, LessonProgress, Outcome, StepSweep, is_built_like
 from ..lab.state import OWN
 from ..lessons.exercise import Exercise
 from ..lessons.lesson import PLACEHOLDER, Lesson, Option, all_hold, filled
@@ -214,13 +214,13 @@ def comparison(lab: Lab, step: int, language: str, x: str = "steps") -> compare.
     from ..lab.lesson_sweeps import apart, runs_named
 
     progress = Classroom(lab.state).progress
-    if not (progress and (bench := progress.benches.get(step)) and (plan := progress.lesson.steps[step].sweep)):
+    if not (progress and (swept := progress.step_sweeps.get(step)) and (plan := progress.lesson.steps[step].sweep)):
         return None
-    twin, runs = copy(lab), runs_named(lab.state, bench, plan, language)
-    twin.state = apart(lab.state, Bench(bench.sweep, runs))
+    twin, runs = copy(lab), runs_named(lab.state, swept, plan, language)
+    twin.state = apart(lab.state, StepSweep(swept.sweep, runs))
     twin.state.amend_work(sweep=None)
     shown = compare.shown(twin, present=False, x=x, language=language)
-    return shown._replace(verdict=[]) if bench.sweep.left else shown
+    return shown._replace(verdict=[]) if swept.sweep.left else shown
 
 
 @change

@@ -8,7 +8,8 @@ import gc
 import pickle
 import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn, TypeVar
 
 from .refusal import NotRecordableError
@@ -49,24 +50,34 @@ def generators() -> list[Any]:
     kinds = (random.Random, bits.BitGenerator) if bits else (random.Random,)
     everything = gc.get_objects()
     found = {kind for kind in set(map(type, everything)) if issubclass(kind, kinds)} - {random.SystemRandom}
-    return [thing for thing in everything if type(thing) in found]
+    behind_the_module = random._inst  # `gc.freeze` hides it, as the page starts
+    return [behind_the_module, *(thing for thing in everything if type(thing) in found)]
 
 
 def state_of(generator: Any) -> bytes:
     return pickle.dumps(generator.getstate() if isinstance(generator, random.Random) else generator.state)
 
 
-def repeatable(trace: Callable[[Tape], Result]) -> tuple[Tape, Result]:
-    first = Witness()
-    result = trace(first)
-    second, watched = Witness(first.journal), generators()
+@contextmanager
+def without_draws() -> Iterator[None]:
+    watched = generators()
     states = list(map(state_of, watched))
     # NumPy seeds a new generator through this function.
     entropy, random._urandom = random._urandom, refuse  # type: ignore[attr-defined]
     try:
-        trace(second)
+        yield
     finally:
         random._urandom = entropy  # type: ignore[attr-defined]
-    if second.journal != first.journal or states != list(map(state_of, watched)):
+    if states != list(map(state_of, watched)):
+        refuse()
+
+
+def repeatable(trace: Callable[[Tape], Result]) -> tuple[Tape, Result]:
+    first = Witness()
+    result = trace(first)
+    second = Witness(first.journal)
+    with without_draws():
+        trace(second)
+    if second.journal != first.journal:
         refuse()
     return first, result

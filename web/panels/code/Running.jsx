@@ -1,27 +1,19 @@
 // While users' code runs, Python answers nothing else. Every tab says so, and offers the way out.
 import { computed, effect, signal } from "@preact/signals";
 import { useEffect, useState } from "preact/hooks";
-import { kill } from "../../app/changes.js";
-import { status } from "../../app/link.js";
-import { activity } from "../../app/store.js";
+import { kill, runningCode } from "../../app/changes.js";
 import { Notice } from "../../controls/Notice.jsx";
 import { t } from "../../text/language.js";
 
 const NOTICEABLE = 300;
-/** The changes that run users' code from start to end. */
-const RUN_CODE = ["run", "add_part", "check_code"];
 
-/** Which of them is under way. */
-const running = computed(() =>
-  status.value === "running" ? RUN_CODE.find((name) => name === activity.value?.name) : "",
-);
 /** The one whose own Stop button is on the screen. */
 const offered = signal("");
-export const codeRuns = computed(() => Boolean(running.value));
+export const codeRuns = computed(() => Boolean(runningCode.value));
 
 /** Beside the button that starts the named change. @param {{of: string}} props */
 export function StopCode({ of }) {
-  const shown = running.value === of;
+  const shown = runningCode.value === of;
   useEffect(() => {
     if (!shown) return;
     offered.value = of;
@@ -44,7 +36,7 @@ export function StopCode({ of }) {
 effect(() => document.documentElement.style.setProperty("--working", JSON.stringify(t("working"))));
 
 export function RunningNotice() {
-  const name = running.value;
+  const name = runningCode.value;
   const [noticeable, setNoticeable] = useState(false);
   useEffect(() => {
     setNoticeable(false);

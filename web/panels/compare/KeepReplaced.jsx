@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { beforeChange } from "../../app/changes.js";
 import { keepReplaced } from "../../app/runs.js";
 import { identity, screen } from "../../app/store.js";
@@ -6,32 +6,33 @@ import { Action } from "../../controls/Action.jsx";
 import { t } from "../../text/language.js";
 import "../../styles/compare.css";
 
-/** The trained run that a rebuild has just replaced. @type {import("@preact/signals").Signal<{step: number, ago: number, keptAs?: string} | null>} */
+/** The trained run that the latest rebuild replaced, and by which experiment. @type {import("@preact/signals").Signal<{step: number, ago: number, by?: string, keptAs?: string} | null>} */
 const replaced = signal(null);
+const offer = computed(() => (replaced.value?.by === identity.value ? replaced.value : null));
 /** @type {typeof replaced.value} */
 let atRisk = null;
 
 /** Rebuilding a model that was never trained leaves the offer standing. */
 function endangered() {
-  const [{ step }, offered] = [screen.peek(), replaced.peek()];
+  const [{ step }, offered] = [screen.peek(), offer.peek()];
   return step ? { step, ago: 1 } : offered && { ...offered, ago: offered.ago + 1 };
 }
 
 beforeChange.add((name) => {
   atRisk = name === "rebuild" ? endangered() : null;
 });
-identity.subscribe(() => {
-  replaced.value = atRisk && screen.peek().undo === "rebuild" ? atRisk : null;
+identity.subscribe((by) => {
+  if (atRisk && screen.peek().undo === "rebuild") replaced.value = { ...atRisk, by };
   atRisk = null;
 });
 
 /** The offer comes after the rebuild, so that it holds nothing up. Its line is always there, so that nothing moves. */
 export function KeepReplaced() {
-  const run = replaced.value;
+  const run = offer.value;
   /** @param {number} ago */
   async function keep(ago) {
     const { name, step } = await keepReplaced(ago);
-    replaced.value = { step, ago, keptAs: name };
+    replaced.value = { step, ago, by: identity.peek(), keptAs: name };
   }
   return (
     <div class="note keep-replaced" role="status">

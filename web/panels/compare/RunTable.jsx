@@ -119,18 +119,15 @@ function Strip({ best, ends: [lowest, highest], colour }) {
 const spellSeconds = (seconds) => (seconds === null ? "–" : t("seconds", { n: fixed(seconds, seconds < 100 ? 1 : 0) }));
 /** @param {{low: number, high: number}} range @param {(value: number) => string} spell */
 const spellRange = ({ low, high }, spell) => [...new Set([spell(low), spell(high)])].join("–");
-/** @param {Group} group */
-const seedsOf = ({ runs }) =>
-  runs
-    .map(({ seed }) => seed)
-    .sort((a, b) => a - b)
-    .join(", ");
+/** Each once, since a run may be kept under two names. @param {Group["runs"]} runs */
+const seedsOf = (runs) => [...new Set(runs.map(({ seed }) => seed))].sort((a, b) => a - b);
 
 /** @param {{data: Comparison, group: Group, index: number, withSeeds: boolean, ends: number[] | null}} props */
 function GroupRows({ data, group, index, withSeeds, ends }) {
   const [unfolded, setUnfolded] = useState(false);
   const { name, runs, best, best_step: bestStep } = group;
   const [look, several, diverged] = [lookOf(group, index), runs.length > 1, runs.filter((run) => run.diverged)];
+  const seeds = seedsOf(runs);
   function hide() {
     if (group.present) selection.value = { ...selection.peek(), present: false };
     else setShown(data, [{ name, runs: runs.map((run) => run.name) }], false);
@@ -145,7 +142,7 @@ function GroupRows({ data, group, index, withSeeds, ends }) {
             {several ? <span class="run-name">{name}</span> : <Name key={name} run={runs[0]} />}
             {several && (
               <button type="button" class="link" aria-expanded={unfolded} onClick={() => setUnfolded(!unfolded)}>
-                {t("compare.seedCount", { n: runs.length })}
+                {seeds.length > 1 ? t("compare.seedCount", { n: seeds.length }) : t("compare.sameRun")}
               </button>
             )}
           </span>
@@ -154,7 +151,7 @@ function GroupRows({ data, group, index, withSeeds, ends }) {
           {diverged.length > 0 && (
             <span class="badge warm">
               {several
-                ? t("compare.someDiverged", { n: diverged.length })
+                ? t("compare.someDiverged", { n: seedsOf(diverged).length })
                 : t("compare.diverged", { step: runs[0].step })}
             </span>
           )}
@@ -168,7 +165,7 @@ function GroupRows({ data, group, index, withSeeds, ends }) {
         {group.values.map((value) => (
           <td>{spellValue(value)}</td>
         ))}
-        {withSeeds && <td>{seedsOf(group)}</td>}
+        {withSeeds && <td>{seeds.join(", ")}</td>}
         <Tools name={several ? name : runs[0].name} runs={runs} />
       </tr>
       {several &&
@@ -195,7 +192,7 @@ function GroupRows({ data, group, index, withSeeds, ends }) {
 /** @param {{data: Comparison}} props */
 function Differences({ data }) {
   const { groups, columns } = data;
-  const withSeeds = new Set(groups.map(seedsOf)).size > 1 && !data.question;
+  const withSeeds = new Set(groups.map(({ runs }) => seedsOf(runs).join())).size > 1 && !data.question;
   const ranges = groups.flatMap(({ best }) => (best ? [best.low, best.high] : []));
   // One axis for the losses would rank them.
   const ends = data.one_text && ranges.length > 2 ? [Math.min(...ranges), Math.max(...ranges)] : null;

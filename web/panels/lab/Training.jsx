@@ -13,6 +13,7 @@ import { fixed, percent, say, t } from "../../text/language.js";
 import { Accuracies } from "./Accuracies.jsx";
 import { CopiedKey, Passages } from "./Generate.jsx";
 import { Solution } from "./OwnProblem.jsx";
+import { STRONG_DECAY } from "./tuning/FineTune.jsx";
 
 const SAMPLE_SHARE = 0.012;
 
@@ -141,11 +142,17 @@ function summary({ learning: { scores, loss, uniform, edited, earlier, memorisin
 }
 
 /** What fine-tuning has cost on the old data, or else the loss in a unit that other tokenizers share. @param {import("../../app/types").Screen} screen */
-function afterSummary({ learning: { scores, edited, bits_per_character: bits, memorising_since: since }, source }) {
+function afterSummary({
+  learning: { scores, edited, bits_per_character: bits, memorising_since: since },
+  source,
+  recipe,
+}) {
   const [before, now] = [scores[0]?.old_loss, scores.at(-1)?.old_loss];
   if (edited) return "";
-  if (typeof before === "number" && typeof now === "number")
-    return t("stage.forgetting", { before: fixed(before, 2), now: fixed(now, 2) });
+  if (typeof before === "number" && typeof now === "number") {
+    const values = { before: fixed(before, 2), now: fixed(now, 2), decay: recipe.weight_decay };
+    return t(values.decay >= STRONG_DECAY ? "stage.decaying" : "stage.forgetting", values);
+  }
   const followsLoss = source.holds_out && !source.accuracy_unit && since === null;
   return bits !== null && followsLoss ? t("bitsPerCharacterAre", { bits: fixed(bits, 3) }) : "";
 }

@@ -9,6 +9,9 @@ import { t } from "../../../text/language.js";
 /** @typedef {{mix?: number, freeze: string[]}} Options with no mix, Python takes the usual one */
 /** @typedef {"text" | "pairs"} Kind */
 
+/** From here on, weight decay is itself a cause of forgetting. */
+export const STRONG_DECAY = 1;
+
 /** @type {Record<Kind, Options>} */
 const USUAL = { text: { freeze: [] }, pairs: { freeze: [] } };
 export const options = signal(USUAL);
@@ -79,6 +82,8 @@ export function GoTrain({ children }) {
 
 /** Just after a fine-tuning of this kind has begun. @param {{kind: Kind}} props */
 export function ReadyToTune({ kind }) {
-  const { undo, source } = screen.value;
-  return undo === "fine_tune" && (kind === "text") === source.length > 0 && <GoTrain>{t("weightsKept")}</GoTrain>;
+  const { undo, source, recipe } = screen.value;
+  if (undo !== "fine_tune" || (kind === "text") !== source.length > 0) return null;
+  const decay = recipe.weight_decay;
+  return <GoTrain>{`${t("weightsKept")} ${decay >= STRONG_DECAY ? t("wearsAway", { decay }) : ""}`.trim()}</GoTrain>;
 }
