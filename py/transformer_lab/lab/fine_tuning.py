@@ -107,15 +107,20 @@ def _recipe(present: Recipe, stages: tuple[Stage, ...], source: Source, given: d
     """Small steps, and few enough that a little data is not learnt by heart."""
     if given.get("context", present.context) < present.context:
         raise Refusal("context_shrinks", context=present.context)
-    at_first = {name: stages[0].schedule[name] for name in ("batch", "window", "dropout", "weight_decay")}
     own = {"context": present.context, "learning_rate": RATE * (2 if present.width < NARROW else 1)}
-    settings = source.fitted(stages[-1].schedule | at_first | GENTLE | own, given) | given
+    settings = source.fitted(_inherited(stages[0].schedule, stages[-1].schedule) | GENTLE | own, given) | given
     steps = source.usual_steps(settings["batch"] * settings["window"])
     horizon = given.get("horizon", min(max(10 * math.ceil(steps / 10), FEWEST_STEPS), MOST_STEPS))
     settings |= {"horizon": horizon, "warmup": given.get("warmup", min(horizon // 10, 10))}
     recipe = replace(present, **settings)
     source.draws_per_step(recipe.windows)  # refuses a batch that cannot be mixed
     return recipe
+
+
+def _inherited(first: dict[str, Any], last: dict[str, Any]) -> dict[str, Any]:
+    """The last stage's schedule, without what relearning may have done to it."""
+    batch = min(first["batch"], max(last["batch"], first["batch"] * first["window"] // last["window"]))
+    return last | {"batch": batch, "dropout": first["dropout"], "weight_decay": first["weight_decay"]}
 
 
 def _cut_to(config: ModelConfig, tensors: Tensors) -> Tensors:

@@ -7,9 +7,10 @@ import numpy as np
 from ..experiment.experiment import Experiment
 from ..training.recipe import Recipe
 
-FOREIGN = 1 / 3  # the share of its tokens that a sample of the old data lacks
-RATE, DROPOUT, FEWEST_STEPS, WARMUP, PASSES = 0.007, 0.1, 200, 10, 14
-WEARING_AWAY = 4.5  # weight decay × top rate × steps, which leaves about a twelfth of the old weights
+FOREIGN = 0.4  # of its tokens missing from a sample of the old data; more of the same Chinese poems has 0.3
+RATE, DROPOUT, FEWEST_STEPS, WARMUP = 0.006, 0.1, 200, 10
+FEWEST_PASSES, MOST_PASSES = 10, 24
+WEARING_AWAY = 5.0  # weight decay × top rate × steps, which leaves about a fifteenth of the old weights
 
 
 def has_foreign_text(tuned: Experiment) -> bool:
@@ -22,13 +23,15 @@ def has_foreign_text(tuned: Experiment) -> bool:
 
 def relearning(tuned: Experiment) -> Recipe:
     """More steps, on smaller batches, while decay wears the old weights away."""
-    gentle = tuned.recipe
+    gentle, source = tuned.recipe, tuned.source
+    # Where each token is rare, as in Chinese, its few occurrences are soon learnt by heart.
+    passes = min(max(source.training_size / len(source.needed_symbols), FEWEST_PASSES), MOST_PASSES)
     horizon = max(gentle.horizon, FEWEST_STEPS)
-    batch = round(PASSES * tuned.source.training_size / (horizon * gentle.window))
+    batch = round(passes * source.training_size / (horizon * gentle.window))
     return replace(
         gentle,
         learning_rate=RATE,
-        dropout=DROPOUT,
+        dropout=max(DROPOUT, gentle.dropout),
         horizon=horizon,
         warmup=WARMUP,
         batch=min(max(batch, 1), gentle.batch),
