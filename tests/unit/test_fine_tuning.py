@@ -11,7 +11,10 @@ import pytest
 
 from tests.unit.support import LONG_TEXT, SHORT_TEXT, contents, everything, refused, reopened, tiny_lab, untimed
 from transformer_lab import Lab, limits
+from transformer_lab.analysis.scoring import mean_loss
+from transformer_lab.analysis.solving import base_model
 from transformer_lab.data.windows import uniform
+from transformer_lab.jobs import finish
 from transformer_lab.page.prompt_figures import prompt_figures
 
 NEW_TEXT = "a quick fox jumps! " * 20
@@ -281,6 +284,9 @@ def test_new_characters_take_nothing_from_the_base_model(lab):
         each.train(2)
         assert each.state.experiment.history.scores[0].old_loss == pytest.approx(held_out, rel=1e-5)
         assert each.ask("the c", base=True).startswith(written)
+    base = base_model(lab.state.experiment, lab.state.engine)
+    old_windows = lab.state.experiment.old_windows()
+    assert finish(mean_loss(base, old_windows)) == pytest.approx(held_out, rel=1e-5)
     bars = [bar for bar in prompt_figures(lab.state).bars if bar.baseline]
     assert bars
     assert [bar.baseline for bar in bars] == pytest.approx(

@@ -53,16 +53,15 @@ def _losses(
 class Predictor:
     """Arrays that come back belong to the engine, and last until the same method is called again.
 
-    A base model has rows for the tokens that a fine-tuning added. Taken `as_of` its own step, it never predicts them.
+    A base model has rows for the last `new_tokens` tokens, but it had no such tokens and so never predicts them.
     """
 
     def __init__(
-        self, experiment: Experiment, engine: Engine, weights: Array | None = None, as_of: int | None = None
+        self, experiment: Experiment, engine: Engine, weights: Array | None = None, new_tokens: int = 0
     ) -> None:
         self.source, self.recipe, self.config = experiment.source, experiment.recipe, experiment.config
         self.vocabulary, self.engine = experiment.source.vocabulary, engine
         self.weights = experiment.state.weights if weights is None else weights
-        new_tokens = 0 if as_of is None else experiment.tokens_added_since(as_of)
         known = len(self.vocabulary) - new_tokens
         self._lacking = np.repeat(np.array([0, NEVER], np.float32), [known, new_tokens]) if new_tokens else None
 

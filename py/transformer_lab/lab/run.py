@@ -134,7 +134,7 @@ class TrainingRun:
         if self._present_score is None:
             predictor = Predictor(experiment, self._engine, state.weights)
             loss, accuracy = yield from within_progress(score(predictor, self._fixed), progress)
-            as_then = Predictor(experiment, self._engine, state.weights, as_of=state.step)
+            as_then = Predictor(experiment, self._engine, state.weights, experiment.tokens_added_since(state.step))
             old_loss = (yield from within_progress(mean_loss(as_then, self._old), progress)) if self._old else None
             trained = (yield from within_progress(score(predictor, self._trained), progress)) if self._trained else None
             self._score = Score(state.step, loss, accuracy, old_loss, trained[1] if trained else None)

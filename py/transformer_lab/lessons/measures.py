@@ -73,7 +73,8 @@ class Subject:
     def old_loss(self) -> Job[float | None]:
         if (old := self.experiment.old_windows()) is None:
             return None
-        as_then = Predictor(self.experiment, self.predictor.engine, self.predictor.weights, self.experiment.state.step)
+        new_tokens = self.experiment.tokens_added_since(self.experiment.state.step)
+        as_then = Predictor(self.experiment, self.predictor.engine, self.predictor.weights, new_tokens)
         return (yield from scoring.mean_loss(as_then, old))
 
     def bits_per_character(self) -> Job[float]:

@@ -53,7 +53,8 @@ def prompt_figures(state: LabState) -> PromptFigures:
     before = None
     if experiment.baseline:
         step, kept = experiment.baseline
-        before = read_prompt(Predictor(experiment, state.engine, kept, as_of=step), controls).probabilities
+        as_then = Predictor(experiment, state.engine, kept, experiment.tokens_added_since(step))
+        before = read_prompt(as_then, controls).probabilities
     reading = read_prompt(predictor, controls)
     shares, tokens = reading.probabilities, reading.tokens.tolist()
     favoured = [] if before is None else likeliest_first(before)[:BASELINE_BARS].tolist()
