@@ -21,6 +21,10 @@ PASTE = """(box, text) => {
   clipboardData.setData("text/plain", text);
   box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
 }"""
+NOTE_TEXTS = """(element) => {
+  window.noted = [];
+  new MutationObserver(() => noted.push(element.textContent)).observe(element, { characterData: true, subtree: true });
+}"""
 PLACE = "(button) => button.getBoundingClientRect().top + scrollY"
 
 
@@ -81,8 +85,9 @@ def test_tokens_are_named_and_replayed_and_fine_tuning_shows_forgetting(open_lab
     assert [row[1].replace("␣", " ") for row in table_of(page, "merges")] == lab(page, "tokenize", prompt)
     page.get_by_label("Merges made").fill("0")
     assert len(table_of(page, "merges")) == len(prompt)
+    page.locator("#merges .replay .note").evaluate(NOTE_TEXTS)
     button(page, "Play").click()
-    expect(page.locator("#merges")).to_contain_text(re.compile(r"([2-9]|\d\d) of 60 merges"))
+    page.wait_for_function("noted.includes('2 of 60 merges')")
     page.get_by_label("Merges made").fill("60")
     assert faults_of_the_tab(page) == []
 

@@ -14,8 +14,10 @@ const TYPING_PAUSE = 700;
 
 /** @typedef {import("./types").ChangeName} ChangeName */
 
-/** Counts finished changes, and pauses in typing. */
-export const changesMade = signal(0);
+const changesFinished = signal(0);
+export const pausesInTyping = signal(0);
+/** Counts both. */
+export const changesMade = computed(() => changesFinished.value + pausesInTyping.value);
 /** Counts the times that Stop was asked for. */
 export const stops = signal(0);
 /** The change under way, if only `kill` can stop it. */
@@ -87,13 +89,14 @@ async function perform(name, args, data, turn) {
       await Promise.all([checkpoint(), refresh()]);
     } finally {
       activity.value = null;
-      changesMade.value++;
+      changesFinished.value++;
     }
   }
 }
 
-/** End the running job after its present slice. */
+/** End the running job after its present slice, or at once if it has none. */
 export function stop() {
+  if (runningCode.peek()) return kill();
   const present = activity.peek();
   turns.stop();
   stops.value++;
@@ -124,7 +127,7 @@ typings.subscribe((count) => {
   const settle = () =>
     busy.peek() ||
     checkpoint().then(
-      () => changesMade.value++,
+      () => pausesInTyping.value++,
       () => {},
     );
   if (count) pause = setTimeout(settle, TYPING_PAUSE);

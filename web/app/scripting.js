@@ -1,7 +1,7 @@
 // `window.lab`: the page's commands for scripts. docs/scripting.md describes them.
 import { say } from "../text/language.js";
 import * as actions from "./actions.js";
-import { change, earlierChanges, kill, runningCode, stop } from "./changes.js";
+import { change, earlierChanges, stop } from "./changes.js";
 import { limitCores } from "./engine.js";
 import { ask, keep } from "./link.js";
 import * as runs from "./runs.js";
@@ -68,7 +68,7 @@ const COMMANDS = {
     };
     return { step, loss, ...Object.fromEntries(Object.entries(optional).filter(([, value]) => value !== null)) };
   },
-  stop: async () => (runningCode.peek() ? kill() : stop()),
+  stop: async () => stop(),
   keepBaseline: actions.keepBaseline,
   returnToBest: actions.returnToBest,
   probabilities: (prompt) => prompted("lab.probabilities", { prompt }),

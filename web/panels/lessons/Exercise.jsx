@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { change } from "../../app/changes.js";
 import { keep } from "../../app/link.js";
 import { attempt, ignoreFailure } from "../../app/refusals.js";
 import { busy } from "../../app/store.js";
@@ -10,7 +11,7 @@ import { Python } from "../../controls/Python.jsx";
 import { say, t } from "../../text/language.js";
 import { Output } from "../code/Output.jsx";
 import { StopCode } from "../code/Running.jsx";
-import { command, fetchCourse, spoken } from "./course.js";
+import { fetchCourse, spoken } from "./course.js";
 import { Heading, Onward, Prose } from "./Pieces.jsx";
 import { worksheetBox } from "./typing.js";
 import { Passed } from "./Worksheet.jsx";
@@ -92,7 +93,7 @@ function Workbench({ id, task: { stub, given }, kept }) {
   const check = () =>
     attempt("exercise", async () => {
       setMarked(null);
-      setMarked({ ...(await command("exercises.check_code", { exercise: id, code, ...spoken() })), code });
+      setMarked({ ...(await change("exercises.check_code", { exercise: id, code, ...spoken() })), code });
     });
 
   return (

@@ -1,7 +1,7 @@
 // The course as Python last described it, and the commands on it.
 import { signal } from "@preact/signals";
 import { train } from "../../app/actions.js";
-import { change, changesMade, refreshes } from "../../app/changes.js";
+import { change, pausesInTyping, refreshes } from "../../app/changes.js";
 import { readFile } from "../../app/files.js";
 import { openExercise } from "../../app/handout.js";
 import { ask } from "../../app/link.js";
@@ -24,17 +24,10 @@ export async function fetchCourse() {
 // Nothing is read until the lessons are first shown. From then on, any change may have touched them.
 const fetchAgain = () => course.peek() && fetchCourse();
 refreshes.add(fetchAgain);
-changesMade.subscribe(() => ignoreFailure(fetchAgain())); // typing too
+pausesInTyping.subscribe(() => ignoreFailure(fetchAgain()));
 
 /** Lessons and exercises, in the order of the path. @param {Course | null} of */
 export const pathOf = (of) => of?.chapters.flatMap(({ items }) => items) ?? [];
-
-/** @type {typeof change} */
-export const command = async (name, args, data) => {
-  const result = await change(name, args, data);
-  if (!course.peek()) await fetchCourse();
-  return result;
-};
 
 /** For what builds on a language's example, or writes on the worksheet. */
 export const spoken = () => ({ language: language.peek() });
@@ -51,20 +44,20 @@ export const go = (id) =>
     const item = pathOf(course.peek()).find((each) => each.id === id);
     if (item?.kind === "lesson") {
       if (!(await hasItsParts(item.id))) return;
-      await command("lessons.enter", { lesson: item.id, ...spoken() });
-    } else if (screen.peek().in_lesson) await command("lessons.leave");
+      await change("lessons.enter", { lesson: item.id, ...spoken() });
+    } else if (screen.peek().in_lesson) await change("lessons.leave");
     openExercise.value = item?.kind === "exercise" ? item.id : null;
     scrollTo(0, 0);
   });
 
-export const leave = () => attempt("bar", () => command("lessons.leave"));
+export const leave = () => attempt("bar", () => change("lessons.leave"));
 /** @param {string} lesson */
 export const startAgain = (lesson) =>
-  attempt("lesson", async () => (await hasItsParts(lesson)) && command("lessons.start_again", spoken()));
+  attempt("lesson", async () => (await hasItsParts(lesson)) && change("lessons.start_again", spoken()));
 /** @param {string} choice */
-export const predict = (choice) => attempt("lesson", () => command("lessons.predict", { choice, ...spoken() }));
-export const advance = () => attempt("lesson", () => command("lessons.advance", spoken()));
-export const measure = () => attempt("lesson", () => command("lessons.measure"));
+export const predict = (choice) => attempt("lesson", () => change("lessons.predict", { choice, ...spoken() }));
+export const advance = () => attempt("lesson", () => change("lessons.advance", spoken()));
+export const measure = () => attempt("lesson", () => change("lessons.measure"));
 
 /** Teachers' lesson files. @param {File[]} files @param {string} place of a refusal @returns the ids of those that were added */
 export const addLessons = (files, place) =>
@@ -73,7 +66,7 @@ export const addLessons = (files, place) =>
     for (const file of files) {
       const data = await readFile(file, "lesson");
       const add = (/** @type {boolean} */ trust_code) =>
-        command("lessons.add", { file: file.name, trust_code }, data.slice());
+        change("lessons.add", { file: file.name, trust_code }, data.slice());
       ids.push(await withConsent(add));
     }
     return ids.filter((id) => id !== undefined);
@@ -84,11 +77,11 @@ export async function runStep() {
   stepRunning.value = true;
   try {
     await attempt("lesson", async () => {
-      const steps = await command("lessons.prepare");
+      const steps = await change("lessons.prepare");
       const { identity } = screen.peek();
       if (steps > 0 && (await train(steps)).remaining > 0) return;
-      if (course.peek()?.open?.steps.at(-1)?.sweeps && (await command("lessons.sweep")) > 0) return;
-      if (identity === screen.peek().identity) await command("lessons.measure");
+      if (course.peek()?.open?.steps.at(-1)?.sweeps && (await change("lessons.sweep")) > 0) return;
+      if (identity === screen.peek().identity) await change("lessons.measure");
     });
   } finally {
     stepRunning.value = false;
